@@ -1,6 +1,6 @@
 """How often the knowledge agent solves each class of AMaze maze, and by how long a path.
 
-python benchmarks/amaze_table.py prints the table in docs/amaze.md.
+python benchmarks/amaze_table.py prints the table in docs/learn/amaze.md.
 """
 
 import random

@@ -1,4 +1,4 @@
-"""What the table of docs/chapter.md names is there, and runs."""
+"""What the table of docs/learn/chapter.md names is there, and runs."""
 
 import pkgutil
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
+DOCS = Path(__file__).resolve().parents[1] / "docs" / "learn"
 PAGE = (DOCS / "chapter.md").read_text("utf-8")
 ROWS = [line.split("|")[1:-1] for line in PAGE.splitlines() if line.startswith("| 7.")]
 FUNCTIONS = [name for row in ROWS for name in re.findall(r"`(.*?)`", row[2])]

@@ -11,7 +11,7 @@ from logicagent.kb import Sentence, parse
 from logicagent.teaching.check_world import WorldError, check_world
 from logicagent.worlds.wumpus import WumpusRules, WumpusWorld
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "own-world.md"
+TUTORIAL = Path(__file__).parents[2] / "docs" / "extend" / "own-world.md"
 
 
 def minesweeper(old="", new=""):
