@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).resolve().parents[1] / "docs" / "learn"
-PAGE = (DOCS / "chapter.md").read_text("utf-8")
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+PAGE = (DOCS / "learn" / "chapter.md").read_text("utf-8")
 ROWS = [line.split("|")[1:-1] for line in PAGE.splitlines() if line.startswith("| 7.")]
 FUNCTIONS = [name for row in ROWS for name in re.findall(r"`(.*?)`", row[2])]
 COMMANDS = {each for row in ROWS for each in re.findall(r"`logicagent (.*?)`", row[3])}
