@@ -92,7 +92,7 @@ class KnowledgeBase:
             self._forget()
         self.hidden |= document.hidden
         self.priors |= document.priors
-        self.lets = document.lets or self.lets
+        self.lets = document.lets
         self.tell(*document.sentences)
 
     def tell(self, *sentences: Told) -> None:
@@ -363,7 +363,7 @@ def _read(
         ):
             document = typed(each, numbered, lets=lets)
             found += document.sentences
-            lets = document.lets or lets
+            lets = document.lets
         elif isinstance(each, Tellable) or not isinstance(each, Iterable):
             found.append(as_sentence(each, numbered))
         else:

@@ -25,7 +25,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Document:
     lines = list(content(source))
     if not lines:
-        return Document("clauses", [])
+        return Document("clauses", [], lets=lets)
     asked = _counted(lines) if _is_count(lines[0]) else lines[:1]
     parts = [each.formula for each in sentences(asked)]
     rest = lines[len(asked) + _is_count(lines[0]) :]
@@ -36,7 +36,7 @@ def read(source: Source, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) 
     if len(rest) > len(told) + 1:
         raise rest[len(told) + 1].error("this number comes after the last clause")
     queries = [Sentence(all_of(parts), line=asked[0])] if parts else []
-    return Document("clauses", list(sentences(told)), queries)
+    return Document("clauses", list(sentences(told)), queries, lets=lets)
 
 
 def _is_count(line: Line) -> bool:

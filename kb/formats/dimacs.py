@@ -71,7 +71,7 @@ def read(source: Source, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) 
         raise rows[0].error(f"{mismatch}; is it cut short, or is a closing 0 missing?")
     warnings = [str(rows[0].error(mismatch))] if len(sentences) > promised else []
     hidden, priors = _hidden(comments, symbols), _priors(comments, symbols)
-    return Document("dimacs", sentences, (), symbols, warnings, hidden, priors)
+    return Document("dimacs", sentences, (), symbols, warnings, hidden, priors, lets)
 
 
 def _hidden(comments: list[Line], symbols: list[Symbol]) -> frozenset[Symbol]:

@@ -54,7 +54,7 @@ class Document(NamedTuple):
     warnings: Sequence[str] = ()
     hidden: frozenset[Symbol] = frozenset()  # the variables outside a DIMACS file's projection
     priors: Mapping[Symbol, Fraction] = {}  # from its weights
-    lets: Lets | None = None  # the names that hold at the end of a template
+    lets: Lets = NO_LETS  # those that it was read with, and its own
     template: "Template | None" = None  # to expand it again, with other values
 
     def axioms(self) -> Sequence[Sentence]:
@@ -101,7 +101,8 @@ def read_parts(
         return Document("formulas", **expansion._asdict(), template=template)
     else:
         found = sentences(told, numbered)
-    return Document("formulas", list(map(commented, found)), list(sentences(asked, numbered)))
+    stated = list(map(commented, found))
+    return Document("formulas", stated, list(sentences(asked, numbered)), lets=lets)
 
 
 def sentences(lines: Iterable[Line], numbered: Sequence[Symbol] = ()) -> Iterator[Sentence]:

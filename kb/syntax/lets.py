@@ -48,6 +48,7 @@ class Lets(NamedTuple):
         return value
 
     def refuse_unused(self) -> None:
+        """Call this once all files are read. A setting that no `let` took is probably misspelt."""
         for name in self.settings:
             if name not in self.values:
                 others = f", only for {', '.join(self.values)}" if self.values else ""

@@ -53,7 +53,7 @@ def command(
         try:
             document = read_file(path, input_format, lets=lets)
             if built_in and not many:  # else the setting may be meant for another file
-                (document.lets or lets).refuse_unused()
+                document.lets.refuse_unused()
             results[path] = compare(document.axioms(), right)
         except InputError as error:
             if not many:

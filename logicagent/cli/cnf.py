@@ -64,7 +64,7 @@ def command(
         raise click.UsageError("--expand converts nothing, so it goes with no other form")
 
     document = _read(formula, input_format, lets)
-    (document.lets or lets).refuse_unused()
+    document.lets.refuse_unused()
     if not (document.sentences or document.numbered):
         raise InputError("there is no sentence to convert")
     if document.queries:

@@ -31,7 +31,7 @@ def command(file: str, actions: Sequence[str], max_steps: int, lets: Lets, outpu
         raise InputError("each value of T is tried in turn; use --max-steps to stop sooner")
     try:
         document = read_file(file, lets=lets)
-        (document.lets or lets).refuse_unused()
+        document.lets.refuse_unused()
         plan = Problem(document, actions).solve(max_steps)
     except InputError as error:
         error.file = error.file or file

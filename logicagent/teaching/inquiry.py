@@ -55,7 +55,7 @@ class Inquiry:
     def read(self, text: str, name: str | None = None) -> list[Sentence]:
         """The sentences of a text. Its `let` names hold from now on."""
         document = typed(text, self.kb.numbered, name, self.kb.lets)
-        self.kb.lets = document.lets or self.kb.lets
+        self.kb.lets = document.lets
         return list(document.sentences)
 
     def questions(self, kind: Kind, text: str, name: str | None = None) -> list[Question]:

@@ -23,7 +23,7 @@ from logicagent.worlds.wumpus.variant import Variant
 def read_axioms(path: str | PathLike[str], lets: Lets = NO_LETS) -> tuple[Sentence, ...]:
     """The sentences of a file, under the names that the agent's percepts and questions use."""
     document = read(Source.read(path), lets=lets)
-    (document.lets or lets).refuse_unused()
+    document.lets.refuse_unused()
     kb = KnowledgeBase(document.axioms())
     usual = standard_names(kb.symbols)
     for symbol in kb.symbols:  # no percept would ever mention a second spelling
