@@ -8,6 +8,7 @@ import doctest
 import importlib
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -27,6 +28,8 @@ MODULES = [
     if ">>>" in path.read_text("utf-8")
 ]
 EXTRAS = {"gymnasium": "import gymnasium", "matplotlib": r"--plot |--heatmap |heatmap\("}
+COURSE = (ROOT / "docs" / "teach" / "course.md").read_text("utf-8")
+COURSE_COMMANDS = re.findall(r"\| `(\w+ .*?)`", COURSE)
 
 
 def skip_without_extras(text):
@@ -74,8 +77,30 @@ def test_page(page, tmp_path, monkeypatch):
             test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
             assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
             names = test.globs
-    for link in re.findall(r"\]\(([\w./-]+\.\w+)[)#]", BLOCK.sub("", text)):
-        assert (page.parent / link).exists(), link
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")))
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links(page):
+    prose = BLOCK.sub("", page.read_text("utf-8"))
+    for file, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose):
+        target = page.parent / (file or page.name)
+        assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
+
+
+@pytest.mark.parametrize("command", COURSE_COMMANDS)
+def test_the_commands_of_the_course(command, cli):
+    result = cli(*shlex.split(command.replace("\\|", "|")), input="")
+    assert result.exit_code == 0 and result.stdout, result.stderr
 
 
 @pytest.mark.parametrize("name", MODULES)

@@ -13,17 +13,24 @@ pytest.importorskip("build")
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = {"logicagent": "logicagent", "kb": "logicagent/kb", "worlds": "logicagent/worlds"}
+BESIDE = "benchmarks", "docs", "tests"
+
+
+def files(root):
+    return {path.relative_to(root) for path in root.rglob("*.*") if path.is_file()}
 
 
 def check_out(source):
     """As git does on Windows, where a symlink becomes a file that holds its target."""
+    ignored = shutil.ignore_patterns("__pycache__")
     for folder in FOLDERS:
-        ignored = shutil.ignore_patterns("__pycache__")
         shutil.copytree(ROOT / folder, source / folder, symlinks=True, ignore=ignored)
     for name in "kb", "worlds":
         (source / "logicagent" / name).unlink(missing_ok=True)
         (source / "logicagent" / name).write_text(f"../{name}")
-    for name in "setup.cfg", "pyproject.toml", "README.md":
+    for folder in BESIDE:
+        shutil.copytree(ROOT / folder, source / folder, ignore=ignored)
+    for name in "setup.cfg", "pyproject.toml", "MANIFEST.in", "README.md", "CHANGELOG.md":
         shutil.copy(ROOT / name, source)
 
 
@@ -32,8 +39,10 @@ def test_importing_from_a_checkout_without_symlinks_and_from_an_sdist(tmp_path):
     check_out(source)
     subprocess.run([sys.executable, "-m", "build", "--sdist", "--no-isolation", source], check=True)
     shutil.unpack_archive(next(source.glob("dist/*.tar.gz")), tmp_path / "sdist")
+    [unpacked] = (tmp_path / "sdist").iterdir()
+    assert all(files(unpacked / folder) == files(source / folder) for folder in BESIDE)
     script = "import logicagent; print(logicagent.kb.__file__, logicagent.run('wumpus'))"
-    for root in source, *(tmp_path / "sdist").iterdir():
+    for root in source, unpacked:
         text = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True)
         assert text.startswith(str(root / "kb")) and "score 989" in text
 
