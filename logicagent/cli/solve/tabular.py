@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from logicagent.planning.tabular import Solution, Sweep
     from logicagent.render.solved.layout import Layout
 
+SLOW = 0.5  # seconds of solving, which is about what numba takes to load
+
 _OPTIONS = [
     click.option(
         "--method",
         type=one_of(["vi", "pi", "fast"]),
-        help="Value iteration, policy iteration, or compiled sweeps. [default: by size]",
+        help="Value iteration, policy iteration, or the fast method. [default: by size]",
     ),
     click.option("--theta", type=float, help="The error allowed in a value. [default: 1e-7]"),
     click.option("--max-iterations", type=click.IntRange(1), help="[default: 100000]"),
@@ -96,6 +98,7 @@ class Request:
             self.output.write(getattr(report, self.output.format)())
         if not found.converged and (self.output.format != "text" or self.output.path):
             note(f"Not converged: {found.warning}.")
+        _suggest_numba([found, *compared])
         if self.heatmap:
             from logicagent.render.heatmap import heatmap
             from logicagent.render.policy import map_of
@@ -140,6 +143,14 @@ class Request:
         if policy is None:
             return solve(layout.mdp, gamma, method, **options)
         return evaluate(layout.mdp, policy, gamma, **options)
+
+
+def _suggest_numba(solutions: list[Solution]) -> None:
+    from logicagent.planning.tabular.fast import has_numba, numba_pays
+
+    slow = (each for each in solutions if each.method == "fast" and each.seconds > SLOW)
+    if any(numba_pays(each.mdp, each.gamma) for each in slow) and not has_numba():
+        note('This would be solved sooner with numba: run pip install ".[fast]" in the clone.')
 
 
 def request_options(function: Callable[..., Any]) -> Callable[..., Any]:

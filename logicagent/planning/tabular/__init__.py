@@ -219,7 +219,7 @@ def _load_libraries(mdp: MDP, gamma: float, method: str) -> None:
     if mdp.transition.large and (gamma == 1 or method == "pi"):
         import_module("scipy.sparse.csgraph")
         import_module("scipy.sparse.linalg")
-    if method == "fast" and fast.needs_numba(mdp, gamma):
+    if method == "fast" and fast.numba_pays(mdp, gamma) and fast.has_numba():
         import_module("logicagent.planning.tabular.gauss_seidel")
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 
 import numpy as np
 
@@ -18,7 +20,7 @@ def solve(
     """`on_compile` is told the seconds that numba takes to fit its loop to the model's shape."""
 
     def compiled(discount: float, tolerance: float, sweeps: int) -> Solution | None:
-        if not needs_numba(mdp, gamma):
+        if not (numba_pays(mdp, gamma) and has_numba()):
             return None
         from logicagent.planning.tabular.gauss_seidel import gauss_seidel
 
@@ -39,7 +41,17 @@ def solve(
     return replace(found, iterations=swept.iterations + found.iterations)
 
 
-def needs_numba(mdp: MDP, gamma: float) -> bool:
+@cache
+def has_numba() -> bool:
+    """Is the extra [fast] installed? numba also refuses to load beside too new a numpy."""
+    try:
+        import_module("numba")
+    except ImportError:
+        return False
+    return True
+
+
+def numba_pays(mdp: MDP, gamma: float) -> bool:
     """Gauss-Seidel pays in a large model with few rewards; with γ = 1, only if it has chance."""
     if not mdp.transition.large:
         return False

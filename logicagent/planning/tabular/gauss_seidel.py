@@ -5,6 +5,7 @@ Indices are unsigned, which spares every look-up a test for a negative one.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -23,9 +24,12 @@ _DEPTH = 50  # active layers, beyond which the front slows down: work so far ahe
 _WIDEST = 16  # actions of a state, or successors, that the dense tables may have
 _BUDGET = 20_000_000  # backups between chances for Ctrl-C
 
-compiled: Callable[[Callable[..., Any]], Any] = njit(
-    cache=True, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"}
-)
+
+def compiled(function: Callable[..., Any]) -> Any:
+    loop = njit(function, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
+    with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
+        loop.enable_caching()
+    return loop
 
 
 def gauss_seidel(
