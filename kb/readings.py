@@ -13,9 +13,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
-from unicodedata import normalize
 
 from logicagent.kb.answer import Verdict
 from logicagent.kb.formats.comments import PERCENT, split
@@ -23,6 +22,7 @@ from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Formula, Or, Symbol, all_of, as_literal, literal
 from logicagent.kb.syntax.notation import UNICODE, Notation, quoted, write
 from logicagent.kb.syntax.parse import parse
+from logicagent.kb.wording import spelling
 from logicagent.source import Line
 
 if TYPE_CHECKING:
@@ -162,11 +162,10 @@ def note(readings: Sequence[Reading], effect: str) -> str:
 
 
 def _twins(symbols: Iterable[Symbol]) -> Iterator[Reading]:
-    """Names that differ only in case or punctuation. P[1,11] and P[11,1] differ in more."""
     earlier: dict[str, list[Symbol]] = {}
     for symbol in symbols:
-        alike = earlier.setdefault(_spelling(symbol.name), [])
-        twin = next((each for each in alike[:10] if _same_numbers(each, symbol)), None)
+        alike = earlier.setdefault(spelling(symbol.name), [])
+        twin = next((each for each in alike[:10] if are_twins(each, symbol)), None)
         if twin is not None:
             remark = f"{symbol} and {twin} are different symbols"
             yield Reading("twin", symbol.iff(twin), remark)
@@ -174,19 +173,18 @@ def _twins(symbols: Iterable[Symbol]) -> Iterator[Reading]:
             alike.append(symbol)
 
 
-@lru_cache(maxsize=1 << 16)
-def _spelling(name: str) -> str:
-    return re.sub(r"[\s_,\[\]]", "", normalize("NFKC", name)).casefold()
-
-
-def _same_numbers(*pair: Symbol) -> bool:
-    if all(each.index is not None for each in pair):  # At[a,bc] is not At[ab,c]
-        parts = [[*map(_spelling, re.split(r"[\[,]", each.name))] for each in pair]
+def are_twins(a: Symbol, b: Symbol) -> bool:
+    """Whether two names differ only in case or punctuation. P[1,11] and P[11,1] differ in more,
+    though P111 may be either."""
+    if spelling(a.name) != spelling(b.name):
+        return False
+    if a.index is not None and b.index is not None:  # At[a,bc] is not At[ab,c]
+        parts = [[*map(spelling, re.split(r"[\[,]", each.name))] for each in (a, b)]
         if len(parts[0]) == len(parts[1]) and parts[0] != parts[1]:
             return False
-    first, second = numbers = [re.findall(r"\d+", each.name) for each in pair]
-    run_together = any(len(found) < 2 and s.index is None for found, s in zip(numbers, pair))
-    return first == second or run_together
+    numbers = [re.findall(r"\d+", each.name) for each in (a, b)]
+    run_together = any(len(found) < 2 and s.index is None for found, s in zip(numbers, (a, b)))
+    return numbers[0] == numbers[1] or run_together
 
 
 def _glued(symbols: Collection[Symbol]) -> Iterator[Reading]:

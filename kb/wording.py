@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from unicodedata import normalize
 
 from logicagent.kb.answer import Model
@@ -27,9 +28,10 @@ def model_in_words(model: Model, shown: Collection[Symbol] = ()) -> str:
     return "; ".join(sides) or "there are no symbols"
 
 
-def spelling(symbol: Symbol) -> str:
-    """What is left of a name without case and punctuation: p12 for P[1,2] and for P_1_2."""
-    return re.sub(r"[\W_]", "", normalize("NFKC", symbol.name)).casefold()
+@lru_cache(maxsize=1 << 16)
+def spelling(name: str) -> str:
+    """What is left of a name without case and separators: p12 for P[1,2] and for P_1_2."""
+    return re.sub(r"[\s_,\[\]]", "", normalize("NFKC", name)).casefold()
 
 
 def unknown_symbols(
@@ -42,10 +44,10 @@ def unknown_symbols(
         return {}
     from difflib import get_close_matches
 
-    spelt = {spelling(symbol): symbol for symbol in reversed(known)}
+    spelt = {spelling(symbol.name): symbol for symbol in reversed(known)}
     nearest = {}
     for i, symbol in enumerate(lacking):
-        name = spelling(symbol)
+        name = spelling(symbol.name)
         search = name not in spelt and i < 10 and len(spelt) < 10_000 and len(name) < 100
         close = get_close_matches(name, spelt, 1) if search else []
         nearest[symbol] = spelt.get(close[0] if close else name)

@@ -66,7 +66,8 @@ class AxiomsQuestion(Question):
         comparison = compare(document.axioms(), self.reference)
         feedback = axioms.describe(path.name, comparison, quote=False)
         warnings = (f"Warning: {each}" for each in document.warnings)
-        return self._all_or_nothing(comparison.verdict, [*feedback, *warnings])
+        verdict = f"{comparison.verdict} as it is spelt" if comparison.note else comparison.verdict
+        return self._all_or_nothing(verdict, [*feedback, *warnings])
 
 
 @dataclass(frozen=True)

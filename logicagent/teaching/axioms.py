@@ -6,8 +6,9 @@ symbol of the reference, whether or not the student uses it. A symbol that only 
 a *helper*: a model is allowed if some values of the helpers make the rules true.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import FALSE, TRUE, Formula, Iff, KnowledgeBase, Model, Sentence, Symbol, all_of
 from logicagent.kb.answer import InconsistentError
+from logicagent.kb.readings import are_twins, note
 from logicagent.kb.sat.connected import connected
+from logicagent.kb.wording import spelling
 from logicagent.worlds.wumpus.axioms import B, P, S, W
 from logicagent.worlds.wumpus.names import is_cave, square_of, standard_names
 
@@ -36,6 +39,7 @@ class Comparison:
     helpers: tuple[Symbol, ...]  # of the student's
     undefined: tuple[Symbol, ...]  # helpers that keep the rules from being called correct
     about_cave: bool
+    note: str = ""  # if another reading of the student's names would change the verdict
 
     @property
     def correct(self) -> bool:
@@ -61,16 +65,30 @@ def usable(reference: Sequence[Sentence]) -> Sequence[Sentence]:
 
 
 def compare(student: Iterable[Sentence], reference: Iterable[Sentence]) -> Comparison:
-    """Sentences or knowledge bases. A cave's may be in any of the usual naming schemes."""
+    """Sentences or knowledge bases. The student's names may differ from the reference's in case
+    and punctuation, and a cave's may be in any of the usual naming schemes."""
     theirs, ours = KnowledgeBase(*student), KnowledgeBase(*reference)
-    about_cave = is_cave(ours.symbols)
-    names, our_names = (
-        standard_names(kb.symbols) if about_cave else {each: each for each in kb.symbols}
-        for kb in (theirs, ours)
-    )
-    if not about_cave and names.keys().isdisjoint(our_names):
-        cause = "these rules and the reference have no symbol in common; letter case counts"
-        raise InputError(cause if names else "there are no rules in it")
+    found = _compare(theirs, ours)
+    if found.correct:
+        return found
+    # A slip of the keys, such as rain beside Rain, makes a helper that the student never meant.
+    helpers, readings = set(found.helpers), theirs.readings.of(FALSE)
+    if slips := [each for each in readings if helpers.intersection(each.assumed.symbols())]:
+        other = _compare(KnowledgeBase(theirs, [each.assumed for each in slips]), ours)
+        if other.verdict != found.verdict:
+            return replace(found, note=note(slips, f"the verdict is: {other.verdict}"))
+    return found
+
+
+def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
+    # `names` and `our_names` give each side's own symbol for a name that both may share.
+    if about_cave := is_cave(ours.symbols):
+        names, our_names = standard_names(theirs.symbols), standard_names(ours.symbols)
+    else:
+        names, our_names = _matched(theirs.symbols, ours.symbols), {s: s for s in ours.symbols}
+        if not names:
+            cause = "these rules and the reference have no symbol in common"
+            raise InputError(cause if theirs.symbols else "there are no rules in it")
     shared = list(dict.fromkeys([*(_cave(our_names) if about_cave else ()), *our_names]))
     renamed, our_renamed = ({by[n]: n for n in shared if n in by} for by in (names, our_names))
     rules, legal = _groups(theirs, renamed), _groups(ours, our_renamed)
@@ -78,6 +96,19 @@ def compare(student: Iterable[Sentence], reference: Iterable[Sentence]) -> Compa
     helpers = tuple(each for each in theirs.symbols if each not in renamed)
     undefined = () if about_cave or too_weak or too_strong else _undefined(theirs, helpers)
     return Comparison(too_weak, too_strong, theirs.clash(), helpers, undefined, about_cave)
+
+
+def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, Symbol]:
+    """The student's symbol for each of the reference's: itself, or else one that is spelt alike.
+    Where the reference has both P and p, say, only the very name will do."""
+    used, spellings = set(theirs), Counter(spelling(each.name) for each in ours)
+    matched = {each: each for each in ours if each in used}
+    alike = {spelling(each.name): each for each in reversed(theirs)}
+    for symbol in ours:
+        spelt = spelling(symbol.name)
+        if spellings[spelt] == 1 and spelt in alike and are_twins(symbol, alike[spelt]):
+            matched.setdefault(symbol, alike[spelt])
+    return matched
 
 
 def _undefined(kb: KnowledgeBase, helpers: Sequence[Symbol]) -> tuple[Symbol, ...]:

@@ -78,8 +78,18 @@ def check_proof(
             checker.check(claim)
         conclusion = checker.conclude(claims[-1], wanted)
     except Fault as fault:
+        known = [*(sentences or ()), *checker.formulas(scope.steps)]
+        fault.hint = f"{_slip(fault.claim.formula, known)} {fault.hint}".strip()
         return Report(Proof(tuple(scope.steps.values())), fault=fault)
     return Report(Proof(tuple(scope.steps.values())), conclusion)
+
+
+def _slip(formula: Formula, known: Sequence[Formula]) -> str:
+    """A remark on a new name that was hardly meant, such as rain after Rain, or F for False."""
+    readings = KnowledgeBase(known).readings
+    new = set(formula.symbols()).difference(readings.symbols)
+    slips = (each for each in readings.of(formula) if new.intersection(each.assumed.symbols()))
+    return next((f"{each.remark}." for each in slips), "")
 
 
 def _counter_model(premises: Iterable[Formula], conclusion: Formula) -> Model | None:

@@ -295,3 +295,16 @@ def test_no_input_is_overwritten(cli, options):
     before = contents()
     assert cli("grade", "hw/a.toml", "class", *options.split()).exit_code == 2
     assert contents() == before
+
+
+def test_spelling_costs_points_only_within_a_file_and_then_both_are_told(cli, marks):
+    mixed = {
+        "lamp.txt": LAMP.replace("Lit =>", "lit =>"),
+        "proof.txt": PROOF.replace(". On ", ". on "),
+    }
+    save({"class": {"ann": RIGHT | {"lamp.txt": LAMP.lower()}, "bob": mixed}})
+    found = marks()
+    assert [points for points, _ in found["ann"] + found["bob"]] == [1.5, 2, 0, 0]
+    assert "lit and Lit are different symbols" in found["bob"][0][1]
+    assert "on and On are different symbols" in found["bob"][1][1]
+    assert "lamp: too weak as it is spelt" in cli("grade", "hw/a.toml", "class").stdout

@@ -81,6 +81,7 @@ def test_a_students_own_symbols(check):
 def test_two_spellings_of_one_name_are_not_merged(check):
     report = check(["~P_1_1 & ~W11", *rules()[1:]])
     assert (report["verdict"], report["helpers"]) == ("too weak", ["P_1_1"])
+    assert report["notes"][0].endswith("the verdict is: correct.")
 
 
 def test_rules_that_contradict_themselves(check):
@@ -130,6 +131,41 @@ def test_a_translation_is_no_cave(check, cli, tmp_path, student, reference, verd
     assert check([student], "--reference", key)["verdict"] == verdict
     text = cli("check", "axioms", tmp_path / "rules.txt", "--reference", key).stdout
     assert not re.search("cave|wumpus", text.replace(str(tmp_path), ""))
+
+
+@pytest.mark.parametrize(
+    ("student", "reference", "verdict"),
+    [
+        ("alarm <=> smoke | DRILL", "Alarm <=> Smoke | Drill", "correct"),
+        ("smoke => alarm", "Alarm <=> Smoke", "too weak"),
+        ("Is_wet => Q[1]", "IsWet => Q1", "correct"),
+        ("P => p", "p => P", "too weak and too strong"),
+        ("RAIN => Wet; rain | ~rain", "Rain & rain => Wet", "too weak"),
+        ("A' => B", "A => B", "too weak"),
+        ("Q[1,11] => B", "Q[11,1] => B", "too weak"),
+    ],
+)
+def test_a_translation_may_spell_its_names_otherwise(student, reference, verdict):
+    assert compare(KnowledgeBase(student), KnowledgeBase(reference)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("student", "remark"),
+    [
+        ("A => B | C; B | C => a", "a and A are different symbols"),
+        ("(A <=> B | C) <=> T", "T is a symbol, and the constant is written True"),
+        ("A <=> BvC", "BvC is one symbol, and B ∨ C is written B | C"),
+    ],
+)
+def test_a_slip_that_costs_the_verdict_gets_a_note(check, tmp_path, student, remark):
+    (tmp_path / "key.txt").write_text("A <=> B | C")
+    report = check([student], "--reference", tmp_path / "key.txt")
+    assert report["verdict"] == "too weak"
+    assert report["notes"] == [f"{remark}. Read the other way, the verdict is: correct."]
+
+
+def test_a_slip_that_changes_nothing_gets_no_note():
+    assert not compare(KnowledgeBase("A => B; a => B"), KnowledgeBase("A <=> B")).note
 
 
 def test_a_caves_other_symbols_count_too():

@@ -21,6 +21,8 @@ def describe(name: str, comparison: Comparison, quote: bool = True) -> Iterator[
     cave = comparison.about_cave
     noun, legal = ("cave", "legal cave") if cave else ("model", "model of the reference")
     yield f"{name}: {comparison.verdict}"
+    if comparison.note:
+        yield f"Note: {comparison.note}"
     if comparison.correct:
         yield f"These rules allow exactly the {noun}s that the reference does."
     if comparison.clash:
@@ -74,6 +76,8 @@ def row(name: str, result: Comparison | InputError) -> tuple[str, str, str]:
         details.append(f"lacks: {_in_words(weak.broken[0])}")
     if result.undefined:
         details.append(listing(result.undefined, 5))
+    if result.note:
+        details.append(result.note)
     return name, result.verdict, "; ".join(details)
 
 
@@ -98,6 +102,7 @@ def as_json(name: str, result: Comparison | InputError) -> dict[str, Any]:
         "clash": list(map(sentence_json, result.clash)),
         "helpers": [symbol.name for symbol in result.helpers],
         "undefined": [symbol.name for symbol in result.undefined],
+        "notes": [result.note] if result.note else [],
     }
 
 
