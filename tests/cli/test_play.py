@@ -88,3 +88,12 @@ def test_what_cannot_work_is_refused_before_the_game(cli, tmp_path):
     for arguments in ["lake", "--quiz"], ["wumpus", "-o", tmp_path / "absent" / "game.txt"]:
         result = cli("play", *arguments, input="")
         assert (result.exit_code, result.stdout) == (2, "")
+
+
+@pytest.mark.parametrize("line", ["ask P[2,2]", "why 2,2", "prove P[2,2]"])
+def test_questions_after_the_axioms_have_been_contradicted(play, tmp_path, line):
+    axioms = tmp_path / "axioms.txt"
+    axioms.write_text("forall x in 1..4, y in 1..4: ~P[x,y] & ~W[x,y] & ~B[x,y] & ~S[x,y]")
+    reply = play(f"f / {line}", "--axioms", axioms).partition(f"> {line}")[2]
+    assert "inconsistent (no world fits" in reply
+    assert ("there is a breeze at [2,1]" in reply) == (not line.startswith("ask"))

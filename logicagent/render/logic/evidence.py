@@ -25,14 +25,18 @@ def verdict(evidence: Evidence) -> str:
         Verdict.ENTAILED: "true in every world that fits the percepts",
         Verdict.REFUTED: "false in every world that fits the percepts",
         Verdict.UNKNOWN: "the percepts leave it open",
+        Verdict.INCONSISTENT: "no world fits both the rules and the percepts",
     }[evidence.verdict]
     return f"{evidence.formula}: {evidence.verdict} ({meaning})"
 
 
 def shown(evidence: Evidence, scene: Scene, on_map: OnMap, full: bool = False) -> Iterator[str]:
-    """A proof of the verdict or, for unknown, a world each way."""
+    """A proof of the verdict or of the contradiction or, for unknown, a world each way."""
     if evidence.verdict is Verdict.UNKNOWN:
         yield from worlds(evidence, scene, on_map, [True, False])
+        return
+    if evidence.verdict is Verdict.INCONSISTENT:
+        yield from _proof(evidence.kb.why(evidence.formula), full)
         return
     for number, explanation in enumerate(evidence.proofs()):
         if number:
