@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from logicagent.cli.output import Output, note, one_of, output_options
-from logicagent.cli.sentences import input_format_option, read_file, set_option
+from logicagent.cli.sentences import input_format_option, read_file, set_option, tell_file
 from logicagent.errors import InputError
 from logicagent.kb import Sentence, Verdict
 from logicagent.kb.methods import walksat
@@ -166,9 +166,7 @@ def _load(
     for path in files:
         if not os.path.exists(path) and re.search(r"[&|=>()¬∧∨⇒⇔]|^[~!]\w+$", path):
             raise InputError("there is no such file; a formula goes after -q or --tell", path)
-        document = read_file(path, options["input_format"], inquiry.kb.numbered, inquiry.kb.lets)
-        inquiry.kb.include(document)
-        own += document.queries
+        own += tell_file(inquiry.kb, path, options["input_format"]).queries
     typed = [sentence for text in options["tell"] for sentence in inquiry.read(text, "--tell")]
     inquiry.kb.tell(*typed)
     inquiry.kb.lets.refuse_unused()

@@ -10,7 +10,7 @@ import click
 
 from logicagent import progress
 from logicagent.cli.output import note
-from logicagent.cli.sentences import read_file
+from logicagent.cli.sentences import tell_file
 from logicagent.cli.status import status
 from logicagent.cli.terminal import decode_piped_input
 from logicagent.errors import InputError
@@ -111,9 +111,7 @@ class Prompt(Cmd):
         """load FILE        tell a file's sentences, and ask its queries"""
         if path in ("", "-"):
             raise InputError("load needs the name of a file")
-        kb = self.inquiry.kb
-        document = read_file(os.path.expanduser(path.strip("\"'")), None, kb.numbered, kb.lets)
-        kb.include(document)
+        document = tell_file(self.inquiry.kb, os.path.expanduser(path.strip("\"'")))
         self._told(list(document.sentences))
         for query in document.queries:
             self.do_ask(str(query.formula))

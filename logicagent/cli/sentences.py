@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from logicagent.cli.output import note, one_of
-from logicagent.kb import Symbol
+from logicagent.kb import KnowledgeBase, Symbol
 from logicagent.kb.formats import FORMATS, Document, read
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.source import Source
@@ -40,4 +40,13 @@ def read_file(
     document = read(read_source(path), format, numbered, lets)
     for warning in document.warnings:
         note(f"Warning: {warning}")
+    return document
+
+
+def tell_file(kb: KnowledgeBase, path: str, format: str | None = None) -> Document:
+    """Add a file to the knowledge base. Returns all that was read, for the sake of its queries."""
+    document = read_file(path, format, kb.numbered, kb.lets)
+    if not (document.sentences or document.queries) and document.lets == kb.lets:
+        note(f"Warning: {'standard input' if path == '-' else path} has no sentences.")
+    kb.include(document)
     return document

@@ -88,3 +88,17 @@ def test_an_agent_is_not_run_with_a_line_left_out(cli, tmp_path):
     rules.write_text("B11 <=> P12 | P21\nConclusion: ~P11")
     result = cli("run", "wumpus", "--axioms", str(rules))
     assert result.exit_code == 2 and "marked as a query" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "text, empty",
+    [("", True), ("# Rain\n\n", True), ("Rain", False), ("let N = 3", False)],
+)
+def test_a_file_with_no_sentences_gets_a_warning(cli, tmp_path, text, empty):
+    path = tmp_path / "kb.txt"
+    path.write_text(text)
+    warning = f"Warning: {path} has no sentences.\n" if empty else ""
+    result = cli("ask", path, "--count")
+    assert (result.exit_code, result.stderr) == (0, warning)
+    assert cli("ask", "-i", input=f"load {path}\n").stderr == warning
+    assert ("standard input has no sentences" in cli("ask", "--count", input=text).stderr) == empty
