@@ -1,6 +1,8 @@
 """The errors that a user's input can cause. The command line prints them with no traceback."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -45,3 +47,14 @@ class LimitError(InputError):
 
 class InputWarning(UserWarning):
     """Something in a file was left out, or looks wrong, and the rest was read."""
+
+
+@contextmanager
+def blamed_on(file: str | None, instead_of: str | None = None) -> Iterator[None]:
+    """Put `file` into an InputError that names none, or that names the file `instead_of`."""
+    try:
+        yield
+    except InputError as error:
+        if error.file == instead_of:
+            error.file = file
+        raise

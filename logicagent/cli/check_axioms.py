@@ -12,6 +12,7 @@ from logicagent.errors import InputError
 from logicagent.kb.syntax.lets import Lets
 from logicagent.render import blocks
 from logicagent.render.logic import axioms
+from logicagent.render.spreadsheet import csv_row
 from logicagent.teaching import cave_rules
 from logicagent.teaching.axioms import Comparison, compare, usable
 
@@ -63,9 +64,7 @@ def command(
         objects = [axioms.as_json(*each) for each in results.items()]
         output.write_json({"submissions": objects} if many else objects[0])
     elif output.format == "csv":
-        from logicagent.render.evaluation import csv_row
-
-        output.write(map(csv_row, [axioms.COLUMNS, *(axioms.row(*e) for e in results.items())]))
+        output.write(map(csv_row, axioms.rows(results)))
     elif many:
         output.write(axioms.table(results))
     else:

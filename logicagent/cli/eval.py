@@ -1,9 +1,8 @@
 """`eval`."""
 
-import signal
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +10,12 @@ import click
 
 from logicagent import limits
 from logicagent.cli.output import Output, output_options, picture_option, replacing
+from logicagent.cli.terminal import tidy_termination
 from logicagent.cli.worlds import for_each_world, inference_option, planner_option
 from logicagent.errors import printable
 from logicagent.evaluate import Round, Summary, design, play_all
 from logicagent.render import evaluation
 from logicagent.worlds import World
-
-
-@contextmanager
-def tidy_termination() -> Iterator[None]:
-    """Let SIGTERM unwind the stack, which ends other processes and removes scratch files."""
-    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 @for_each_world

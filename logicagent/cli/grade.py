@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from logicagent.cli.eval import tidy_termination
+from logicagent.cli.inputs import refuse_overwriting
 from logicagent.cli.output import Output, note, output_options
+from logicagent.cli.terminal import tidy_termination
 from logicagent.errors import InputError
 from logicagent.grading import Assignment, Student, grade, read_assignment, report, student_folders
 
@@ -34,7 +35,7 @@ def command(
     with student_folders(submissions, answers, alone=output.format == "gradescope") as folders:
         letters = [feedback / f"{each.name}.txt" for each in folders] if feedback else []
         inputs = [*assignment.files, Path(submissions)]
-        _protect([*letters, *filter(None, [output.path])], inputs, folders)
+        refuse_overwriting([*letters, output.path] if output.path else letters, inputs, folders)
         if feedback:
             _make_folder(feedback, Path(submissions))
         for name, seed in assignment.drawn_seeds.items():
@@ -47,21 +48,6 @@ def command(
     _write(assignment, students, output)
     for path, student in zip(letters, students):
         Output("text", path).write(report.feedback(assignment, student))
-
-
-def _protect(outputs: Sequence[Path], files: Sequence[Path], folders: Sequence[Path]) -> None:
-    """Refuse to replace one of the files, or anything in a student's folder."""
-    inputs = {_identity(each) for each in files}
-    students = {_identity(each) for each in folders}
-    for path in filter(Path.exists, outputs):
-        if _identity(path) in inputs or students & set(map(_identity, path.resolve().parents)):
-            raise InputError("this is an input too; write to another file", str(path))
-
-
-def _identity(path: Path) -> tuple[int, int]:
-    """The same for every link to a file, and for its name in any case."""
-    status = path.stat()
-    return status.st_dev, status.st_ino
 
 
 def _make_folder(feedback: Path, submissions: Path) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -44,6 +44,16 @@ def check_unread(destination: Path) -> None:
         raise _refusal(destination)
 
 
+def refuse_overwriting(
+    destinations: Iterable[Path], files: Iterable[Path], folders: Iterable[Path]
+) -> None:
+    """Refuse a destination that would replace one of the files, or anything in the folders."""
+    file_ids, folder_ids = set(map(_identity, files)), set(map(_identity, folders))
+    for path in filter(Path.exists, destinations):
+        if _identity(path) in file_ids or folder_ids & set(map(_identity, path.resolve().parents)):
+            raise _refusal(path)
+
+
 def _named_by(argument: str) -> Iterator[str]:
     """The paths that an argument may mean, since other processes may be the ones to read them."""
     yield argument
@@ -72,9 +82,15 @@ def _watch_openings() -> None:
     sys.addaudithook(hook)
 
 
+def _identity(file: Any) -> tuple[int, int]:
+    """The same for every link to a file, and for its name in any case."""
+    status = os.stat(file)
+    return status.st_dev, status.st_ino
+
+
 def _same(file: Any, other: Path) -> bool:
     try:
-        return os.path.samestat(os.stat(file), other.stat())
+        return _identity(file) == _identity(other)
     except (OSError, ValueError, TypeError):  # it names no file
         return False
 

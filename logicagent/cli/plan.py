@@ -6,7 +6,7 @@ import click
 
 from logicagent.cli.output import Output, output_options
 from logicagent.cli.sentences import read_file, set_option
-from logicagent.errors import InputError, printable
+from logicagent.errors import InputError, blamed_on, printable
 from logicagent.kb.syntax.lets import Lets
 from logicagent.planning.problems import MAX_STEPS, Problem
 from logicagent.render.logic import plans
@@ -29,13 +29,10 @@ def command(file: str, actions: Sequence[str], max_steps: int, lets: Lets, outpu
     """SATPlan: try T = 0, 1, 2 and so on, until the sentences of FILE have a model."""
     if "T" in lets.settings:
         raise InputError("each value of T is tried in turn; use --max-steps to stop sooner")
-    try:
+    with blamed_on(file):
         document = read_file(file, lets=lets)
         document.lets.refuse_unused()
         plan = Problem(document, actions).solve(max_steps)
-    except InputError as error:
-        error.file = error.file or file
-        raise
     if output.format == "text":
         output.write(map(printable, plans.lines(plan, max_steps)))
     elif plan is None:

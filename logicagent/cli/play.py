@@ -18,12 +18,12 @@ from logicagent.cli.terminal import decode_piped_input, has_colours
 from logicagent.cli.worlds import for_each_world, inference_option
 from logicagent.errors import InputError, printable
 from logicagent.render.trace import play as view
+from logicagent.render.trace.play import COMMAND_WORDS
 from logicagent.source import plain
 from logicagent.teaching import quiz, typed
 from logicagent.teaching.game import Game
 from logicagent.worlds import Square, World, grid
 
-_COMMANDS = [*(each.split()[0] for each in view.COMMANDS), "help"]
 _SYNONYMS = {"?": "help", "exit": "quit", "q": "quit"}
 
 
@@ -103,15 +103,16 @@ class Session:
             return
         word, rest = [*line.split(maxsplit=1), ""][:2]
         word = _SYNONYMS.get(word.lower(), word.lower())
-        if word not in _COMMANDS and (actions := typed.read_actions(line, self.game.world.actions)):
-            self.take(actions)
+        actions = self.game.world.actions
+        if word not in COMMAND_WORDS and (chosen := typed.read_actions(line, actions)):
+            self.take(chosen)
             return
         if square := typed.read_square(re.sub(r"(?i)^go\s*(to)?", "", line), self.game):
             self.take(self.game.route(square))
             return
-        meant = [each for each in _COMMANDS if each.startswith(word)]
+        meant = [each for each in COMMAND_WORDS if each.startswith(word)]
         if not meant:
-            names = [*_COMMANDS, *(str(each).lower() for each in self.game.world.actions)]
+            names = [*COMMAND_WORDS, *(str(each).lower() for each in actions)]
             close = get_close_matches(word[:40], names, 1, 0.75)
             raise InputError(f"{word[:40]} is no action or command; try {[*close, 'help'][0]}")
         self.do(meant[0], rest)

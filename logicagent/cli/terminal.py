@@ -1,9 +1,11 @@
-"""Arguments and standard streams that behave alike on every system."""
+"""Arguments, standard streams and signals that behave alike on every system."""
 
 import os
 import re
+import signal
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from glob import glob
 
 from logicagent.source import decoded
@@ -41,3 +43,13 @@ def decode_piped_input() -> None:
 
 def has_colours() -> bool:
     return sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+
+
+@contextmanager
+def tidy_termination() -> Iterator[None]:
+    """Let SIGTERM unwind the stack, which ends other processes and removes scratch files."""
+    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

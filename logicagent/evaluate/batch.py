@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from inspect import signature
 from typing import Any, NamedTuple
 
-from logicagent.errors import InputError
+from logicagent.errors import InputError, blamed_on
 from logicagent.evaluate.sharing import Memo
 from logicagent.loop import Episode
 from logicagent.strategies import (
@@ -122,11 +122,8 @@ class Experiment:
 
     def _maker(self, map: str | None) -> Maker:
         options = dict(self.options) | ({"map": map} if map else {})
-        try:
+        with blamed_on(map):
             make = world_class(self.world).maker(**options)
-        except InputError as error:
-            error.file = error.file or map
-            raise
         return make if self.world in SUMMARIES else partial(_seeded, make)
 
     def _player(self, name: str) -> Play:

@@ -5,7 +5,7 @@ from typing import Any
 
 from logicagent.errors import printable
 from logicagent.grading import Assignment, Student
-from logicagent.render.evaluation import csv_row
+from logicagent.render.spreadsheet import csv_row
 from logicagent.wording import counted
 
 

@@ -1,17 +1,15 @@
 """An evaluation as text, HTML, CSV and a plot."""
 
-import csv
-import io
 import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from logicagent.errors import printable
 from logicagent.evaluate import Experiment, Round, Summary
 from logicagent.evaluate.summary import Mean, Record
 from logicagent.render.blocks import Columns
 from logicagent.render.logic.html import as_html
+from logicagent.render.spreadsheet import csv_row
 from logicagent.render.trace.text import wrapped
 from logicagent.wording import counted
 
@@ -108,18 +106,6 @@ def csv_lines(episodes: Iterable[Round], experiment: Experiment) -> Iterator[str
     for seed, map, results in episodes:
         for agent, result in zip(experiment.agents, results):
             yield csv_row([seed, map, agent, *result[:4]])
-
-
-def csv_row(cells: Iterable[object]) -> str:
-    line = io.StringIO()
-    csv.writer(line).writerow(_as_text(each) if isinstance(each, str) else each for each in cells)
-    return line.getvalue().removesuffix("\r\n")
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    quote = "'" if cell.lstrip().startswith(("=", "+", "-", "@")) else ""
-    return quote + printable(cell)
 
 
 def plot(summary: Summary, path: Path) -> None:

@@ -54,8 +54,7 @@ def _header(start: Start, reveal: bool) -> Iterator[str]:
     yield r"\raggedright"
     yield rf"\section*{{{prose(f'{start.title}, {start.agent} agent')}}}"
     yield "The circle is the agent, and white squares have been visited."
-    shown = "".join(start.public.values())
-    things = {sign: each for sign, each in start.map_legend.items() if reveal or sign in shown}
+    things = start.map_legend if reveal else maps.public_legend(start)
     for sign, meaning in [*start.legend.items(), *things.items()]:
         yield rf"\textbf{{{prose(sign)}}}:~{prose(meaning)}."
     yield from _paragraph(start.percept_key, "Percept")

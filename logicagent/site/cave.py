@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from logicagent import examples
 from logicagent.episode import Run, run
+from logicagent.errors import blamed_on
 from logicagent.kb import Verdict
 from logicagent.kb.answer import TOO_LONG
 from logicagent.render import html
@@ -15,7 +16,7 @@ from logicagent.render.logic import evidence
 from logicagent.render.logic.html import as_html
 from logicagent.render.trace import play as view
 from logicagent.render.trace.text import plan_words
-from logicagent.site.jobs import Reply, blamed_on, chosen, whole_number
+from logicagent.site.jobs import Reply, chosen, whole_number
 from logicagent.source import Source
 from logicagent.teaching import quiz, typed
 from logicagent.teaching.cave_rules import textbook
@@ -86,13 +87,13 @@ def ask(
 
 def _world(cave: str, axioms: str) -> WumpusWorld:
     drawn = read_cave(Source(cave, "cave"))
-    with blamed_on("cave", ""):
+    with blamed_on("cave", instead_of=""):
         if not axioms.strip():
             return WumpusWorld(drawn)
         with TemporaryDirectory() as scratch:
             path = Path(scratch, "axioms")
             path.write_text(axioms, encoding="utf-8", errors="replace")
-            with blamed_on("axioms", str(path)):
+            with blamed_on("axioms", instead_of=str(path)):
                 return WumpusWorld(drawn, axioms=path)
 
 

@@ -6,8 +6,7 @@ stranger's link, so no job takes one for the name of a file, a module or a class
 
 import json
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from math import isfinite
 from pkgutil import resolve_name
 from typing import Any
@@ -42,17 +41,6 @@ def answer(request: str) -> str:
             reply = {"error": {"message": message, **place}}
     notes = dict.fromkeys(printable(str(each.message)) for each in caught)
     return json.dumps(reply | {"warnings": list(notes)})
-
-
-@contextmanager
-def blamed_on(field: str, file: str | None = None) -> Iterator[None]:
-    """Have an error in this file, or in none, point at a field."""
-    try:
-        yield
-    except InputError as error:
-        if error.file == file:
-            error.file = field
-        raise
 
 
 def chosen(text: str, choices: Iterable[str], field: str) -> str:

@@ -3,7 +3,7 @@
 from itertools import chain
 from warnings import warn
 
-from logicagent.errors import InputError, InputWarning
+from logicagent.errors import InputError, InputWarning, blamed_on
 from logicagent.kb.formats import Document, read
 from logicagent.planning.problems import MAX_STEPS, Problem
 from logicagent.render.blocks import Figure, Heading
@@ -11,7 +11,7 @@ from logicagent.render.logic import ask as wording
 from logicagent.render.logic import exercises, plans, proof_check
 from logicagent.render.logic.ask_report import Report
 from logicagent.render.logic.html import as_html
-from logicagent.site.jobs import Reply, blamed_on, chosen, whole_number
+from logicagent.site.jobs import Reply, chosen, whole_number
 from logicagent.source import Source
 from logicagent.teaching.exercises import generate
 from logicagent.teaching.inquiry import METHODS, Inquiry, Question

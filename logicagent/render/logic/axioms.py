@@ -13,8 +13,6 @@ from logicagent.wording import listing, plural
 from logicagent.worlds.wumpus.axioms import B, P, S, W
 from logicagent.worlds.wumpus.names import square_of
 
-COLUMNS = ("file", "verdict", "detail")
-
 
 def describe(name: str, comparison: Comparison, quote: bool = True) -> Iterator[Block]:
     """Without `quote`, no sentence of a reference file is shown."""
@@ -64,7 +62,12 @@ def _lacking(weak: Fault) -> Iterator[Block]:
         yield _reference(weak.others)
 
 
-def row(name: str, result: Comparison | InputError) -> tuple[str, str, str]:
+def rows(results: Mapping[str, Comparison | InputError]) -> list[tuple[str, str, str]]:
+    """A header, and a row for each file."""
+    return [("file", "verdict", "detail"), *(_row(*each) for each in results.items())]
+
+
+def _row(name: str, result: Comparison | InputError) -> tuple[str, str, str]:
     if isinstance(result, InputError):
         place = f"line {result.line}: " if result.line else ""
         return name, "unreadable", place + result.cause
@@ -82,12 +85,12 @@ def row(name: str, result: Comparison | InputError) -> tuple[str, str, str]:
 
 
 def table(results: Mapping[str, Comparison | InputError]) -> Iterator[str]:
-    rows = [COLUMNS, *(row(*each) for each in results.items())]
-    widths = [max(len(each[i]) for each in rows) for i in (0, 1)]
-    for name, verdict, detail in rows:
+    cells = rows(results)
+    widths = [max(len(each[i]) for each in cells) for i in (0, 1)]
+    for name, verdict, detail in cells:
         line = f"{name:<{widths[0]}}  {verdict:<{widths[1]}}  {detail}"
         yield printable(line.rstrip()).replace("\n", " ")
-    yield f"\n{sum(each[1] == 'correct' for each in rows)} of {len(results)} correct."
+    yield f"\n{sum(each[1] == 'correct' for each in cells)} of {len(results)} correct."
 
 
 def as_json(name: str, result: Comparison | InputError) -> dict[str, Any]:

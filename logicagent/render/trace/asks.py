@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from logicagent.render.trace.scene import shortened
 from logicagent.trace.events import Step
-from logicagent.wording import abridged, counted, plural
+from logicagent.wording import abridged, counted, plural, with_commas
 
 _MOST_CLAUSES, _MOST_QUESTIONS, _MOST_SYMBOLS = 8, 12, 24
 _EXTRA = re.compile(
@@ -25,7 +25,7 @@ def clauses(step: Step) -> Iterator[Entry]:
     """What each told sentence became."""
     pairs = list(zip(step.told, step.clauses))
     if same := [sentence for sentence, made in pairs if [sentence] == list(made)]:
-        yield Entry("clauses already", [_commas(abridged(same, _MOST_SYMBOLS))])
+        yield Entry("clauses already", [with_commas(abridged(same, _MOST_SYMBOLS))])
     for sentence, made in pairs:
         if sentence not in same:
             lines = [[each] for each in abridged(made, 3 if made[_MOST_CLAUSES:] else len(made))]
@@ -44,7 +44,9 @@ def questions(step: Step) -> Iterator[Entry]:
         if ask not in shown:
             others.setdefault(ask["verdict"], []).append(ask["query"])
     if others:
-        lines = [[f"{name}:", *_commas(abridged(each, 6))] for name, each in sorted(others.items())]
+        lines = [
+            [f"{name}:", *with_commas(abridged(each, 6))] for name, each in sorted(others.items())
+        ]
         yield Entry(f"{counted(sum(map(len, others.values())), 'other question')}", lines)
 
 
@@ -85,9 +87,5 @@ def question(ask: Mapping[str, Any]) -> Entry:
 def _call(assumed: str, model: list[str] | None, name: str) -> list[str]:
     if model is None:
         return [f"KB ∧ {assumed}:", "unsatisfiable"]
-    true = _commas(abridged(model, _MOST_SYMBOLS)) or ["nothing"]
+    true = with_commas(abridged(model, _MOST_SYMBOLS)) or ["nothing"]
     return [f"KB ∧ {assumed}:", name, "(true:", *true[:-1], f"{true[-1]})"]
-
-
-def _commas(words: list[str]) -> list[str]:
-    return [f"{each}," for each in words[:-1]] + words[-1:]

@@ -16,6 +16,12 @@ def whole(start: Start) -> Window:
     return Window.of(start.size, start.corner)
 
 
+def public_legend(start: Start) -> dict[str, str]:
+    """The meanings of the signs that the agent is shown."""
+    shown = "".join(start.public.values())
+    return {sign: meaning for sign, meaning in start.map_legend.items() if sign in shown}
+
+
 def known(scene: Scene, window: Window) -> Picture:
     start, cells = scene.start, {}
     for square, key in _keys(window):

@@ -27,6 +27,7 @@ COMMANDS = {
     "undo": "take back the last action",
     "quit": "stop",
 }
+COMMAND_WORDS = [*(each.split()[0] for each in COMMANDS), "help"]
 
 
 def scene(game: Game) -> Scene:
@@ -44,7 +45,7 @@ def _as_known(step: Step) -> Step:
 def welcome(game: Game) -> Iterator[str]:
     yield from text.header(game.start._replace(agent=f"advised by the {game.adviser}"), False)
     yield from _actions(game)
-    yield from _words("  also     ", ", ".join([*(each.split()[0] for each in COMMANDS), "help"]))
+    yield from _words("  also     ", ", ".join(COMMAND_WORDS))
 
 
 def manual(game: Game) -> Iterator[str]:

@@ -11,7 +11,7 @@ from logicagent.render.trace import asks, maps
 from logicagent.render.trace.reasons import explain
 from logicagent.render.trace.scene import Scene, action_values, heat_maps, shortened
 from logicagent.trace.events import End, Event, Start, Step
-from logicagent.wording import abridged, counted, plural
+from logicagent.wording import abridged, counted, plural, with_commas
 
 _MOST_EXPLAINED = 8  # labels in one step; the rest are only listed
 _MOST_LISTED = 12
@@ -80,9 +80,7 @@ def action_of(step: Step) -> str:
 def header(start: Start, reveal: bool) -> Iterator[str]:
     yield from wrapped("", [f"{start.title},", f"{start.agent} agent"])
     basics = {"@ or > ^ < v": "the agent", "-": "visited", ".": "nothing known"}
-    shown = "".join(start.public.values())
-    public = {sign: meaning for sign, meaning in start.map_legend.items() if sign in shown}
-    yield from legend("  ", basics | public | dict(start.legend))
+    yield from legend("  ", basics | maps.public_legend(start) | dict(start.legend))
     if start.percept_key:
         yield from wrapped("  percept: ", start.percept_key.split())
     if reveal:
@@ -213,8 +211,7 @@ def action_list(actions: Iterable[Any]) -> list[str]:
     for action, run in groupby(map(value, actions)):
         count = len(list(run))
         words += [f"{action} ×{count}"] if count > 2 else [action] * count
-    words = few(words)
-    return [f"{word}," for word in words[:-1]] + words[-1:]
+    return with_commas(few(words))
 
 
 def walks(steps: list[Step], end: Sequence[int] | None) -> Iterator[str]:
