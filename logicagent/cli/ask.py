@@ -36,25 +36,32 @@ Examples:
 
 @click.command(epilog=_EXAMPLES)
 @click.argument("files", nargs=-1, metavar="[FILE]...")
-@click.option("-t", "--tell", multiple=True, metavar="F", help="Add sentences, apart by ';'.")
+@click.option("-t", "--tell", multiple=True, metavar="F", help="Add sentences. Put ; between.")
 @click.option("-q", "--query", multiple=True, metavar="F", help="Ask whether this follows.")
 @click.option("--queries", multiple=True, metavar="FILE", help="Ask each sentence of a file.")
 @click.option("--valid", multiple=True, metavar="F", help="Is it true in every model?")
 @click.option("--satisfiable", multiple=True, metavar="F", help="Is it true in some model?")
-@click.option("--equivalent", multiple=True, nargs=2, metavar="F G", help="Do the two agree?")
-@click.option("--method", type=one_of(METHODS), default="sat")
+@click.option(
+    "--equivalent", multiple=True, nargs=2, metavar="F G", help="True in the same models?"
+)
+@click.option("--method", type=one_of(METHODS), default="sat", help="How to infer.")
 @click.option("--rounds", is_flag=True, help="Show every round of --method resolution.")
-@click.option("--subformulas", is_flag=True, help="Give each a column in --method truth-table.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="For --method walksat.")
+@click.option(
+    "--subformulas", is_flag=True, help="Give each subformula a column in --method truth-table."
+)
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="Fixes WalkSAT's choices.")
 @click.option(
     "--noise",
     "p",
     type=click.FloatRange(0, 1),
     default=walksat.P,
-    help="Its chance p of a random flip.",
+    help="WalkSAT's chance p of a random flip.",
 )
 @click.option(
-    "--max-flips", type=click.IntRange(min=0), default=walksat.MAX_FLIPS, help="When it gives up."
+    "--max-flips",
+    type=click.IntRange(min=0),
+    default=walksat.MAX_FLIPS,
+    help="WalkSAT gives up after this many flips.",
 )
 @click.option("--brief", is_flag=True, help="Give the verdicts and no evidence.")
 @click.option("--steps", is_flag=True, help="Explain in small steps, the easiest first.")
@@ -73,8 +80,8 @@ Examples:
     "--prior",
     multiple=True,
     metavar="NAME=P",
-    help="Give probabilities with this prior, such as 0.2, 1/5 or p, on a symbol or a family "
-    "(P for P[1,2], P_1_2 and P12). Other symbols have 1/2.",
+    help="Give probabilities, with a prior such as 0.2, 1/5 or p. NAME is a symbol, or a family "
+    "such as P for P[1,2], P_1_2 and P12. Other symbols have the prior 1/2.",
 )
 @click.option("--formula", is_flag=True, help="Also give probabilities as formulas in the priors.")
 @click.option(
@@ -83,7 +90,7 @@ Examples:
     metavar="VERDICT",
     help=f"Exit with status 1 unless every answer is this: {', '.join(_OUTCOMES)}.",
 )
-@click.option("-i", "--interactive", is_flag=True, help="Go on at the tell/ask/why prompt.")
+@click.option("-i", "--interactive", is_flag=True, help="Then open the tell/ask/why prompt.")
 @set_option
 @input_format_option
 @output_options("text", "json", "latex", "dot")
@@ -91,8 +98,8 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
     """Does this knowledge base entail that?
 
     Each query is entailed, refuted or unknown, or else the knowledge base is inconsistent. With
-    no query, that is what is checked. The sentences come from the FILEs (- is standard input)
-    and from --tell, or with neither from a pipe. With no arguments, this opens a prompt.
+    no query, its consistency is checked. The sentences come from the FILEs (- is standard input)
+    and from --tell. If you give neither, they are read from a pipe or typed at a prompt.
     """
     if options["rounds"] and options["method"] != "resolution":
         raise click.UsageError("--rounds goes with --method resolution.")

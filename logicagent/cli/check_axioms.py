@@ -25,7 +25,7 @@ from logicagent.teaching.axioms import Comparison, compare, usable
     metavar="textbook|uta|FILE",
     help="The right rules: the textbook's, UT Arlington's variant, or a file of them.",
 )
-@click.option("--size", metavar="N|WxH", help="Of the textbook's cave.  [default: 4]")
+@click.option("--size", metavar="N|WxH", help="The size of the textbook's cave.  [default: 4]")
 @click.option("--no-own-stench", is_flag=True, help="The wumpus's own square has no stench.")
 @set_option
 @input_format_option

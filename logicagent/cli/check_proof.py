@@ -29,7 +29,7 @@ from logicagent.teaching.proof_check import check_proof
     multiple=True,
     metavar="NAMES",
     help='Allow only these rules, such as "MP, &I", "resolution" or "natural deduction". '
-    '"default" is every rule but equivalence, any counting and entailment.',
+    '"default" allows all except "equivalence", "any counting" and "entailment".',
 )
 @output_options("text", "json", "latex", "dot")
 def command(

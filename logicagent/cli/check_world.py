@@ -13,11 +13,14 @@ from logicagent.worlds import World
 
 @for_each_world
 @click.command()
-@click.option("--seeds", type=click.IntRange(1), default=20, help="Play the seeds below this.")
+@click.option("--seeds", type=click.IntRange(1), default=20, help="How many seeds to play.")
+@click.option("--seed", hidden=True)  # keeps the world's own --seed out of the help
 @output_options("text", "json")
-def command(world: type[World], options: dict[str, Any], seeds: int, output: Output) -> None:
+def command(
+    world: type[World], options: dict[str, Any], seeds: int, seed: str | None, output: Output
+) -> None:
     """Are a world's axioms, percept sentences and labels true of it?"""
-    if "seed" in options:
+    if seed is not None:
         raise InputError("every seed from 0 is checked; --seeds says how many")
     try:
         checked = check_world(world, seeds, **options)
@@ -25,5 +28,8 @@ def command(world: type[World], options: dict[str, Any], seeds: int, output: Out
         text, fields = str(error), {"ok": False, "fault": str(error)}
     else:
         text, fields = str(checked), {"ok": True, **checked._asdict()}
-    output.write_json(fields) if output.format == "json" else output.write(text)
+    if output.format == "json":
+        output.write_json(fields)
+    else:
+        output.write(text)
     click.get_current_context().exit(0 if fields["ok"] else 1)

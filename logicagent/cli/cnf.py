@@ -27,7 +27,7 @@ _FILE_NAME = re.compile(r"[\w./\\:~ -]*\.[A-Za-z]\w*")  # no formula ends like t
 @click.option("--minimal", is_flag=True, help="Clauses that cannot be made shorter.")
 @click.option("--dnf", "disjunctive", is_flag=True, help="Disjunctive normal form instead.")
 @click.option("--horn", is_flag=True, help="Say whether the clauses are Horn, and definite.")
-@click.option("--expand", is_flag=True, help="Only the plain sentences that templates stand for.")
+@click.option("--expand", is_flag=True, help="Write out forall and exists, and convert nothing.")
 @set_option
 @input_format_option
 @output_options("text", "json", "latex", "dimacs")

@@ -26,17 +26,22 @@ from logicagent.worlds import World
     multiple=True,
     help="{agents} or module:Class. Repeat it to compare agents on the same worlds.",
 )
-@click.option("--episodes", type=click.IntRange(1), help="[default: 1000, or one for each map]")
+@click.option(
+    "--episodes",
+    type=click.IntRange(1),
+    help="How many to play. [default: 1000, or one for each map]",
+)
 @click.option("--seed", type=click.IntRange(0), help="Fixes everything random.")
 @click.option("--maps", metavar="DIR", help="Play each map in this folder.")
 @click.option(
     "--seconds",
     type=float,
-    help=f"For all the episodes of a module:Class. [default: {limits.AGENT_SECONDS} for each step]",
+    help="The time allowed to an agent of your own, for all its episodes together. "
+    f"[default: {limits.AGENT_SECONDS} for each step]",
 )
 @planner_option
 @inference_option("incremental")
-@click.option("--jobs", type=click.IntRange(1), default=1, help="Local processes.")
+@click.option("--jobs", type=click.IntRange(1), default=1, help="How many processes to use.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @picture_option("--plot", "Save a chart of the scores and outcomes.")
 @output_options("text", "json", "csv")

@@ -15,7 +15,7 @@ from logicagent.teaching.exercises import KINDS, LEVELS, generate
     "--kind",
     type=one_of(KINDS),
     default=KINDS[0],
-    help="A method's name gives entailment problems that are worked by that method.",
+    help="The kind of problem. With a method's name, entailment is decided by that method.",
 )
 @click.option("--difficulty", type=one_of(LEVELS), default="medium")
 @click.option("-n", "--count", type=click.IntRange(min=1), default=8, help="How many problems.")

@@ -22,7 +22,7 @@ from logicagent.grading import Assignment, Student, grade, read_assignment, repo
     metavar="DIR",
     help="Write a text file for each student into this folder.",
 )
-@click.option("--jobs", type=click.IntRange(1), default=1, help="Answers to mark at once.")
+@click.option("--jobs", type=click.IntRange(1), default=1, help="How many answers to mark at once.")
 @output_options("text", "csv", "json", "gradescope")
 @tidy_termination()
 def command(

@@ -22,7 +22,9 @@ from logicagent.render.logic import plans
     metavar="NAME",
     help="A family of action symbols, such as Move for Move[d,p,t]. Repeat it for several.",
 )
-@click.option("--max-steps", type=click.IntRange(0), default=MAX_STEPS, help="The last horizon.")
+@click.option(
+    "--max-steps", type=click.IntRange(0), default=MAX_STEPS, help="The longest plan to look for."
+)
 @set_option
 @output_options("text", "json")
 def command(file: str, actions: Sequence[str], max_steps: int, lets: Lets, output: Output) -> None:

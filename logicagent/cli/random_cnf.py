@@ -10,8 +10,12 @@ from logicagent.render.logic.normal_forms import as_json
 
 @click.command()
 @click.option("-k", type=click.IntRange(min=1), default=3, help="Literals in each clause.")
-@click.option("-m", "--clauses", type=click.IntRange(min=1), required=True, help="How many.")
-@click.option("-n", "--symbols", type=click.IntRange(min=1), required=True, help="How many.")
+@click.option(
+    "-m", "--clauses", type=click.IntRange(min=1), required=True, help="How many clauses."
+)
+@click.option(
+    "-n", "--symbols", type=click.IntRange(min=1), required=True, help="How many symbols."
+)
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="Picks the sentence.")
 @output_options("text", "json", "dimacs")
 def command(k: int, clauses: int, symbols: int, seed: int, output: Output) -> None:

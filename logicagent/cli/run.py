@@ -21,7 +21,9 @@ from logicagent.worlds import World
 @planner_option
 @inference_option(None)
 @click.option("--asks", is_flag=True, help="Show the clauses, and each call to the SAT solver.")
-@click.option("--why/--no-why", default=None, help="Give the reasons. [default: up to 32x32]")
+@click.option(
+    "--why/--no-why", default=None, help="Explain each label. [default: on maps up to 32x32]"
+)
 @click.option("--risk", is_flag=True, help="Show each frontier square's chance of being deadly.")
 @trace_options
 def command(

@@ -14,8 +14,7 @@ from logicagent.source import Source
 input_format_option = click.option(
     "--input-format",
     type=one_of(FORMATS),
-    help="Of the files, if their content should not decide. "
-    "Formulas may be infix, prefix or LaTeX.",
+    help="The files' format. Formulas may be infix, prefix or LaTeX.  [default: by content]",
 )
 
 
@@ -25,7 +24,7 @@ set_option = click.option(
     multiple=True,
     metavar="NAME=VALUE",
     callback=lambda context, option, texts: Lets.from_texts(texts),
-    help="Override a template's let, as in N=8.",
+    help="Override a value that a `let` line gives, as in N=8.",
 )
 
 

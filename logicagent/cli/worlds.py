@@ -25,9 +25,9 @@ planner_option = click.option(
 
 
 def inference_option(default: str | None) -> Decorator:
-    help = "Put every question to the SAT solver, or spare it by propagating units."
+    help = "sat puts every question to the SAT solver; incremental propagates units first."
     if default is None:
-        help += " [default: sat up to 8x8]"
+        help += " [default: sat on maps up to 8x8]"
     return click.option("--inference", type=click.Choice(INFERENCES), default=default, help=help)
 
 

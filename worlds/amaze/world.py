@@ -44,12 +44,12 @@ class AMazeWorld(World[Reading, Any]):
     def __init__(
         self,
         map: Annotated[str | Name | None, _MAP_HELP] = None,
-        seed: Annotated[int | None, "For a name with no M token."] = None,
-        size: Annotated[grid.Size | None, "Of a generated maze: 20, or 12x8."] = None,
+        seed: Annotated[int | None, "The maze's seed, if its name has none, such as M7."] = None,
+        size: Annotated[grid.Size | None, "Generate a maze: 20, or 12x8."] = None,
         mode: Annotated[str, "discrete, hybrid or continuous."] = "discrete",
         vision: Annotated[int, "Pixels across an image input."] = 15,
-        patience: Annotated[int, "The deadline, in time for each cell of the solution."] = 4,
-        practice: Annotated[int, "Mazes with the same signs to learn from first."] = 0,
+        patience: Annotated[int, "The time allowed for each cell of the solution."] = 4,
+        practice: Annotated[int, "First learn the signs in this many other mazes."] = 0,
     ) -> None:
         check_range("the number of practice mazes", practice, 0, limits.PRACTICE_MAZES)
         map = _name_in(map) if isinstance(map, str) and isfile(map) else map

@@ -35,8 +35,8 @@ class CircularWorld(World[Percept, str]):
         kappa: Annotated[float, "The greater, the less noise."] = 1.0,
         goals: Annotated[str | Sequence[int] | None, "A cell for each ring: 3,8 or random."] = None,
         gamma: Annotated[float, "The discount."] = 0.99,
-        goal_reward: Annotated[float, "For declaring on the goal."] = 1.0,
-        step_penalty: Annotated[float, "For every other step."] = 0.0,
+        goal_reward: Annotated[float, "The reward for declaring on the goal."] = 1.0,
+        step_penalty: Annotated[float, "The cost of any other action."] = 0.0,
     ) -> None:
         cells = choose_goals(goals, corridors, length, seed)
         maze = self.maze = _shared(Maze(length, cells, kappa, gamma, goal_reward, step_penalty))

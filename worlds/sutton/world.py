@@ -30,7 +30,7 @@ class SuttonWorld(World[Percept, str]):
         ] = None,
         seed: int | None = None,
         size: Annotated[grid.Size | None, "Generate a maze: 12, or 9x6."] = None,
-        obstacles: Annotated[float, "Their share of a generated maze."] = 0.25,
+        obstacles: Annotated[float, "The blocked share of a generated maze."] = 0.25,
         start: Annotated[str | Square | None, "Start elsewhere: 3,1 or random."] = None,
         trials: Annotated[int, "How many times to reach the goal."] = 10,
     ) -> None:
