@@ -14,9 +14,10 @@ from logicagent.worlds.grid import STEPS, Square
 Cell = Square
 Kind = Literal["clue", "lure", "trap"]
 
+EAST, NORTH, WEST, SOUTH = range(4)
 SIDES = "ENWS"
 ARROWS = "→↑←↓"
-OPPOSITE = (2, 3, 0, 1)
+OPPOSITE = (WEST, SOUTH, EAST, NORTH)
 ALL_WALLS = 0b1111
 OPEN_SIDES = [tuple(side for side in range(4) if not walls >> side & 1) for walls in range(16)]
 

@@ -58,7 +58,8 @@ def _ambiguity(path: list[Reading]) -> dict[Reading, float]:
 
 
 def _deceptiveness(path: list[Reading], route: list[int], ambiguity: dict[Reading, float]) -> float:
-    """The ambiguity of the inputs that ever show a wrong way, where no sign shows east.
+    """The ambiguity of the inputs that ever show a wrong way. An input with no sign counts as
+    showing east, as in the original library.
 
     Junctions are weighted by the share of corridors on the path, and the other way round.
     """

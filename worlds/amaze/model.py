@@ -21,9 +21,11 @@ def as_mdp(maze: Maze) -> MDP:
 def _transitions(maze: Maze, cells: list[Cell]) -> Iterator[tuple[Cell, str, Cell, float, float]]:
     goal, prize = maze.goal, goal_reward(maze)
     for cell in cells:
-        for side, letter in enumerate(SIDES if cell != goal else ""):
+        if cell == goal:
+            continue
+        for side, letter in enumerate(SIDES):
             if maze.walls[cell] >> side & 1:
                 yield cell, letter, cell, 1, -1 - COLLISION_COST
             else:
                 target = ahead(cell, side)
-                yield cell, letter, target, 1, -1 + prize * (target == goal)
+                yield cell, letter, target, 1, prize - 1 if target == goal else -1

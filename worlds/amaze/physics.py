@@ -2,7 +2,7 @@
 
 from math import floor, hypot
 
-from logicagent.worlds.amaze.maze import OPEN_SIDES, OPPOSITE, Cell, Maze
+from logicagent.worlds.amaze.maze import EAST, NORTH, OPEN_SIDES, OPPOSITE, SOUTH, WEST, Cell, Maze
 from logicagent.worlds.grid import ahead
 
 Vector = tuple[float, float]
@@ -36,17 +36,19 @@ def cell_reached(maze: Maze, cell: Cell, point: Vector) -> Cell | None:
 def push_clear(maze: Maze, cell: Cell, point: Vector) -> Vector:
     """Move a disc at `point` out of its cell's walls, and off a corner that juts in."""
     (i, j), (x, y), walls = cell, point, maze.walls[cell]
-    across = 0 if i + 1 - x <= RADIUS else 2 if x - i <= RADIUS else None  # the near sides
-    along = 1 if j + 1 - y <= RADIUS else 3 if y - j <= RADIUS else None
+    # The sides that the disc touches, if any.
+    across = EAST if i + 1 - x <= RADIUS else WEST if x - i <= RADIUS else None
+    along = NORTH if j + 1 - y <= RADIUS else SOUTH if y - j <= RADIUS else None
     if across is not None and walls >> across & 1:
-        x = i + (RADIUS if across == 2 else 1 - RADIUS)
+        x = i + (RADIUS if across == WEST else 1 - RADIUS)
     if along is not None and walls >> along & 1:
-        y = j + (RADIUS if along == 3 else 1 - RADIUS)
+        y = j + (RADIUS if along == SOUTH else 1 - RADIUS)
     if across is None or along is None:
         return x, y
     diagonal_walls = maze.walls.get(ahead(ahead(cell, across), along), 0)
     if diagonal_walls & (1 << OPPOSITE[across] | 1 << OPPOSITE[along]):
-        dx, dy = point[0] - (i + (across == 0)), point[1] - (j + (along == 1))
+        corner = (i + 1 if across == EAST else i), (j + 1 if along == NORTH else j)
+        dx, dy = point[0] - corner[0], point[1] - corner[1]
         if 0 < (gap := hypot(dx, dy)) < RADIUS:
             return x + dx / gap * (RADIUS - gap), y + dy / gap * (RADIUS - gap)
     return x, y

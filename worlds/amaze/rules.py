@@ -24,6 +24,7 @@ REASONS = (
     "try this passage, though a sign that has misled shows it",
     "try the nearest passage that is not ruled out",
 )
+PROVED, TRUSTED_SIGN, NOT_SHOWN, DOUBTED_SIGN, NO_SIGN = range(len(REASONS))
 
 
 class Place(NamedTuple):
@@ -123,7 +124,7 @@ class AMazeRules(Rules[Reading, str, Place]):
             each for each in known.labelled(ON) + known.labelled(MAYBE) if each not in visited
         ]
         ranks = {mouth: _rank(known, mouth) for mouth in untried}
-        best, moves = min(ranks.values(), default=0), partial(passages.moves, visited)
+        best, moves = min(ranks.values(), default=PROVED), partial(passages.moves, visited)
         yield Goal(REASONS[best], cell, moves, lambda each: ranks.get(each) == best)
         # A person who plays may have left the right passage halfway.
         yield Goal("go on to {}", cell, moves, lambda each: each not in visited)
@@ -147,10 +148,10 @@ def _rank(known: Known, mouth: Cell) -> int:
     """
     entrance = passages.entrance(known.visited, mouth)
     if known.has(mouth, ON) or entrance is None:
-        return 0
+        return PROVED
     value, shown = sign_in(entrance[0])
     if not value:
-        return 4
+        return NO_SIGN
     if shown != entrance[1]:
-        return 2
-    return 3 if known.has(str(value), "trap") else 1
+        return NOT_SHOWN
+    return DOUBTED_SIGN if known.has(str(value), "trap") else TRUSTED_SIGN

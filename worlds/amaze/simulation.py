@@ -65,7 +65,8 @@ class Simulation:
     @property
     def total_reward(self) -> float:
         costs = self.collisions * COLLISION_COST + self.backsteps * BACKSTEP_COST + self.forfeit
-        return round(self.success * goal_reward(self.maze) - self.steps * self.dt - costs, 6)
+        prize = goal_reward(self.maze) if self.success else 0
+        return round(prize - self.steps * self.dt - costs, 6)
 
     @property
     def most_to_lose(self) -> float:

@@ -2,7 +2,7 @@
 
 import networkx as nx
 
-from logicagent.worlds.amaze.maze import OPEN_SIDES, Maze
+from logicagent.worlds.amaze.maze import EAST, NORTH, OPEN_SIDES, Maze
 from logicagent.worlds.grid import ahead
 
 
@@ -14,7 +14,7 @@ def graph(maze: Maze) -> nx.Graph:
         (cell, ahead(cell, side))
         for cell, walls in maze.walls.items()
         for side in OPEN_SIDES[walls]
-        if side < 2  # east and north name each passage once
+        if side in (EAST, NORTH)  # which names each passage once
     )
     nx.set_node_attributes(passages, maze.signs, "sign")
     return passages

@@ -68,7 +68,7 @@ def choose_goals(
     if goals is None or goals == "random":
         corridors = 2 if corridors is None else corridors
         _check_size(corridors, length)
-        if goals:
+        if goals == "random":
             return tuple(Random(seed).choices(range(1, length + 1), k=corridors))
         return tuple(1 + (2 * c + 1) * length // (2 * corridors) for c in range(corridors))
     if isinstance(goals, str):

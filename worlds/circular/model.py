@@ -9,7 +9,7 @@ from scipy.linalg import circulant
 from scipy.sparse import block_diag, csr_array, identity, kron
 
 from logicagent.planning.pomdp.model import POMDP, Floats
-from logicagent.worlds.circular.maze import ACTIONS, Maze
+from logicagent.worlds.circular.maze import ACTIONS, DECLARE, Maze
 
 
 def von_mises_masses(edges: Floats, kappa: float) -> Floats:
@@ -42,6 +42,7 @@ def circular_pomdp(maze: Maze) -> POMDP:
         return csr_array(block_diag([kron(identity(maze.corridors), ring, "csr"), [[1.0]]]))
 
     def certain(columns: list[int], width: int) -> csr_array:
+        """For each state, a row with all of its chance in one column."""
         return csr_array((np.ones(size + 1), (range(size + 1), columns)), (size + 1, width))
 
     end = length + maze.corridors
@@ -52,7 +53,8 @@ def circular_pomdp(maze: Maze) -> POMDP:
 
     reward = np.zeros((len(ACTIONS), size + 1))
     reward[:, :size] -= maze.step_penalty
-    reward[-1, np.arange(maze.corridors) * length + maze.goals - 1] = maze.goal_reward
+    goal_states = np.arange(maze.corridors) * length + maze.goals - 1
+    reward[ACTIONS.index(DECLARE), goal_states] = maze.goal_reward
     start = von_mises_masses(np.linspace(-np.pi, np.pi, length + 1), maze.kappa)
     return POMDP(
         states=(*(f"c{c}x{x}" for c in corridors for x in cells), "end"),

@@ -36,7 +36,7 @@ class Bounds:
     lower: int  # if every unknown field is free too
     # The fields that might lie on a shorter route: how short, and how far each is from the goal.
     shortcuts: dict[Square, tuple[int, int]]
-    uses: int  # left, before the searches are made again
+    plans_left: int  # before the searches are made again
 
 
 @dataclass
@@ -95,7 +95,7 @@ class MapperRules(Rules[Percept, str, Memory]):
             )
             return
         bounds = memory.bounds
-        if bounds and bounds.shortcuts and bounds.uses:
+        if bounds and bounds.shortcuts and bounds.plans_left:
             yield _try_shortcut(known, here, bounds)  # passed over once it has tried them all
         if bounds is None or bounds.shortcuts:
             bounds = memory.bounds = self._search(known, goal)
@@ -132,7 +132,7 @@ def _moves(known: Known, goal: Square | None = None) -> Callable[[Square], Itera
 
 
 def _try_shortcut(known: Known, here: Square, bounds: Bounds) -> Goal[Square, str]:
-    bounds.uses -= 1
+    bounds.plans_left -= 1
     reason = f"it knows a route of {bounds.upper} steps, but {bounds.lower} may do; try {{}}"
 
     def untried(field: Square) -> bool:

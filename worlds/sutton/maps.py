@@ -111,5 +111,6 @@ def _check_spaced(lines: list[Line], tiles: str) -> None:
             if tile in tiles[2:] and tile not in unseen:
                 raise line.error(f"a second {meanings[tile]}; a maze has one {tile!r}", column)
             unseen.discard(tile)
-    for tile in sorted(unseen):
+    if unseen:
+        tile = min(unseen)
         raise lines[0].error(f"the map has no {meanings[tile]}: one of its tiles must be {tile!r}")

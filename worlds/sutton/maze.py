@@ -36,7 +36,7 @@ class Walk(NamedTuple):
     """Dead reckoning. Places are counted from the start, wherever that is."""
 
     offset: Square = (0, 0)
-    felt: Percept = Percept(0, 0, 0, 0)  # there
+    felt: Percept = Percept(0, 0, 0, 0)  # at that offset
     goal: Square | None = None  # once it has been reached
 
     def after(self, action: str | None, percept: Percept) -> "Walk":
@@ -112,7 +112,8 @@ def generate(width: int, height: int, obstacles: float, seed: int) -> Maze:
     if width * height < 2:
         raise InputError("a maze needs two fields at least, for the start and the goal")
     random = Random(seed)
-    start, goal = (1, random.randint(1, height - (width == 1))), (width, height)
+    highest_start = height if width > 1 else height - 1  # it must not be on the goal
+    start, goal = (1, random.randint(1, highest_start)), (width, height)
     free = {field for field in grid.squares(width, height) if random.random() >= obstacles}
     free |= {start, goal}
     if start not in distances(goal, free.__contains__):

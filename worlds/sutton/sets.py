@@ -32,11 +32,11 @@ class Sets:
         goal = self._number[layout.goal]
         percepts = [layout.percept(field)[:4] for field in self.fields]
         kinds = {percept: kind for kind, percept in enumerate(dict.fromkeys(percepts))}
-        self._feel = [kinds[percept] for percept in percepts]
-        self._feel[goal] = -1
+        self._percept = [kinds[percept] for percept in percepts]  # of each field, as a number
+        self._percept[goal] = -1  # the payoff tells it from every other
         self.members: list[Members] = [(goal,)]  # of each state
         self._states: dict[Members, int] = {(goal,): 0}
-        self._size = 0
+        self._size = 0  # of all the sets together
         self.first = self._split([field for field in range(len(self.fields)) if field != goal])
         self.mdp = self._explore()
 
@@ -47,7 +47,7 @@ class Sets:
         """The states into which a percept parts these fields. New ones are numbered."""
         parts: dict[int, list[int]] = {}
         for field in fields:
-            parts.setdefault(self._feel[field], []).append(field)
+            parts.setdefault(self._percept[field], []).append(field)
         states = []
         for part in map(tuple, parts.values()):
             states.append(self._states.setdefault(part, len(self.members)))
@@ -59,6 +59,7 @@ class Sets:
     def _explore(self) -> MDP:
         neighbours = [[self._number.get(each, -1) for each in around(f)] for f in self.fields]
         leads_to = list(zip(*neighbours))  # [action][field], or -1 for a wall
+        # A row of the sparse table for each state and action. The first keeps the goal where it is.
         states, actions, rewards, starts, targets, chances = [0], [0], [0], [0, 1], [0], [1.0]
         for state, members in enumerate(self.members):  # which grows meanwhile
             limits.require(len(self.members), limits.BELIEF_SETS, "or more sets of fields", _ADVICE)
