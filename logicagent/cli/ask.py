@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from logicagent.cli.output import Output, note, one_of, output_options
 from logicagent.cli.sentences import input_format_option, read_file, set_option, tell_file
@@ -101,14 +102,7 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
     no query, its consistency is checked. The sentences come from the FILEs (- is standard input)
     and from --tell. If you give neither, they are read from a pipe or typed at a prompt.
     """
-    if options["rounds"] and options["method"] != "resolution":
-        raise click.UsageError("--rounds goes with --method resolution.")
-    if options["formula"] and not options["prior"]:
-        raise click.UsageError("--formula needs a --prior.")
-    if options["steps"] and (options["brief"] or options["method"] != "sat"):
-        raise click.UsageError("--steps goes with neither --brief nor another --method.")
-    if (options["steps"] or options["entailed"]) and output.format == "dot":
-        raise click.UsageError("--steps and --entailed have no dot format.")
+    _refuse_conflicts(options, output.format)
     inquiry = Inquiry(method=options["method"], options=_method_options(options))
     inquiry.kb.lets = options["lets"]
     checks = any(options[each] for each in ("valid", "satisfiable", "equivalent"))
@@ -150,16 +144,24 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
         sys.exit(1)
 
 
-def _method_options(options: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """Those of every method, since the prompt can change the method."""
+def _refuse_conflicts(options: dict[str, Any], format: str) -> None:
+    if options["rounds"] and options["method"] != "resolution":
+        raise click.UsageError("--rounds goes with --method resolution.")
+    if options["formula"] and not options["prior"]:
+        raise click.UsageError("--formula needs a --prior.")
+    if options["steps"] and (options["brief"] or options["method"] != "sat"):
+        raise click.UsageError("--steps goes with neither --brief nor another --method.")
+    if (options["steps"] or options["entailed"]) and format == "dot":
+        raise click.UsageError("--steps and --entailed have no dot format.")
     source = click.get_current_context().get_parameter_source
     for method, flags in _METHOD_OPTIONS.items():
         for name, flag in flags.items():
-            if (
-                method != options["method"]
-                and source(name) is click.core.ParameterSource.COMMANDLINE
-            ):
+            if method != options["method"] and source(name) is ParameterSource.COMMANDLINE:
                 raise click.UsageError(f"{flag} goes with --method {method}.")
+
+
+def _method_options(options: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The options of every method, since the prompt can change the method."""
     return {
         method: {name: options[name] for name in flags} for method, flags in _METHOD_OPTIONS.items()
     }

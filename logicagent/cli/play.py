@@ -66,8 +66,8 @@ class Session:
     def __init__(self, game: Game, quizzed: bool, keys: Mapping[str, object]) -> None:
         self.game, self.quizzed, self.keys = game, quizzed, keys
         self.marks: list[bool] = []  # of the quiz's answers
-        self._unread: str | None = None
-        self._first = True
+        self._unread: str | None = None  # a line that is yet to be obeyed
+        self._decoding = False
 
     def run(self) -> None:
         say(view.welcome(self.game))
@@ -101,7 +101,8 @@ class Session:
         if set(pressed := "".join(line.lower().split())) <= self.keys.keys():
             self.take([self.keys[key] for key in pressed])
             return
-        word, rest = [*line.split(maxsplit=1), ""][:2]
+        word = line.split()[0]
+        rest = line.removeprefix(word).lstrip()
         word = _SYNONYMS.get(word.lower(), word.lower())
         actions = self.game.world.actions
         if word not in COMMAND_WORDS and (chosen := typed.read_actions(line, actions)):
@@ -152,24 +153,26 @@ class Session:
         plan = self.game.hint()
         say(view.hint(self.game, plan and replace(plan, heat=None)))
         if plan:
-            self.take(plan.actions, until_news=True)
+            self.take(plan.actions, until_told=True)
 
-    def take(self, actions: Sequence[object], until_news: bool = False) -> None:
+    def take(self, actions: Sequence[object], until_told: bool = False) -> None:
+        """Make the moves, and show the map after each new sentence and at the end. With
+        `until_told`, the first new sentence stops them, as it may change the plan."""
         game, shown = self.game, True
         for action in actions:
-            if (threat := game.threat(action)) and not self.dares(view.warning(game, *threat)):
+            if (threat := game.threat(action)) and not self.confirm(view.warning(game, *threat)):
                 break
             game.move(action)
             if remark := game.steps[-1].remark:
                 say([f"  then   {remark}"])
             if shown := game.over or bool(game.now.told):
                 self.present()
-            if game.over or (shown and until_news):
+            if game.over or (shown and until_told):
                 break
         if not shown:
             self.present()
 
-    def dares(self, warning: Iterable[str]) -> bool:
+    def confirm(self, warning: Iterable[str]) -> bool:
         say(warning)
         reply = self.read("Go anyway? [y/N] ")
         if reply.lower() in ("y", "yes"):
@@ -207,8 +210,8 @@ class Session:
         piped = not sys.stdin.isatty()
         if piped:
             click.echo(prompt, nl=False)
-        if self._first:  # only now, as whoever feeds the pipe may be waiting for the prompt
-            self._first = False
+        if not self._decoding:  # only now, as whoever feeds the pipe may be waiting for the prompt
+            self._decoding = True
             decode_piped_input()
         try:
             line = input("" if piped else prompt)

@@ -61,11 +61,14 @@ class Prompt(Cmd):
         return False
 
     def default(self, line: str) -> bool:  # type: ignore[override]
-        if line == "EOF":
+        """A line that is no command. True ends the session."""
+        if line.startswith("#"):
+            return False
+        if line == "EOF":  # Cmd's word for the end of the input
             click.echo(nl=bool(self.prompt))
-        elif line.lower() != "exit" and not line.startswith("#"):
+        elif line.lower() != "exit":
             raise InputError("start the line with tell, ask or why; help lists the other commands")
-        return not line.startswith("#")
+        return True
 
     def do_tell(self, text: str) -> None:
         """tell F; G        add sentences"""

@@ -36,16 +36,19 @@ class _Status:
                 self._draw("")
 
     def _watch(self, ended: Event) -> None:
-        began, now, used = monotonic(), monotonic(), process_time()
+        """A process that uses almost no CPU time is waiting, as at a prompt, and not working."""
+        began = last_tick = monotonic()
+        last_cpu = process_time()
         while not ended.wait(_TICK):
-            before, now, used_before, used = now, monotonic(), used, process_time()
+            now, cpu = monotonic(), process_time()
             with self._lock:
-                if used - used_before < _TICK / 50 or ended.is_set():  # waiting, as at a prompt
+                if cpu - last_cpu < _TICK / 50 or ended.is_set():
                     began = now
-                    continue
-                self._seconds += now - before
-                if self._seconds >= _PATIENCE:
-                    self._draw(_text(now - began))
+                else:
+                    self._seconds += now - last_tick
+                    if self._seconds >= _PATIENCE:
+                        self._draw(_text(now - began))
+            last_tick, last_cpu = now, cpu
 
     def _draw(self, text: str) -> None:
         """With no escape codes, which some terminals would print."""

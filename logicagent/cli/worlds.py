@@ -89,7 +89,8 @@ def world_options(world: type[World]) -> Iterator[click.Option]:
 def _unwrapped(hint: Any) -> tuple[Any, str | None]:
     """The type for click, and the help. What is not a number, a flag or a choice is text."""
     if get_origin(hint) is Annotated:
-        return _unwrapped(get_args(hint)[0])[0], get_args(hint)[1]
+        inner, help, *_ = get_args(hint)
+        return _unwrapped(inner)[0], help
     if get_origin(hint) in (Union, UnionType):
         kinds = [each for each in get_args(hint) if each is not NoneType]
         return _unwrapped(kinds[0]) if len(kinds) == 1 else (str, None)

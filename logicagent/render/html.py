@@ -28,12 +28,12 @@ def page(events: Iterable[Event]) -> str:
     return page_of(story(events), "replay.js")
 
 
-def page_of(told: Mapping[str, Any], script: str) -> str:
-    """A page on which `script` shows a story, with the components that all replays share."""
+def page_of(data: Mapping[str, Any], script: str) -> str:
+    """A page on which `script` shows the story in `data`, with the scripts of all replays."""
     # Packed, a story is a tenth of the size, and has no character that could end its element.
-    packed = zlib.compress(json.dumps(told, separators=(",", ":")).encode(), 4)
+    packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 4)
     return Template(_template("replay.html").rstrip()).substitute(
-        title=escape(printable(told["start"]["title"])),
+        title=escape(printable(data["start"]["title"])),
         style=_template("replay.css"),
         script="\n".join(map(_template, [*_COMPONENTS, script])),
         story=b64encode(packed).decode(),

@@ -79,5 +79,5 @@ EXAMPLES = {  # for each list on the page, the fields that each example fills
     "plans": _PLANS,
     "grids": {name: {"grid": rows} for name, rows in _GRIDS.items()},
 }
-# These are done at build time.
+# These jobs are answered when the site is built, so the page shows them before Python has loaded.
 JOBS = "cave:watch", "logic:ask", "logic:plan", "logic:check", "logic:exercise", "planning:sweep"

@@ -63,7 +63,8 @@ class Picture(NamedTuple):
         get = self.walls.get
         east_north = (get((x + 1, y), 0) & WEST) | (get((x, y + 1), 0) & SOUTH)
         west_south = (get((x - 1, y), 0) & EAST) | (get((x, y - 1), 0) & NORTH)
-        return get((x, y), 0) | east_north >> 2 | west_south << 2  # two bits on is the opposite
+        # A shift by two bits turns a neighbour's side into the opposite one, which is ours.
+        return get((x, y), 0) | east_north >> 2 | west_south << 2
 
     def wall_segments(self) -> Iterator[tuple[int, int, int, int]]:
         """Each wall once, as the (x, y) of its south or west end and its extent (dx, dy)."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
+from math import ceil
 
 from logicagent.render.grid import EAST, NORTH, SOUTH, UNKNOWN, WEST, Picture
 from logicagent.worlds.grid import HEADINGS, Square
@@ -83,7 +84,7 @@ def bars(rows: dict[int, list[float]]) -> list[str]:
     top = max(map(max, rows.values()))
     lines = []
     for y, row in rows.items():
-        stretch = -(-len(row) // 70)
+        stretch = ceil(len(row) / 70)
         peaks = [max(row[i : i + stretch]) for i in range(0, len(row), stretch)]
         line = "".join(_BARS[int(7.999 * peak / top)] if peak > 0 else " " for peak in peaks)
         lines.append(f"{y:>5}  {line}")

@@ -69,6 +69,6 @@ def _nodes(i: int, j: int, cell: Cell, agent: str | None) -> Iterator[str]:
         parts.append((rf"font=\{size}\bfseries{ink}", cell.text[:8]))
     if cell.number:
         parts.append(("number", cell.number))
-    heights = {1: [5], 2: [68, 22], 3: [75, 38, 14]}.get(len(parts), [])  # after the decimal point
+    heights = {1: [0.5], 2: [0.68, 0.22], 3: [0.75, 0.38, 0.14]}.get(len(parts), [])
     for (options, words), height in zip(parts, heights):
-        yield rf"\node[{options}] at ({i}.5,{j}.{height}) {{{escape(words)}}};"
+        yield rf"\node[{options}] at ({i}.5,{j + height:g}) {{{escape(words)}}};"

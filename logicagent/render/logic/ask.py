@@ -24,7 +24,8 @@ _TABLE_WIDTH = 78
 
 
 def text(sections: Iterable[Sequence[Block]], spaced: bool = True) -> Iterator[str]:
-    """Each section as it comes. One that is indented hangs on the one before."""
+    """Each section as it comes. No blank line comes before a section that starts indented, nor
+    between a line and the remarks under it."""
     for number, section in enumerate(filter(None, sections)):
         apart = spaced and number > 0 and not isinstance(section[0], Outline | Proof)
         remarks = len(section) == 2 and isinstance(section[1], Outline)
@@ -73,8 +74,8 @@ def verdict(reply: Reply, symbolic: bool = False) -> Iterator[Block]:
     yield headline(reply)
     remarks = [unknown_symbol_in_words(*pair) for pair in reply.unknown_symbols.items()][:5]
     if (chance := reply.probability()) is not None:
-        steps = [chance, reply.probability(True)] if symbolic else [chance]
-        remarks += [f"probability {_number(each)}" for each in steps]
+        forms = [chance, reply.probability(symbolic=True)] if symbolic else [chance]
+        remarks += [f"probability {_number(each)}" for each in forms]
     yield from _remarks([*remarks, *(f"Note: {note}" for note in reply.notes)])
 
 
@@ -142,12 +143,16 @@ def _explanation(explanation: Explanation) -> Iterator[Block]:
     sentences, derivation = explanation.sentences, explanation.proof
     clash = explanation.answer.verdict is Verdict.INCONSISTENT
     if not explanation.minimal:
-        cut = "The search for the sentences that matter was cut short, as this problem is hard"
-        left = f"It leaves {len(sentences):,}, and some may be needless."
-        yield from _remarks([f"{cut} or large. {left}"])
+        remark = (
+            "The search for the sentences that matter was cut short, as this problem is hard or "
+            f"large. It leaves {len(sentences):,}, and some may be needless."
+        )
+        yield from _remarks([remark])
     if sentences and (clash or not derivation) and (explanation.minimal or len(sentences) < 100):
-        one = "This sentence has no model:" if len(sentences) == 1 else "These sentences clash:"
-        yield one if clash else "That follows from:"
+        if clash:
+            yield "This sentence has no model:" if len(sentences) == 1 else "These sentences clash:"
+        else:
+            yield "That follows from:"
         yield sentence_list(sentences)
     if derivation and clash:
         yield "They lead to a contradiction:"

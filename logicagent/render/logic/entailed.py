@@ -53,13 +53,11 @@ class Family:
 
     def drawn(self) -> set[Symbol]:
         """Those whose values can be read from a drawing."""
-        return {
-            symbol
-            for symbols in self.at.values()
-            for whole in [all(each in self.values for each in symbols)]
-            for symbol in symbols
-            if self.values.get(symbol) or whole
-        }
+        readable: set[Symbol] = set()
+        for symbols in self.at.values():
+            settled = all(each in self.values for each in symbols)
+            readable.update(symbols if settled else filter(self.values.get, symbols))
+        return readable
 
     def written(self, place: Place) -> list[str]:
         """The values that are true at a place, or a mark for a symbol that is."""
@@ -145,7 +143,7 @@ def _caption(families: Sequence[Family]) -> str:
     marks = [f"{mark} is {meaning}" for mark, meaning in legend.items() if mark in blanks]
     if families[0].value_axis is None:
         marks.insert(0, f"{families[0].name[0]} is true")
-    patterns = families[0].pattern() + (" and so on" if families[1:] else "")
+    patterns = families[0].pattern() + (" and so on" if len(families) > 1 else "")
     return f"{patterns}, where {', '.join(marks)}:" if marks else f"{patterns}:"
 
 

@@ -91,9 +91,8 @@ def describe_dnf(dnf: DNF) -> Iterator[Block]:
     if dnf.proof is not None and not already:
         yield from stages(dnf.proof, _DNF_STAGES)
     if dnf.terms:
-        yield (
-            "This is in DNF already. " if already else ""
-        ) + f"{counted(len(dnf.terms), 'term')}:"
+        opening = "This is in DNF already. " if already else ""
+        yield f"{opening}{counted(len(dnf.terms), 'term')}:"
         yield Outline([(0, each) for each in dnf.term_formulas()])
     else:
         yield "No term is left: this is false in every model."

@@ -7,8 +7,9 @@ from logicagent.wording import counted
 
 
 def lines(plan: list[list[Symbol]] | None, max_steps: int) -> Iterator[str]:
-    if last := max_steps + 1 if plan is None else len(plan):
-        yield f"T = 0 to {last - 1}: unsatisfiable" if last > 1 else "T = 0: unsatisfiable"
+    failed = max_steps + 1 if plan is None else len(plan)  # horizons, from T = 0
+    if failed:
+        yield f"T = 0 to {failed - 1}: unsatisfiable" if failed > 1 else "T = 0: unsatisfiable"
     if plan is None:
         yield f"There is no plan of up to {counted(max_steps, 'step')}."
         return

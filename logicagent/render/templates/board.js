@@ -76,8 +76,8 @@ class Boards {
       return { columns, room, side: Math.min(room[0] / size[0], room[1] / size[1]) };
     });
     // Side by side is easier to compare, so another row has to be well worth it.
-    const worth = (best) => best.side * (best.side < LEGIBLE * em ? 1.1 : 1.35);
-    return options.reduce((best, each) => (each.side > worth(best) ? each : best));
+    const toBeat = (best) => best.side * (best.side < LEGIBLE * em ? 1.1 : 1.35);
+    return options.reduce((best, each) => (each.side > toBeat(best) ? each : best));
   }
 
   /** How many squares are in view, and how large each is. */
@@ -217,10 +217,9 @@ class Boards {
     return (square) => {
       const value = values.get(square);
       if (value === undefined) return { tone: "blank" };
-      const level = high > low ? (value - low) / (high - low) : 0;
-      if (this.cell[0] < 1.5 * this.em) return { tone: "level bar", level: level.toFixed(2) };
-      const tone = level > 0.7 ? "level deep" : "level";
-      return { tone, sign: brief(value), level: level.toFixed(2) };
+      const look = shaded(value, low, high);
+      if (this.cell[0] < 1.5 * this.em) return { ...look, tone: "level bar" };
+      return { ...look, sign: brief(value) };
     };
   }
 
@@ -237,6 +236,12 @@ class Boards {
     const beyond = ([dx, dy], side) => ((of(`${x + dx},${y + dy}`) >> (side + 2) % 4) & 1) << side;
     return AROUND.map(beyond).reduce((bits, bit) => bits | bit, of(`${x},${y}`));
   }
+}
+
+/** The look of a value on a scale from `low` to `high`. */
+function shaded(value, low, high) {
+  const level = high > low ? (value - low) / (high - low) : 0;
+  return { tone: level > 0.7 ? "level deep" : "level", level: level.toFixed(2) };
 }
 
 function wallsAround(bits) {

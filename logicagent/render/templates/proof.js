@@ -93,9 +93,8 @@ class Why {
   argument(conclusions) {
     const phrases = conclusions.flatMap((each) => this.story.deductions[each].words);
     const distinct = new Map(phrases.map((pieces) => [pieces[0], pieces]));
-    const item = (pieces) => make("li", ...pieces.flatMap((piece) => [make("span", piece), " "]));
     const graphs = conclusions.map((each) => make("div.graph", this.tree(each, DEPTH)));
-    return [make("ul.words", ...[...distinct.values()].map(item)), ...graphs];
+    return [make("ul.words", ...[...distinct.values()].map(listItem)), ...graphs];
   }
 
   tree(conclusion, depth) {

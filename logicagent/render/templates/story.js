@@ -1,8 +1,9 @@
 // The run, as html.py packed it. Any frame can be looked up without playing those before it.
 
 const SQUARE = /^-?\d+,-?\d+$/;
+// Harmless things are known by the words of their meaning. All others get a dark shade.
 const SHADES = [[/\b(goal|gold)\b/, "prize"], [/\b(start|way|path|solution)\b/, "pale"]];
-const shade = (meaning) => SHADES.find(([words]) => words.test(meaning))?.[1]; // if it is harmless
+const shade = (meaning) => SHADES.find(([words]) => words.test(meaning))?.[1];
 
 /** A value that changes from frame to frame. */
 class Timeline {
@@ -172,10 +173,14 @@ function make(selector, ...children) {
   return element;
 }
 
+/** A line of words that breaks only between its pieces. */
+function listItem(pieces) {
+  return make("li", ...pieces.flatMap((piece) => [make("span", piece), " "]));
+}
+
 /** The solver's part of a step: each entry has a heading, and lines under it. */
 function pipeline(entries) {
-  const line = (pieces) => make("li", ...pieces.flatMap((piece) => [make("span", piece), " "]));
-  const entry = ([heading, lines]) => [make("p", heading), make("ul", ...lines.map(line))];
+  const entry = ([heading, lines]) => [make("p", heading), make("ul", ...lines.map(listItem))];
   return make("div.pipeline", ...entries.flatMap(entry));
 }
 

@@ -1,10 +1,10 @@
 // The page that steps through value iteration, policy iteration or policy evaluation.
 
-const told = await Story.unpacked(byId("story").textContent);
-const story = new Story(told);
+const solved = await Story.unpacked(byId("story").textContent);
+const story = new Story(solved);
 const { start, frames } = story;
-const numbers = new Map(told.states.map((state, number) => [state, number]));
-const outcomes = new Map(Object.entries(told.model.outcomes));
+const numbers = new Map(solved.states.map((state, number) => [state, number]));
+const outcomes = new Map(Object.entries(solved.model.outcomes));
 const view = { frame: 0, whole: undefined, subject: start.first };
 
 /** The action that a state shows in a frame, or -1. */
@@ -28,12 +28,10 @@ class ValueMap extends Boards {
     return (square) => {
       const [number, sign = ""] = [numbers.get(square), start.public[square]];
       if (this.solid.has(square)) return { tone: "thing", sign };
-      const level = high > low ? (value[number] - low) / (high - low) : 0;
       const ends = this.ends.has(square);
       const precise = roomy && Math.abs(value[number]) >= 0.001 && Math.abs(value[number]) < 100;
       return {
-        tone: level > 0.7 ? "level deep" : "level",
-        level: level.toFixed(2),
+        ...shaded(value[number], low, high),
         sign: sign + (ends ? "" : (start.arrows[actionAt(number, frame)] ?? "·")),
         labels: small ? [] : [precise ? value[number].toFixed(3) : brief(value[number])],
         size: small ? undefined : roomy ? 0.22 : 0.3,
@@ -80,20 +78,20 @@ function choose(subject) {
 function backupOf(state, { from }) {
   if (from === undefined || !numbers.has(state)) return null;
   const values = frames[from]?.value ?? from;
-  return new Backup(state, outcomes.get(state), told.model.gamma, (to) => values[numbers.get(to)]);
+  return new Backup(state, outcomes.get(state), solved.model.gamma, (to) => values[numbers.get(to)]);
 }
 
 /** Value iteration takes the best action. The others take the policy's. */
 function explained(backup, frame) {
   const noChoice = backup.alike || backup.actions.length === 1;
-  if (noChoice || !(told.chances || frame.improves)) return backup.elements("h2");
+  if (noChoice || !(solved.chances || frame.improves)) return backup.elements("h2");
   const number = numbers.get(backup.state);
   const worth = `${nameOf(backup.state)} is worth ${figure(frame.value[number])}`;
   const shares = backup.actions
-    .map(({ name }, i) => [name, told.chances?.[number]?.[i]])
+    .map(({ name }, i) => [name, solved.chances?.[number]?.[i]])
     .filter(([, chance]) => chance)
     .map(([name, chance]) => (chance < 1 ? `${name} with chance ${figure(chance)}` : name));
-  const taken = shares.join(", ") || told.actions[actionAt(number, view.frame)];
+  const taken = shares.join(", ") || solved.actions[actionAt(number, view.frame)];
   const policy = taken ? `The policy takes ${taken}, so` : "Under this policy";
   return backup.elements("h2", `${policy} ${worth}. For these values, ${backup.winners()}.`);
 }
@@ -101,16 +99,16 @@ function explained(backup, frame) {
 /** For a model with no map. */
 function drawTable({ value }) {
   const row = (number) => {
-    const state = told.states[number];
+    const state = solved.states[number];
     const chip = button("chip", () => choose(state), state);
     chip.ariaPressed = state === view.subject;
     const kind = isNew(number, view.frame) ? "td.changed" : "td";
-    const action = make(kind, told.actions[actionAt(number, view.frame)]);
+    const action = make(kind, solved.actions[actionAt(number, view.frame)]);
     return make("tr", make("td", chip), make("td", figure(value[number])), action);
   };
   const head = make("tr", ...["state", "value", "action"].map((title) => make("th", title)));
   if (!root.firstChild) root.append(make("div.states"));
-  root.firstChild.replaceChildren(make("table", head, ...told.listed.map(row)));
+  root.firstChild.replaceChildren(make("table", head, ...solved.listed.map(row)));
 }
 
 function legend() {

@@ -9,9 +9,7 @@ from logicagent.trace.events import Step
 from logicagent.wording import abridged, counted, plural, with_commas
 
 _MOST_CLAUSES, _MOST_QUESTIONS, _MOST_SYMBOLS = 8, 12, 24
-_EXTRA = re.compile(
-    r"(?<!\w)_\d"
-)  # as the knowledge base names the variables of Tseitin's encoding
+_EXTRA = re.compile(r"(?<!\w)_\d")  # the extra variables of Tseitin's encoding: _1, _2, …
 
 
 class Entry(NamedTuple):
@@ -28,7 +26,8 @@ def clauses(step: Step) -> Iterator[Entry]:
         yield Entry("clauses already", [with_commas(abridged(same, _MOST_SYMBOLS))])
     for sentence, made in pairs:
         if sentence not in same:
-            lines = [[each] for each in abridged(made, 3 if made[_MOST_CLAUSES:] else len(made))]
+            shown = made if len(made) <= _MOST_CLAUSES else abridged(made, 3)
+            lines = [[each] for each in shown]
             heading = f"{shortened(sentence)}   becomes {counted(len(made), 'clause')}"
             extra = any(_EXTRA.search(each) for each in made)
             yield Entry(f"{heading}   (_n is an extra variable)" if extra else heading, lines)

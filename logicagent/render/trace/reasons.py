@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from logicagent.render.trace.scene import Scene
 from logicagent.wording import TOLD, abridged, because
 
-_MOST_PREMISES = 5
+_MOST_PREMISES, _MOST_PHRASES = 5, 4
 
 
 def explain(scene: Scene, conclusion: str, said: set[str]) -> Iterator[list[str]]:
@@ -13,10 +13,10 @@ def explain(scene: Scene, conclusion: str, said: set[str]) -> Iterator[list[str]
     `said` collects the conclusions that have been explained."""
     step = scene.derived_at[conclusion]
     needed = [conclusion]
-    for each in needed:
+    for each in needed:  # which grows meanwhile
         for premise in scene.derived[each]["premises"][:_MOST_PREMISES]:
             fresh = scene.derived_at[premise] == step and premise not in {*said, *needed}
-            if fresh and not _grounds(scene, premise) and len(needed) < 4:
+            if fresh and not _grounds(scene, premise) and len(needed) < _MOST_PHRASES:
                 needed.append(premise)
     for each in reversed(needed):
         yield [f"{short(each)}, as above"] if each in said else _phrase(scene, each)

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby, repeat
+from itertools import chain, groupby, repeat, zip_longest
 from typing import Any
 
 from logicagent.errors import printable
@@ -158,9 +158,8 @@ def _labels(scene: Scene, step: Step) -> Iterator[str]:
     groups: dict[object, list[str]] = {}  # where there are many, those with one reason go together
     for subject, _ in changed:
         if subject in step.why:
-            groups.setdefault(_reason(scene, step, subject) if many else subject, []).append(
-                subject
-            )
+            group = _reason(scene, step, subject) if many else subject
+            groups.setdefault(group, []).append(subject)
     said: set[str] = set()
     shown = set()
     for first, *others in list(groups.values())[:_MOST_EXPLAINED]:
@@ -217,24 +216,36 @@ def action_list(actions: Iterable[Any]) -> list[str]:
 def walks(steps: list[Step], end: Sequence[int] | None) -> Iterator[str]:
     """A line for each stretch of mere walking. A remark ends a stretch. The first few steps of a
     policy on different squares have a line each, with the actions' values."""
-    weighed: dict[str, int] = {}  # the place in `steps` of the first on each square
-    for place, step in enumerate(steps):
-        if len(weighed) < _MOST_LISTED and action_values(step):
-            weighed.setdefault(str(step.at), place)
-    first, alone = 0, set(weighed.values())
-    for last, step in enumerate(steps, 1):
-        if last - 1 in alone:
-            first, (taken, *others) = last, _values(step)
+    alone = _first_on_each_square(steps)
+    stretch: list[Step] = []
+    for step, following in zip_longest(steps, steps[1:]):
+        if step.step in alone:
+            taken, *others = _values(step)
             words = [*pose(step), taken, *([f"over {', '.join(others)}"] if others else [])]
             yield from wrapped(f"Step {step.step}   ", noted(words, step.remark), "  ")
-        elif step.remark or last == len(steps) or last in alone:
-            stretch, first = steps[first:last], last
-            numbers = f"Steps {stretch[0].step}-{step.step}" if stretch[1:] else f"Step {step.step}"
-            at = steps[last].at if last < len(steps) else end
-            words = action_list(each.action for each in stretch)
-            if at and at != stretch[0].at:
-                words.append(f"→ {value(at)}")
-            yield from wrapped(f"{numbers}   ", noted(words, step.remark))
+            continue
+        stretch.append(step)
+        if step.remark or following is None or following.step in alone:
+            yield from _stretch(stretch, end if following is None else following.at)
+            stretch = []
+
+
+def _first_on_each_square(steps: list[Step]) -> set[int]:
+    """The numbers of a few steps that have the actions' values, no two on the same square."""
+    first: dict[str, int] = {}
+    for step in steps:
+        if len(first) < _MOST_LISTED and action_values(step):
+            first.setdefault(str(step.at), step.step)
+    return set(first.values())
+
+
+def _stretch(steps: list[Step], end: Sequence[int] | None) -> Iterator[str]:
+    first, last = steps[0], steps[-1]
+    numbers = f"Step {last.step}" if first is last else f"Steps {first.step}-{last.step}"
+    words = action_list(each.action for each in steps)
+    if end and end != first.at:
+        words.append(f"→ {value(end)}")
+    return wrapped(f"{numbers}   ", noted(words, last.remark))
 
 
 def ending(end: End) -> Iterator[str]:

@@ -23,7 +23,7 @@ class Report:
 
     def _stated(self, value: float) -> float:
         """A value in the terms of the model's author: a cost, or a reward."""
-        return 0.0 - value if self.model.costs else value
+        return 0.0 - value if self.model.costs else value  # -value could be -0.0
 
     def fields(self) -> dict[str, Any]:
         model, bounds = self.model, self.bounds
@@ -53,9 +53,9 @@ class Report:
         sizes = (f"{facts[kind]:,} {kind}" for kind in ("states", "actions", "observations"))
         yield f"{', '.join(sizes)}, discount {self.model.discount}"
         yield f"\nThe best expected {facts['values']} from the start is"
-        notes = [f"  (the policy below: {facts['vectors']:,} alpha vectors)", ""]
-        yield f"  at least {facts['lower_bound']:.6g}{notes[self.model.costs]}"
-        yield f"  at most  {facts['upper_bound']:.6g}{notes[not self.model.costs]}"
+        reached = f"  (the policy below: {facts['vectors']:,} alpha vectors)"
+        yield f"  at least {facts['lower_bound']:.6g}{'' if self.model.costs else reached}"
+        yield f"  at most  {facts['upper_bound']:.6g}{reached if self.model.costs else ''}"
         gap, seconds = facts["upper_bound"] - facts["lower_bound"], f"{facts['seconds']:.2f} s"
         apart = "met" if facts["converged"] else f"were {gap:.3g} apart"
         yield f"The bounds {apart} after {seconds}."
@@ -71,7 +71,11 @@ class Report:
 
 
 def _openings(model: POMDP, policy: AlphaPolicy) -> list[str]:
-    """The likeliest histories as a tree, each with the action that follows it."""
+    """The likeliest histories as a tree, each with the action that follows it.
+
+    The heap's order is a history's chance, halved for each step so that the tree is broad, and
+    negated so that the greatest comes first.
+    """
     lines: dict[tuple[int, ...], str] = {}
     frontier: list[tuple[float, tuple[int, ...], str, Any, int]] = [(-1, (), "", model.start, 0)]
     while frontier and len(lines) < _OPENING_LINES:
@@ -86,6 +90,6 @@ def _openings(model: POMDP, policy: AlphaPolicy) -> list[str]:
         for seen in (-chances).round(9).argsort(kind="stable")[:_OPENING_LINES].tolist():
             if chance := chances[seen]:
                 label = f"on {model.observations[seen]} ({chance:.0%}): "
-                later = round(rank * chance * 0.5, 12)  # breadth before depth
+                later = round(rank * chance * 0.5, 12)
                 heapq.heappush(frontier, (later, (*history, seen), label, belief, action))
     return [lines[history] for history in sorted(lines)]

@@ -16,11 +16,13 @@ let kept; // the fields as they were last saved
 let submitted = false; // whether an error should take the cursor
 
 const site = {
+  /** Edit fields, and keep the replies that are on show. */
   note(fields) {
     write(fields);
     save();
   },
 
+  /** Edit fields, and ask Python again. */
   change(fields) {
     write(fields);
     update();
