@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from unicodedata import normalize
@@ -28,19 +28,17 @@ _NUMBER = re.compile(
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _ENDS_COMPARED = 10  # with every state, which is slow
 
-Row = tuple[Line, list[str]]  # with its cells in the order of COLUMNS
-
 
 def parse_csv(source: Source) -> MDP:
     """States are numbered as they first have a row, and those that have none come last."""
-    transitions, lines, arrivals = [], {}, {}
+    transitions, lines, departures, arrivals = [], {}, {}, {}
     totals: dict[tuple[str, str], float] = defaultdict(float)
-    for line, (state, action, to, probability, reward) in _rows(source):
+    for line, (state, action, to, probability, reward) in table_rows(source, list(COLUMNS)):
         chance = _number(probability, "probability", line)
         if not 0 <= chance <= 1:
             raise line.error(f"the probability {probability} is not from 0 to 1")
         transitions.append((state, action, to, chance, _number(reward, "reward", line)))
-        lines[state, action] = arrivals[to] = line
+        lines[state, action] = departures[state] = arrivals[to] = line
         totals[state, action] += chance
     if not transitions:
         raise source.error("there are no transitions under the header")
@@ -48,13 +46,21 @@ def parse_csv(source: Source) -> MDP:
         if abs(total - 1) > ROUNDING:
             cause = f"the probabilities of {action!r} in {state!r} sum to {total:g}, not 1"
             raise lines[state, action].error(cause)
-    states = dict.fromkeys(state for state, _ in totals)
-    _check_spelling(states, {to: line for to, line in arrivals.items() if to not in states})
+    _check_starts(departures, arrivals)
+    _check_ends(departures, {to: line for to, line in arrivals.items() if to not in departures})
     scaled = ((s, a, to, p / totals[s, a], r) for s, a, to, p, r in transitions)
-    return MDP.from_transitions(scaled, states)
+    return MDP.from_transitions(scaled, departures)
 
 
-def _check_spelling(states: Collection[str], ends: Mapping[str, Line]) -> None:
+def _check_starts(states: Mapping[str, Line], reached: Collection[str]) -> None:
+    """A misspelt state would take an action away from the one that was meant."""
+    alike = {_plain(state): state for state in states if state in reached}
+    for state, line in states.items():
+        if state not in reached and (known := alike.get(_plain(state))):
+            raise line.error(f"no row leads to {state!r}; is it {known!r}? If not, rename it")
+
+
+def _check_ends(states: Collection[str], ends: Mapping[str, Line]) -> None:
     """A misspelt next state would pass for the end of an episode."""
     alike = {_plain(state): state for state in states}
     for count, (end, line) in enumerate(ends.items()):
@@ -69,10 +75,11 @@ def _check_spelling(states: Collection[str], ends: Mapping[str, Line]) -> None:
                 warn(str(line.error(cause)), InputWarning, stacklevel=4)
 
 
-def _rows(source: Source) -> Iterator[Row]:
+def table_rows(source: Source, columns: Sequence[str]) -> Iterator[tuple[Line, list[str]]]:
+    """Each row under the header, with its cells in these of the `COLUMNS`."""
     lines = source.lines()
-    delimiter, headings = _header(source, lines)
-    places = [headings.index(name) for name in COLUMNS]
+    delimiter, headings = _header(source, lines, columns)
+    places = [headings.index(name) for name in columns]
     for line in lines:
         cells = _cells(line, delimiter)
         if not any(cells) or line.text.startswith(("# ", "```")) or _named(cells) == headings:
@@ -81,22 +88,22 @@ def _rows(source: Source) -> Iterator[Row]:
             cause = f"this row has {len(cells)} cells, and the header has {len(headings)}"
             raise line.error(f"{cause}; put a cell that holds {delimiter!r} in quotes")
         cells += [""] * (len(headings) - len(cells))
-        for name, place in zip(COLUMNS, places):
+        for name, place in zip(columns, places):
             if not cells[place]:
                 raise line.error(f"the {name} is missing")
         yield line, [cells[place] for place in places]
 
 
-def _header(source: Source, lines: Iterator[Line]) -> tuple[str, list[str]]:
+def _header(source: Source, lines: Iterator[Line], columns: Sequence[str]) -> tuple[str, list[str]]:
     """The delimiter and the columns' names. What stands above the header is a title."""
-    wanted, fault = ", ".join(COLUMNS), None
+    wanted, fault = ", ".join(columns), None
     for line in lines:
         for delimiter in ",;\t|":
             headings = _named(_cells(line, delimiter))
-            missing = [name for name in COLUMNS if headings.count(name) != 1]
+            missing = [name for name in columns if headings.count(name) != 1]
             if not missing:
                 return delimiter, headings
-            if len(missing) <= 2 and not fault:
+            if 2 * len(missing) <= len(columns) and not fault:
                 fault = line.error(f"the header needs one column {missing[0]!r}, as in: {wanted}")
     raise fault or source.error(f"no line is the header: {wanted}")
 
@@ -116,7 +123,7 @@ def _named(cells: list[str]) -> list[str]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\s\0_*]|(?<=[a-z])[-.](?=[a-z])", "", name.lower())
+    return re.sub(r"[\s\0_*]|(?<=[a-z])[-.](?=[a-z]|$)", "", name.lower())
 
 
 def _number(cell: str, what: str, line: Line) -> float:

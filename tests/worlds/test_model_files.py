@@ -58,6 +58,12 @@ def test_a_misspelt_next_state_is_not_taken_silently_for_an_end(read):
         read(CSV.replace("run,worn", "run,wron"))
 
 
+@pytest.mark.parametrize("slip", ["WORN", "worn."])
+def test_a_misspelt_state_does_not_take_an_action_from_the_one_meant(read, slip):
+    with pytest.raises(InputError, match=f"no row leads to '{slip}'; is it 'worn'"):
+        read(CSV.replace("\nworn,mend", f"\n{slip},mend"))
+
+
 def test_an_mdp_file_gives_its_discount(read):
     mdp = read(CASSANDRA, "machine.MDP")
     assert solve(mdp, mdp.discount).value_by_name == pytest.approx(VALUES)

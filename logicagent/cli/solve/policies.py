@@ -10,6 +10,7 @@ from logicagent.errors import InputError
 from logicagent.render.solved.layout import Layout, Map
 from logicagent.source import Line, Source
 from logicagent.wording import listing
+from logicagent.worlds.model_csv import table_rows
 
 Choice = dict[int, float]  # the chance of each action, by its number
 _ARROWS = str.maketrans("^<v>", "↑←↓→")
@@ -44,10 +45,7 @@ def _read(source: Source, layout: Layout) -> dict[int, Choice]:
     if isinstance(layout, Map) and re.search(r"[↑←↓→^<>]|\bv+\b", source.text):
         return dict(_from_arrows(source, layout))
     chosen: dict[int, Choice] = {}
-    for line in source.lines():
-        text = line.text.replace('"', "").strip(" \t,;")
-        if not text or re.fullmatch(r"(?i)state\W+action", text):
-            continue
+    for line, text in _rows(source):
         parts = re.fullmatch(r"(.+?)\s*[,;:=\t]\s*([^,;:=\t]+)", text)
         if parts is None or (isinstance(layout, Map) and " " in parts[2]):
             parts = re.fullmatch(r"(.+?)\s+(\S+)", text)
@@ -60,6 +58,22 @@ def _read(source: Source, layout: Layout) -> dict[int, Choice]:
         except InputError as error:
             raise line.error(error.cause) from None
     return chosen
+
+
+def _rows(source: Source) -> list[tuple[Line, str]]:
+    """Each line's state and action, as one text. What stands above a header is a title."""
+    rows: list[tuple[Line, str]] = []
+    headers = []  # the number of rows above each
+    for line in source.lines():
+        text = line.text.replace('"', "").strip(" \t,;")
+        headings = re.split(r"\s*[,;\t|]\s*", text.lower())
+        if re.fullmatch(r"(?i)state\W+action", text):
+            headers.append(len(rows))
+        elif {"state", "action"} <= set(headings):  # in another order, or among other columns
+            return [(at, "\t".join(cells)) for at, cells in table_rows(source, ["state", "action"])]
+        elif text and not text.startswith(("# ", "```")):
+            rows.append((line, text))
+    return rows[min(headers, default=0) :]
 
 
 def _from_json(source: Source, layout: Layout) -> dict[int, Choice]:

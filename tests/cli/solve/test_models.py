@@ -47,6 +47,8 @@ def test_gymnasiums_cliff(cli):
     "policy, value",
     [
         ("State;Action\nhome;NAP\na_$% go\n", 2),
+        ("My policy\n```\nstate,action\nhome,nap\n# the rest\na_$%,go\n```", 2),
+        ("Action,Value,State\nnap,2,home\ngo,1,a_$%", 2),
         ('{"home": {"nap": 0.5, "work": 0.5}, "a_$%": "go"}', 4),
     ],
 )
