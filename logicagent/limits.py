@@ -12,6 +12,7 @@ ZIP_ENTRIES = 100_000
 SENTENCES = 1_000_000  # lines and semicolons in one file of sentences
 NESTING = 200  # brackets and operators within one another
 EXPANSION = 2_000_000  # bindings that one file's templates try, and the symbols in their bodies
+LETS = 1_000  # in one file
 INDEX = 10**15  # a number in a template
 INDEX_NESTING = 30  # brackets within one another in an index or condition; variables in a binder
 VARIABLES = 1_000_000  # declared in a DIMACS header

@@ -8,6 +8,8 @@ import pytest
 
 from logicagent import KnowledgeBase, examples, parse, run
 from logicagent.kb import Symbol
+from logicagent.kb.formats import read
+from logicagent.source import Source
 
 
 def load(name, **let):
@@ -89,6 +91,12 @@ def test_the_expansion_is_a_file_with_the_same_sentences(cli):
     assert [each.formula for each in KnowledgeBase(text)] == [
         each.formula for each in load("queens", N=5)
     ]
+
+
+@pytest.mark.parametrize("word", ["Query", "Rules", "TELL"])
+def test_no_symbol_of_an_expansion_becomes_a_heading(cli, word):
+    text = cli("cnf", f"let N = 1; {word}; P[N]", "--expand").stdout
+    assert [str(each.formula) for each in read(Source(text)).sentences] == [word, "P[1]"]
 
 
 @pytest.mark.parametrize(

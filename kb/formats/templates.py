@@ -19,7 +19,7 @@ from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol, all_of
-from logicagent.kb.syntax.indices import Expression, Values
+from logicagent.kb.syntax.indices import TOO_LARGE, Expression, Values
 from logicagent.kb.syntax.lets import Lets, Setting
 from logicagent.kb.syntax.notation import NAME
 from logicagent.kb.syntax.parse_indices import IndexParser, Scope
@@ -117,9 +117,11 @@ class Template:
     def _lets(self, settings: Mapping[str, Setting]) -> Lets:
         values = dict(self.lets.values)
         lets = Lets(values, {**self.lets.settings, **settings})
-        for name, definition, is_a_set, _ in self.definitions.values():
+        for name, definition, is_a_set, line in self.definitions.values():
             given = lets.setting(name, is_a_set)
-            values[name] = definition.value(values) if given is None else given
+            values[name] = value = definition.value(values) if given is None else given
+            if isinstance(value, int) and abs(value) > limits.INDEX:
+                raise line.error(TOO_LARGE)
         Lets(values, settings).refuse_unused()
         return lets
 
@@ -128,6 +130,7 @@ class Template:
         return set().union(*in_lets, *(rule.pattern.names for rule in self.told + self.asked))
 
     def _define(self, parser: IndexParser) -> None:
+        limits.require(len(self.definitions) + 1, limits.LETS, "lets")
         name, fault = parser.variable()
         if name in self.definitions:
             earlier = self.definitions[name].line.number

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from logicagent import limits
-from logicagent.errors import InputError, LimitError
+from logicagent.errors import InputError, LimitError, printable
 from logicagent.kb.syntax.formula import (
     FALSE,
     TRUE,
@@ -213,7 +213,7 @@ class Parser:
                 return Symbol(f"{stem.rstrip('_') or stem}[{token[len(stem) :]}]")
             return Symbol("".join(token.split()))
         if len(token) > 2 and token[0] == '"':
-            return Symbol(token[1:-1].replace('""', '"'))
+            return Symbol(printable(token[1:-1]).replace('""', '"'))  # as it will be written
         self.at -= 1
         if token.isdecimal() and self.numbered:
             if len(token) > 18 or not 1 <= int(token) <= len(self.numbered):

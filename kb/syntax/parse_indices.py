@@ -167,8 +167,10 @@ class IndexParser:
         if self.take("{"):
             members = [] if self.word == "}" else self.several(self.index, ",")
             self.expect("}", "',' or '}' (a range has no braces: 1..4)")
-            self.scope.members.update(str(m.constant) for m in members if isinstance(m, Constant))
-            return Listed(*members)
+            constants = [each.constant for each in members if isinstance(each, Constant)]
+            self.scope.members.update(map(str, constants))
+            listed = Listed(*members)
+            return Constant(listed.value({})) if len(constants) == len(members) else listed
         if token in self.scope.sets:
             self.at += 1
             return Name(token, fault)

@@ -110,7 +110,8 @@ class _TemplateParser(Parser):
         self.tokens = [line.text[slice(*span)] for span in self.spans]
 
     def operand(self, depth: int) -> Formula:
-        limits.require(depth // 2, limits.NESTING, "levels of nesting")
+        # Half of what a plain formula may have, as each level takes more of Python's stack here.
+        limits.require(depth, limits.NESTING, "levels of nesting")
         token = self.tokens[self.at]
         if _QUANTIFIER.match(token):
             return _Hole(self.quantified(depth))

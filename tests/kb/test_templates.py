@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
@@ -9,6 +10,7 @@ from logicagent import InputError, KnowledgeBase, limits, parse
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, TRUE, AtLeast, AtMost, Exactly, Symbol, all_of, any_of
 from logicagent.kb.formats import read
+from logicagent.kb.syntax.indices import Listed
 from logicagent.source import Source
 
 
@@ -223,12 +225,35 @@ def test_what_the_estimate_misses_is_still_refused(monkeypatch):
         "forall x in 1..1: P[" + "(" * 500 + "x" + ")" * 500 + "]",
         "forall x in 1..1: P[" + "x+" * 5000 + "x]",
         "forall x in 1..1 where " + "not " * 500 + "x = 1: P[x]",
+        "forall x in 1..1: " + "(" * 390 + "P[x]" + ")" * 390,
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_deep_nesting_is_refused(text):
     with pytest.raises(LimitError):
         formulas(text)
+
+
+def test_a_name_with_a_control_character_reads_back_as_it_is_written():
+    (formula,) = formulas('forall x in 1..1: "a\x1bb" | P[x]')
+    assert formulas(str(formula)) == [formula]
+
+
+def test_a_let_cannot_grow_past_the_limit_by_sums():
+    lets = "".join(f"let n{i + 1} = n{i} + n{i}\n" for i in range(60))
+    with pytest.raises(InputError, match=r"line 51.*more than the limit"):
+        formulas(f"let n0 = 1\n{lets}P[n60]")
+
+
+def test_the_lets_of_a_file_are_limited():
+    with pytest.raises(LimitError, match="1,001 lets"):
+        formulas("".join(f"let n{i} = 1\n" for i in range(limits.LETS + 1)))
+
+
+def test_a_set_of_constants_is_not_worked_out_for_each_binding():
+    with patch.object(Listed, "value", autospec=True, side_effect=Listed.value) as value:
+        assert len(formulas("forall y in 1..50, x in {red, red, blue}: P[x,y]")) == 100
+    assert value.call_count == 1
 
 
 def test_neighbours_cost_no_more_than_their_number():

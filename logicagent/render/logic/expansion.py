@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from logicagent.errors import printable
-from logicagent.kb import Sentence
+from logicagent.kb import Formula, Sentence, Symbol
 from logicagent.render import blocks
 from logicagent.render.blocks import Bracketed, Outline
 
@@ -16,7 +16,13 @@ def lines(sentences: Sequence[Sentence], format: str) -> Iterable[str]:
     if format == "latex":
         items = [(0, (Bracketed(each.formula), f" ({_origin(each)})")) for each in sentences]
         return [blocks.whole([Outline(items)], format)]
-    return (f"{each.formula}   # {printable(_origin(each))}" for each in sentences)
+    return (f"{_statement(each.formula)}   # {printable(_origin(each))}" for each in sentences)
+
+
+def _statement(formula: Formula) -> str:
+    """Alone on its line, a symbol such as Query or Rules would be read as a heading."""
+    is_word = isinstance(formula, Symbol) and formula.index is None
+    return f"{formula};" if is_word else str(formula)
 
 
 def _origin(sentence: Sentence) -> str:
