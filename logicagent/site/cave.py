@@ -25,7 +25,7 @@ from logicagent.worlds import Square, grid
 from logicagent.worlds.wumpus import WumpusWorld
 from logicagent.worlds.wumpus.maps import read_cave
 
-AGENTS = "cautious", "gambler", "hybrid"  # the optimal agent needs numba
+AGENTS = "cautious", "gambler", "hybrid"  # the optimal agent needs scipy, which a browser lacks
 
 
 def generate(size: str, seed: str) -> Reply:
