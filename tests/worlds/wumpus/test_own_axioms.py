@@ -93,3 +93,8 @@ def test_a_file_about_something_else_is_refused(saved):
 def test_two_spellings_of_one_square_are_refused(saved):
     with pytest.raises(InputError, match=r"P12 and P\[1,2\] are different symbols"):
         WumpusWorld(axioms=saved(["B[1,1] <=> P[1,2] | P[2,1]", "~P12"]))
+
+
+def test_the_gambler_is_stuck_where_the_axioms_prove_no_way_home(saved):
+    world = WumpusWorld(seed=5, axioms=saved(["~P[1,1]", "B[1,1] <=> P[1,2]"]))
+    assert run(world, "gambler").end.outcome == "stuck"

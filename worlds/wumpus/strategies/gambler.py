@@ -40,6 +40,9 @@ class Gambler:
     def __call__(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
         caution = Caution(self.rules.variant, known)
         yield from caution.safe_goals()
+        start = self.rules.variant.start
+        if known.state.square != start and not known.has(start, "OK"):
+            return  # a student's axioms may prove no way home, and so no worth for any option
         options = sorted(Wager(self.rules, caution).options(), key=lambda each: -each.worth)
         yield replace(options[0].plan, choices=[(each.words, each.worth) for each in options])
 
