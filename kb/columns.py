@@ -49,23 +49,29 @@ def variable_columns(variables: int) -> list[int]:
     return columns
 
 
+def every_row(variables: int) -> int:
+    """The column that is true in every row."""
+    return (1 << (1 << variables)) - 1
+
+
 def symbol_columns(symbols: Sequence[Symbol]) -> dict[Formula, int]:
     return dict(zip(symbols, variable_columns(len(symbols))))
 
 
 def true_rows(formula: Formula, symbols: Sequence[Symbol]) -> list[int]:
-    return list(set_bits(column(formula, symbol_columns(symbols), 2**2 ** len(symbols) - 1)))
+    return list(set_bits(column(formula, symbol_columns(symbols), every_row(len(symbols)))))
 
 
 def count_rows(formulas: Sequence[Formula], symbols: Sequence[Symbol]) -> int:
     """The number of rows in which all the formulas are true."""
-    return all_true(formulas, symbol_columns(symbols), 2**2 ** len(symbols) - 1).bit_count()
+    return all_true(formulas, symbol_columns(symbols), every_row(len(symbols))).bit_count()
 
 
 def all_true(formulas: Sequence[Formula], columns: dict[Formula, int], every: int) -> int:
     rows = every
     for formula in formulas:
-        rows = rows and rows & column(formula, dict(columns), every)
+        if rows:
+            rows &= column(formula, dict(columns), every)
     return rows
 
 

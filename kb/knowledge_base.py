@@ -359,7 +359,7 @@ def _read(
     found: list[Sentence] = []
     for each in [given] if isinstance(given, Tellable) else given:
         if isinstance(each, str) and (
-            ";" in each or "\n" in each or not each.strip() or lets.apply_to(each)
+            ";" in each or "\n" in each or not each.strip() or lets.may_expand(each)
         ):
             document = typed(each, numbered, lets=lets)
             found += document.sentences

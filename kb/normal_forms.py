@@ -75,9 +75,8 @@ def distributed(sentences: Told, first: Sequence[Symbol] = ()) -> CNF:
     form = ClauseForm()
     form.variables = _numbering(first)
     with too_much_for("distribution", _USE_TSEITIN):
-        found = [clause for each in _formulas(sentences) for clause in form.clauses(each)]
-    clauses = [sorted(clause, key=abs) for clause in dict.fromkeys(found)]
-    return CNF(clauses, list(form.variables.number))
+        clauses = form.all_clauses(_formulas(sentences))
+    return CNF([sorted(clause, key=abs) for clause in clauses], list(form.variables.number))
 
 
 def stepwise(sentences: Told, first: Sequence[Symbol] = ()) -> CNF:
@@ -126,6 +125,7 @@ def tseitin(sentences: Told, first: Sequence[Symbol] = ()) -> CNF:
     encoder, own = _Namer(_numbering(symbols)), len(symbols)
     for formula in formulas:
         encoder.require(formula)
+    # If the sentences have a t1 of their own, the new symbols are tt1, tt2 and so on.
     taken = {found[1] for each in symbols if (found := re.fullmatch(r"(t+)\d+", each.name))}
     stem = next("t" * n for n in range(1, len(taken) + 2) if "t" * n not in taken)
     symbols += [Symbol(f"{stem}{n}") for n in range(1, len(encoder.variables.symbol) - own)]

@@ -40,7 +40,7 @@ class Reading(NamedTuple):
 
 
 class Readings:
-    """The doubts about a fixed list of sentences. Nothing is worked out until it is asked for."""
+    """The other readings of a fixed list of sentences. Each is worked out only when asked for."""
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self.sentences = tuple(sentences)
@@ -75,9 +75,10 @@ class Readings:
         if new not in self._found:
             symbols = self.symbols | dict.fromkeys(new)
             self._found[new] = [*self._constants(symbols), *_twins(symbols), *_glued(symbols)]
-        asked = as_literal(query)  # nobody asks whether a constant follows
-        own = asked[0] if asked and not new else None
-        return [each for each in self._found[new] if each.assumed.symbols() != [own]]
+        found = self._found[new]
+        if as_literal(query) and not new:  # nobody asks whether a constant follows
+            return [each for each in found if each.assumed.symbols() != query.symbols()]
+        return list(found)
 
     def notes(
         self,
@@ -90,8 +91,8 @@ class Readings:
 
         def under(readings: Sequence[Reading]) -> str:
             assumed = all_of(each.assumed for each in readings)
-            ways = (not self.kb.entails(~(assumed & each)) for each in (query, ~query))
-            return outcome(Verdict.of(*ways))
+            can_hold, can_fail = (not self.kb.entails(~(assumed & q)) for q in (query, ~query))
+            return outcome(Verdict.of(can_hold, can_fail))
 
         given, readings = outcome(verdict), [each for each in self.of(query) if each.kind in kinds]
         needed = decisive(readings, lambda some: under(some) != given)

@@ -76,8 +76,8 @@ def assert_consistent(knowledge: Told) -> None:
     kb = _as_kb(knowledge)
     if not kb.consistent():
         raise _inconsistent(kb)
-    for note in kb.readings.notes(TRUE, Verdict.ENTAILED, kinds=_SLIPS):
-        raise AssertionError(f"The knowledge base is consistent only as it is spelt.\nNote: {note}")
+    if notes := kb.readings.notes(TRUE, Verdict.ENTAILED, kinds=_SLIPS):
+        raise _only_as_spelt("The knowledge base is consistent", notes[0])
 
 
 def _require_no_slip(kb: KnowledgeBase, answer: Answer, passed: str) -> None:
@@ -91,8 +91,13 @@ def _require_no_slip(kb: KnowledgeBase, answer: Answer, passed: str) -> None:
         return outcome(answer.verdict if verdict is Verdict.INCONSISTENT else verdict)
 
     notes = kb.readings.notes(answer.query, answer.verdict, outcome, _SLIPS)
-    for note in notes or kb.readings.notes(answer.query, answer.verdict, if_consistent):
-        raise AssertionError(f"{answer.query} {passed} only as it is spelt.\nNote: {note}")
+    notes = notes or kb.readings.notes(answer.query, answer.verdict, if_consistent)
+    if notes:
+        raise _only_as_spelt(f"{answer.query} {passed}", notes[0])
+
+
+def _only_as_spelt(claim: str, note: str) -> AssertionError:
+    return AssertionError(f"{claim} only as it is spelt.\nNote: {note}")
 
 
 def _equivalence(verdict: Verdict) -> str:

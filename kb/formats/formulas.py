@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from logicagent.errors import InputError
 from logicagent.kb.formats import literals
-from logicagent.kb.formats.comments import content as content
-from logicagent.kb.formats.comments import percent_words, trailing_comments
+from logicagent.kb.formats.comments import content, percent_words, trailing_comments
 from logicagent.kb.formats.headings import told_and_asked
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import TRUE, Symbol
@@ -59,9 +58,8 @@ class Document(NamedTuple):
 
     def axioms(self) -> Sequence[Sentence]:
         """The sentences, where a query under a heading has no place and must not just be lost."""
-        for query in self.queries if self.format == "formulas" else ():
-            assert query.line
-            raise query.line.error("this is marked as a query; drop the mark, or the line")
+        if self.format == "formulas" and self.queries and (line := self.queries[0].line):
+            raise line.error("this is marked as a query; drop the mark, or the line")
         return self.sentences
 
 
@@ -95,7 +93,7 @@ def read_parts(
         found = literals.sets(told)
     elif literals.in_rows(told):
         found = literals.rows(told)
-    elif lets.apply_to("\n".join(line.text for line in chain(told, asked))):
+    elif lets.may_expand("\n".join(line.text for line in chain(told, asked))):
         template = _template(told, asked, numbered, lets, commented)
         expansion = template.expand()
         return Document("formulas", **expansion._asdict(), template=template)
@@ -126,11 +124,13 @@ def _template(
     template = Template(lets, numbered)
     for lines, rules in (told, template.told), (asked, template.asked):
         for line, label, start, end in _pieces(lines):
-            like = Sentence(TRUE, label, line)
+            prototype = Sentence(TRUE, label, line)
+            if lines is told:
+                prototype = commented(prototype)
             try:
-                template.add(rules, commented(like) if lines is told else like, start, end)
+                template.add(rules, prototype, start, end)
             except InputError as error:
-                raise error if lets.apply_to(line.text) else _with_advice(error, line) from None
+                raise error if lets.may_expand(line.text) else _with_advice(error, line) from None
     template.scope.refuse_slips()
     return template
 

@@ -45,11 +45,11 @@ class Let(NamedTuple):
 
 @dataclass
 class Rule:
-    """A pattern, with what its sentences have in common."""
+    """A pattern. Its sentences take their note and their line from the `prototype`."""
 
     pattern: Pattern
     line: Line
-    like: Sentence
+    prototype: Sentence
     made: dict[tuple[Any, ...], Sentence] = field(default_factory=dict)  # by the values they use
 
     def sentences(self, values: Values, budget: limits.Budget) -> Iterator[Sentence]:
@@ -61,7 +61,7 @@ class Rule:
         else:
             variables, body, bindings = [], top, iter([values])
         used = [*variables, *body.names.difference(variables)]
-        _, note, line, percent, _ = self.like
+        _, note, line, percent, _ = self.prototype
         for each in bindings:
             key = tuple([each[name] for name in used])
             if (sentence := self.made.get(key)) is None:
@@ -72,7 +72,7 @@ class Rule:
     def whole(self, values: Values, budget: limits.Budget) -> Sentence:
         """One sentence, even if there is a `forall` at the top."""
         with _at(self.line):
-            return self.like._replace(formula=self.pattern.expand(values, budget))
+            return self.prototype._replace(formula=self.pattern.expand(values, budget))
 
 
 class Template:
@@ -85,16 +85,16 @@ class Template:
         self.told: list[Rule] = []
         self.asked: list[Rule] = []
 
-    def add(self, rules: list[Rule], like: Sentence, start: int, end: int) -> None:
-        """Read this part of the line of `like`: a `let`, or a rule with sentences like it."""
-        line = like.line
+    def add(self, rules: list[Rule], prototype: Sentence, start: int, end: int) -> None:
+        """Read this part of the prototype's line: a `let`, or one more of the `rules`."""
+        line = prototype.line
         assert line
         with _at(line):
             if let := _LET.match(line.text, start, end):
                 self._define(IndexParser(line, let.end(), end, self.scope))
             else:
                 pattern = parse_pattern(line, start, end, self.scope, self.numbered)
-                rules.append(Rule(pattern, line, like))
+                rules.append(Rule(pattern, line, prototype))
 
     def expand(self, settings: Mapping[str, Setting] = {}) -> Expansion:
         """The plain sentences, with `settings` in place of the values of those `let` names.

@@ -48,6 +48,10 @@ class ClauseForm:
             self._done[key] = self._compound(formula, value), formula
         return self._done[key][0]
 
+    def all_clauses(self, formulas: Iterable[Formula]) -> tuple[Clause, ...]:
+        """Those of the conjunction, in order and without repeats."""
+        return tuple(dict.fromkeys(clause for each in formulas for clause in self.clauses(each)))
+
     def symbol(self, number: int) -> Symbol:
         symbol = self.variables.symbol[abs(number)]
         assert symbol is not None  # there are no extra variables here
@@ -85,8 +89,13 @@ class ClauseForm:
                 if len(clauses) > 1:  # a single clause times a part is no growth
                     self._made.spend(len(clauses) * len(part))
                 self._literals.spend(_length(clauses) * len(part) + _length(part) * len(clauses))
-                denied = [(new, frozenset(-each for each in new)) for new in part]
-                joined = (old | new for old in clauses for new, no in denied if no.isdisjoint(old))
+                opposites = [(new, frozenset(-each for each in new)) for new in part]
+                joined = (
+                    old | new
+                    for old in clauses
+                    for new, opposite in opposites
+                    if opposite.isdisjoint(old)  # or it would be a tautology
+                )
                 clauses = list(dict.fromkeys(joined))
         return clauses
 

@@ -101,7 +101,6 @@ class Search:
 
 def prove(sentences: Sequence[Sentence], goal: Formula) -> Search:
     form, log = ClauseForm(), Log()
-    formulas = [*(sentence.formula for sentence in sentences), ~goal]
-    clauses = tuple(dict.fromkeys(clause for each in formulas for clause in form.clauses(each)))
+    clauses = form.all_clauses([*(sentence.formula for sentence in sentences), ~goal])
     satisfiable = dpll_satisfiable(clauses, log)
     return Search(goal, not satisfiable, clauses, tuple(log), form)

@@ -39,7 +39,7 @@ def pl_resolution(
 
 
 def pl_resolve(ci: Clause, cj: Clause) -> list[Clause]:
-    """The resolvents, except tautologies, which is all that clauses give if they clash twice."""
+    """The resolvents, except tautologies. Clauses that clash twice give only tautologies."""
     clashes = [p for p in cj if -p in ci]
     return [(cj - {p}) | (ci - {-p}) for p in clashes if len(clashes) == 1]
 

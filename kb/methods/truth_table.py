@@ -6,6 +6,7 @@ model as whole columns (see `kb.columns`), so that each call at the bottom check
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from logicagent import limits
@@ -107,9 +108,9 @@ def _subformulas(formulas: Sequence[Formula], found: dict[Formula, None]) -> dic
 
 
 def _sample(*columns: int) -> list[int]:
-    """The first rows of each column, which share the room."""
-    firsts = [list(zip(range(SHOWN), set_bits(each))) for each in columns]
-    return sorted(row for _, row in sorted(pair for first in firsts for pair in first)[:SHOWN])
+    """The first true row of each column, then the second of each, until there are enough."""
+    ranked = [pair for each in columns for pair in enumerate(islice(set_bits(each), SHOWN))]
+    return sorted(row for _, row in sorted(ranked)[:SHOWN])
 
 
 def _rows(

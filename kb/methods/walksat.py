@@ -140,7 +140,7 @@ def _walk(
 ) -> Walk:
     form, formulas = ClauseForm(), [*(sentence.formula for sentence in sentences), goal]
     numbers = {symbol: form.variables.of(symbol) for symbol in all_of(formulas).symbols()}
-    clauses = tuple(dict.fromkeys(clause for each in formulas for clause in form.clauses(each)))
+    clauses = form.all_clauses(formulas)
     flips: list[Flip] = []
     end = walksat(clauses, p, max_flips, random, flips)
     start = {symbol: number in end.start for symbol, number in numbers.items()}

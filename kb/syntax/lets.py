@@ -28,7 +28,7 @@ class Lets(NamedTuple):
             settings[name] = value
         return cls(settings=settings)
 
-    def apply_to(self, text: str) -> bool:
+    def may_expand(self, text: str) -> bool:
         """Whether a text may be a template. Plain text is read more quickly."""
         if "∀" in text or "∃" in text:
             return True

@@ -116,7 +116,7 @@ def parse(text: str) -> Formula:
 
 def parse_formula(line: Line, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Formula:
     """The formula that a whole line spells, or that it expands to if it is a template."""
-    if not lets.apply_to(line.text):
+    if not lets.may_expand(line.text):
         return parse_line(line, numbered=numbered)
     from logicagent.kb.syntax.parse_template import expand_formula
 

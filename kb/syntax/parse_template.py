@@ -47,11 +47,12 @@ def expand_formula(line: Line, numbered: Sequence[Symbol], lets: Lets) -> Formul
 def parse_pattern(
     line: Line, start: int, end: int, scope: Scope, numbered: Sequence[Symbol] = ()
 ) -> Pattern:
-    """The pattern in `line.text[start:end]`. What reads as a plain formula has no keywords."""
+    """The pattern in `line.text[start:end]`. If that also reads as a plain formula, it is one:
+    `exists v in` is exists ∨ in."""
     text = line.text[start:end]
     has_keyword = _KEYWORD.search(text) is not None
     if not (has_keyword and (":" in text or ".." in text or "{" in text)):
-        with suppress(InputError):  # `exists v in` is exists ∨ in
+        with suppress(InputError):
             formula = parse_line(line, start, end, numbered)
             words = [word for each in formula.symbols() for word in _index_words(each)]
             if not any(word in scope for word in words):

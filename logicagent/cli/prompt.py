@@ -73,7 +73,7 @@ class Prompt(Cmd):
     def do_tell(self, text: str) -> None:
         """tell F; G        add sentences"""
         typed = self.inquiry.read(text)
-        if not (typed or self.inquiry.kb.lets.apply_to(text)):
+        if not (typed or self.inquiry.kb.lets.may_expand(text)):
             raise InputError("tell what? For instance: tell Rain => Wet")
         self.inquiry.kb.tell(*typed)
         self._told(typed)

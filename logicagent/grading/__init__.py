@@ -27,7 +27,7 @@ class Student(NamedTuple):
 def grade(assignment: Assignment, folders: Sequence[Path], jobs: int = 1) -> Iterator[Student]:
     """Each student's marks, in the order of the folders."""
     tasks = [
-        Task(partial(_mark, question, folder), question.patience)
+        Task(partial(_mark, question, folder), question.timeout)
         for folder in folders
         for question in assignment.questions
     ]

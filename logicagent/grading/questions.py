@@ -44,7 +44,7 @@ class Question(ABC):
     seconds: float
 
     @property
-    def patience(self) -> float:
+    def timeout(self) -> float:
         """The seconds after which marking an answer is given up."""
         return self.seconds
 
@@ -98,7 +98,7 @@ class AgentQuestion(Question):
     marks: Sequence[tuple[float, float]]  # a mean score and the points that it earns, ascending
 
     @property
-    def patience(self) -> float:
+    def timeout(self) -> float:
         """The agent has its own clock, and the worlds take time too."""
         return 2 * self.seconds + 60
 

@@ -50,7 +50,7 @@ class Comparison:
         if self.undefined:
             return "undefined symbols"
         faults = {"too weak": self.too_weak, "too strong": self.too_strong}
-        found = " and ".join(filter(faults.get, faults))
+        found = " and ".join(name for name, fault in faults.items() if fault)
         return "inconsistent" if self.clash else found or "correct"
 
 
@@ -90,7 +90,8 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
             cause = "these rules and the reference have no symbol in common"
             raise InputError(cause if theirs.symbols else "there are no rules in it")
     shared = list(dict.fromkeys([*(_cave(our_names) if about_cave else ()), *our_names]))
-    renamed, our_renamed = ({by[n]: n for n in shared if n in by} for by in (names, our_names))
+    renamed = {names[name]: name for name in shared if name in names}
+    our_renamed = {symbol: name for name, symbol in our_names.items()}
     rules, legal = _groups(theirs, renamed), _groups(ours, our_renamed)
     too_weak, too_strong = _fault(rules, legal, shared), _fault(legal, rules, shared)
     helpers = tuple(each for each in theirs.symbols if each not in renamed)

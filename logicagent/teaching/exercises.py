@@ -18,7 +18,7 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import And, Formula, Iff, Implies, KnowledgeBase, Not, Or, all_of, symbols
 from logicagent.kb.answer import Explanation, Verdict
-from logicagent.kb.columns import column, symbol_columns
+from logicagent.kb.columns import column, every_row, symbol_columns
 from logicagent.kb.methods import METHODS, Result, infer
 from logicagent.kb.normal_forms import steps
 from logicagent.kb.proofs.proof import Proof
@@ -65,18 +65,21 @@ def generate(kind: str, difficulty: str, count: int, seed: int) -> list[Exercise
             raise InputError(f"{given!r} is not one of {', '.join(known)}")
     limits.require(count, limits.EXERCISES, "exercises")
     random = Random(f"{kind} {difficulty} {seed}")
-    setter = _Setter(kind, LEVELS[difficulty], random)
+    generator = _Generator(kind, LEVELS[difficulty], random)
     verdicts = list(VALIDITY if kind == "validity" else Verdict)
     wanted = verdicts * (count // len(verdicts)) + random.sample(verdicts, count % len(verdicts))
     random.shuffle(wanted)
-    return [setter.exercise(verdict) for verdict in wanted]
+    return [generator.exercise(verdict) for verdict in wanted]
 
 
-class _Setter:
+class _Generator:
+    """`entailment`, `validity` and `conversion` each draw one problem, and give None if it does
+    not have the verdict or is not worth setting. A truth table is an integer (`kb.columns`)."""
+
     def __init__(self, kind: str, level: Level, random: Random) -> None:
         self.kind, self.level, self.random = kind, level, random
         self.symbols = symbols("A B C D E G")[: level.symbols]  # F would read as false
-        self.columns, self.every = symbol_columns(self.symbols), 2**2**level.symbols - 1
+        self.columns, self.every = symbol_columns(self.symbols), every_row(level.symbols)
         horn = kind in ("forward", "backward")
         drawn = (self.horn() if horn else self.sentence(level.size) for _ in range(_POOL))
         self.pool = [(each, self.rows(each)) for each in drawn]
@@ -98,10 +101,11 @@ class _Setter:
         sentences, tables = zip(*self.random.sample(self.pool, self.level.sentences))
         query = self.random.choice(self.queries)
         true = self.rows(query)
-        if self.verdict(tables, true) is not verdict or len({*tables, true}) <= len(tables):
+        says_the_same_twice = len({*tables, true}) <= len(tables)
+        if self.verdict(tables, true) is not verdict or says_the_same_twice:
             return None
-        spared = (tables[:at] + tables[at + 1 :] for at in range(len(tables)))
-        needed = sum(self.verdict(rest, true) is not verdict for rest in spared)
+        all_but_one = (tables[:at] + tables[at + 1 :] for at in range(len(tables)))
+        needed = sum(self.verdict(rest, true) is not verdict for rest in all_but_one)
         if verdict is not Verdict.UNKNOWN and needed < self.level.needed:
             return None
         kb = KnowledgeBase(*sentences)
@@ -125,7 +129,7 @@ class _Setter:
         return exercise if self.readable(why) else None
 
     def conversion(self, verdict: Verdict) -> Exercise | None:
-        size = self.level.symbols - (self.level.symbols > 4)
+        size = min(self.level.symbols, 5)
         proof = steps(formula := self.formula(self.random.sample(self.symbols, size)))
         clauses = operands(proof.conclusion, And)
         if len(proof) <= self.level.needed or len(clauses) not in self.level.clauses:

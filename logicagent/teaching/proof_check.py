@@ -219,6 +219,7 @@ class _Checker:
 
     def explain(self, claim: Claim) -> Fault:
         """Why no allowed rule gives the line: its citations, its formula, or the rule it names."""
+        # With no rule named, take one that reads each range as a subproof where it can.
         usual = claim.rules[0] if claim.rules else Rule.OR_ELIMINATION
         cited = self.cited(claim, usual)
         numbers = cited.numbers
@@ -248,9 +249,9 @@ class _Checker:
             return Fault(claim, cause, hint=hint if legal else f"You may use: {names}.")
         if not claim.rules:
             return Fault(claim, f"{true}, but not by any one rule", hint=hint)
-        named = (
-            claim.rules[-1] if claim.rules[-1] is Rule.IMPLICATION_ELIMINATION else claim.rules[0]
-        )
+        named = claim.rules[0]
+        if claim.rules[-1] is Rule.IMPLICATION_ELIMINATION:  # the name that the student wrote
+            named = claim.rules[-1]
         is_law = named in EQUIVALENCES and len(cited.lines) == 1 and not right
         if is_law and (model := _counter_model([claim.formula], *self.formulas(cited.lines))):
             old = lines(cited.lines)

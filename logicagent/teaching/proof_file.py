@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from logicagent import limits
 from logicagent.errors import InputError, LimitError
-from logicagent.kb.formats.formulas import content
+from logicagent.kb.formats.comments import content
 from logicagent.kb.proofs.proof import Rule
 from logicagent.kb.syntax.formula import FALSE, Formula, any_of
 from logicagent.kb.syntax.parse import parse_line
@@ -121,7 +121,8 @@ def _depths(margins: list[re.Match[str]]) -> list[int]:
 
 
 def _goal(headings: list[Line]) -> Formula | None:
-    """A heading that may state a goal and cannot be read is an error, unless another states it."""
+    """A heading that may state a goal and cannot be read is an error. If another states the goal,
+    it passes for a title, unless it starts with `Goal:`."""
     goal, errors = None, []
     for line in headings:
         try:
@@ -134,7 +135,8 @@ def _goal(headings: list[Line]) -> Formula | None:
                 raise line.error("this is a second goal, and a proof has one", 1)
             goal = stated
     labelled = [each for each in errors if re.match(r"\W*goal\W*:", each.text or "", re.IGNORECASE)]
-    if unread := errors if goal is None else labelled:
+    unread = errors if goal is None else labelled
+    if unread:
         raise unread[0]
     return goal
 
@@ -156,9 +158,9 @@ def _stated_goal(line: Line) -> Formula | None:
 
 
 def _looks_like_a_first_step(line: Line) -> bool:
-    """Else it is a title."""
+    """Whether a line without a number is a premise or an assumption, and so is no title."""
     return any(
-        line.text[:end].rstrip()[-1:] not in "∧∨⊕⇒⇔"  # nor is it empty
+        line.text[:end].rstrip()[-1:] not in ("", *"∧∨⊕⇒⇔")  # a formula may end here
         and {Rule.PREMISE, Rule.ASSUMPTION} & set(reason.rules)
         for end, reason in _reasons(line.text, 0, "")
     )

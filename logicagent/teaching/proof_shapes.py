@@ -60,7 +60,7 @@ class Shapes:
         return a == self.negation(b) or b == self.negation(a)
 
     def operands(self, key: int, kind: type[Formula]) -> tuple[int, ...]:
-        """None, if the formula is of another kind."""
+        """The keys of its operands, or () if the formula is of another kind."""
         return self._parts.get((key, kind), ())
 
     def parts(self, key: int, kind: type[Formula]) -> set[int]:

@@ -122,6 +122,7 @@ def unknown_rule(name: str) -> str:
     return f"{name[:40]!r} names no rule; {advice}"
 
 
+_ALWAYS = frozenset({Rule.PREMISE, Rule.ASSUMPTION})
 _DEFAULT = frozenset(Rule).difference(SWEEPING)
 _NATURAL_DEDUCTION = "∧I, ∧E, ∨I, cases, ⇒I, ⇒E, ⇔I, ⇔E, ¬I, ⊥I, ⊥E, IP, DNE, R"
 _COMES_WITH = {
@@ -149,7 +150,7 @@ def allowed_rules(names: str | Iterable[str] | None = None) -> Allowed:
     "natural deduction" each stand for several. An unknown name is an InputError."""
     if names is None:
         return Allowed(_DEFAULT, frozenset())
-    rules, meanings = {Rule.PREMISE, Rule.ASSUMPTION}, set()
+    rules, meanings = set(_ALWAYS), set()
     listed = names if isinstance(names, str) else ",".join(names)
     listed = re.sub(r"(?i)natural[ -]deduction", _NATURAL_DEDUCTION, listed)
     for name in filter(None, map(str.strip, listed.split(","))):
@@ -160,6 +161,6 @@ def allowed_rules(names: str | Iterable[str] | None = None) -> Allowed:
             meanings.add(named)
         else:
             raise InputError(unknown_rule(name))
-    if len(rules) == 2 and not meanings:
+    if rules == _ALWAYS and not meanings:
         raise InputError("the list of rules is empty; name at least one")
     return Allowed(frozenset(rules), frozenset(meanings))

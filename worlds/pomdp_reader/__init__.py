@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from logicagent import limits
+from logicagent.errors import InputError
 from logicagent.planning.tabular.model import MDP, Floats, Ints
 from logicagent.source import Source
 from logicagent.wording import abridged
@@ -198,18 +199,18 @@ class _Reader:
         values, _ = table.look_up(action, state, column)
         row = action * states + state
         sums = np.bincount(row, values, actions * states)
-        for bad in np.flatnonzero(abs(sums - 1) > ROUNDING)[:1]:
-            self._refuse_row(keyword, *divmod(int(bad), states), sums[bad])
+        if len(bad := np.flatnonzero(abs(sums - 1) > ROUNDING)):
+            raise self._bad_row(keyword, *divmod(int(bad[0]), states), sums[bad[0]])
         return action, state, column, values / sums[row]
 
-    def _refuse_row(self, keyword: str, action: int, state: int, total: float) -> None:
+    def _bad_row(self, keyword: str, action: int, state: int, total: float) -> InputError:
         table = self.tables[keyword]
         _, ranks = table.look_up(*np.broadcast_arrays(action, state, np.arange(table.shape[2])))
         row = quote(f"{keyword}: {self.actions.names[action]} : {self.states.names[state]}")
         if ranks.max() < 0:
-            raise self.source.error(f"no line gives the probabilities of {row}")
+            return self.source.error(f"no line gives the probabilities of {row}")
         cause = f"the probabilities of {row} sum to {total:g}, not 1"
-        raise self.source.error_at(int(ranks.max()), cause)
+        return self.source.error_at(int(ranks.max()), cause)
 
     def _reward(self, action: int, matrices: tuple[csr_array, csr_array]) -> Floats:
         """The expected reward in each state, over the next states and observations it can have."""

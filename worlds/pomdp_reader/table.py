@@ -42,7 +42,8 @@ class Table:
         limits.require(self.size, limits.POMDP_PROBABILITIES, "numbers in one table")
         self.fill(index, 0, rank)
         named, key = self._locate(index)
-        keys, values, ranks = self._written[named | (1 << len(self.shape)) - (1 << len(index))]
+        later_axes = (1 << len(self.shape)) - (1 << len(index))  # which `cells` names
+        keys, values, ranks = self._written[named | later_axes]
         keys.frombytes((key + cells.astype(np.int64)).tobytes())
         values.frombytes(numbers.tobytes())
         ranks.extend(array("q", [2 * rank + 1]) * len(cells))
