@@ -99,7 +99,7 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("command", COURSE_COMMANDS)
 def test_the_commands_of_the_course(command, cli):
-    result = cli(*shlex.split(command.replace("\\|", "|")), input="")
+    result = cli(*shlex.split(command), input="")
     assert result.exit_code == 0 and result.stdout, result.stderr
 
 
