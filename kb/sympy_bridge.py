@@ -1,7 +1,6 @@
 """Formulas to and from sympy. Importing this module imports sympy, which is slow.
 
->>> from logicagent import parse
->>> to_sympy(parse("S & ~E => N"))
+>>> to_sympy("S & ~E => N")
 Implies(S & ~E, N)
 >>> from_sympy(_)
 parse('S ∧ ¬E ⇒ N')
@@ -19,6 +18,7 @@ from logicagent.errors import InputError, LimitError
 from logicagent.kb import FALSE, TRUE, And, Formula, Iff, Implies, Not, Or, Symbol, Xor, all_of
 from logicagent.kb.columns import true_rows
 from logicagent.kb.proofs.rewrite import eliminate_count
+from logicagent.kb.sentence import Tellable, as_formula
 
 _TO_SYMPY = {
     Not: sympy.Not,
@@ -37,7 +37,7 @@ _FROM_SYMPY: dict[Any, Callable[..., Formula]] = {
 }
 
 
-def to_sympy(formula: Formula) -> Any:
+def to_sympy(formula: Tellable) -> Any:
     """An equivalent expression. sympy has no counts, so they are spelled out as clauses."""
 
     @cache
@@ -56,6 +56,7 @@ def to_sympy(formula: Formula) -> Any:
         limits.require(total, limits.SYMPY_SIZE, "symbols and connectives would go to sympy")
         return total
 
+    formula = as_formula(formula)
     try:
         size(formula)
         return convert(formula)
