@@ -5,13 +5,14 @@ with its exact probability, but independently of the others. A *set* of imagined
 integer with a bit for each, so one flood fill explores them all.
 """
 
-from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
-from operator import or_
+from operator import or_, xor
 from random import Random
 
 from logicagent.worlds import Square
+from logicagent.worlds.grid import beside
 from logicagent.worlds.wumpus.actions import Known
 from logicagent.worlds.wumpus.axioms import P
 from logicagent.worlds.wumpus.rules import WumpusRules
@@ -20,50 +21,56 @@ CAVES = 4096  # enough to give a share of the squares to within about 0.01
 ALL = (1 << CAVES) - 1
 HORIZON = 500  # squares: those further from the step count for nothing
 
+Caves = int  # a set of them
+
 
 class Prospects:
     def __init__(self, rules: WumpusRules, known: Known, steps: Iterable[Square]) -> None:
         self.variant, self.known = rules.variant, known
         self._random = Random(0)  # the same knowledge must give the same choice
-        self._regions = {step: self._region(step) for step in steps}
-        squares = dict.fromkeys(at for region in self._regions.values() for at in region)
-        pits = known.chances({at: P[at] for at in squares}, rules.priors())
-        self.pit = {at: self._imagine(chance) for at, chance in pits.items()}
+        groups = self._grouped(steps)
+        squares = dict.fromkeys(at for _, near in groups for at in near)
+        pit = self._imagined(known.chances({at: P[at] for at in squares}, rules.priors()))
         # Stenches soon give a wumpus away, so it bars only its own square, unless it can be shot.
         if self.variant.wumpuses == 1 and known.state.shot_from is None:
             squares = {}
-        lairs = {at: rules.live_wumpus(known, at) for at in squares}
-        self.lair = {at: self._imagine(p) for at, p in known.chances(lairs, rules.priors()).items()}
+        live = {at: rules.live_wumpus(known, at) for at in squares}
+        wumpus = self._imagined(known.chances(live, rules.priors()))
+        self._regions: dict[Square, Region] = {}
+        for group, near in groups:
+            self._regions |= dict.fromkeys(group, Region(near, pit, wumpus))
 
     def opened_by(self, step: Square) -> float:
         """The mean number of new squares that the step leads to, itself included."""
-        region, pit = self._regions[step], self.pit | {step: 0}
-        reached: dict[Square, int] = defaultdict(int, {step: ALL})
-        queue = deque([step])
-        while queue:
-            square = queue.popleft()
-            around = [at for at in self.variant.beside(square) if at in region]
-            breezy = reduce(or_, map(pit.__getitem__, around), 0)
-            for at in around:
-                safe = ~breezy if pit[at] else ALL  # no breeze proves it, unless it is known
-                if more := reached[square] & safe & ~self.lair.get(at, 0) & ~reached[at]:
-                    reached[at] |= more
-                    if at not in queue:
-                        queue.append(at)
-        return sum(caves.bit_count() for caves in reached.values()) / CAVES
+        return self._regions[step].explored_from(step)
 
-    def _region(self, step: Square) -> dict[Square, None]:
+    def _grouped(self, steps: Iterable[Square]) -> list[tuple[list[Square], list[Square]]]:
+        """The steps in groups, each with the squares that are near to every step of the group."""
+        groups: list[tuple[list[Square], list[Square]]] = []
+        for step in steps:
+            for group, near in groups:
+                if len(near) < HORIZON and step in near:  # nothing that is joined to it is missing
+                    group.append(step)
+                    break
+            else:
+                groups.append(([step], self._near(step)))
+        return groups
+
+    def _near(self, step: Square) -> list[Square]:
         """The nearest unvisited squares that are joined to a step, and the pits that bound them."""
-        region, queue = {step: None}, deque([step])
-        while queue and len(region) < HORIZON:
+        near, queue = {step: None}, deque([step])
+        while queue and len(near) < HORIZON:
             for at in self.variant.beside(queue.popleft()):
-                if at not in region and at not in self.known.visited:
-                    region[at] = None
+                if at not in near and at not in self.known.visited:
+                    near[at] = None
                     if not self.known.has(at, "P!"):
                         queue.append(at)
-        return region
+        return list(near)
 
-    def _imagine(self, chance: float) -> int:
+    def _imagined(self, chances: Mapping[Square, float]) -> dict[Square, Caves]:
+        return {at: self._sample(chance) for at, chance in chances.items()}
+
+    def _sample(self, chance: float) -> Caves:
         """A set that holds each cave with this chance, to 16 binary places."""
         if chance in (0, 1):
             return ALL * int(chance)
@@ -72,3 +79,40 @@ class Prospects:
             coin = self._random.getrandbits(CAVES)
             caves = caves | coin if digits >> place & 1 else caves & coin
         return caves
+
+
+class Region:
+    """Unvisited squares in all the imagined caves. They are numbered, and each list has an entry
+    for each: the squares `around` it, and the caves where it has a pit, no wumpus or no breeze."""
+
+    def __init__(
+        self, squares: Sequence[Square], pit: Mapping[Square, Caves], wumpus: Mapping[Square, Caves]
+    ) -> None:
+        self.number = number = {square: i for i, square in enumerate(squares)}
+        self.around = [[number[at] for at in beside(each) if at in number] for each in squares]
+        self.pit = [pit[at] for at in squares]
+        self.no_wumpus = [ALL ^ wumpus.get(at, 0) for at in squares]
+        self.no_breeze = [self._no_pit_on(around) for around in self.around]
+
+    def _no_pit_on(self, squares: Iterable[int]) -> Caves:
+        return ALL ^ reduce(or_, [self.pit[at] for at in squares], 0)
+
+    def explored_from(self, step: Square) -> float:
+        """The mean number of squares that are visited from a step that turns out to be safe."""
+        start, around, pit = self.number[step], self.around, self.pit
+        no_breeze, unvisited = self.no_breeze.copy(), self.no_wumpus.copy()
+        for square in around[start]:
+            no_breeze[square] = self._no_pit_on(at for at in around[square] if at != start)
+        unvisited[start] = 0
+        at_first = unvisited.copy()
+        frontier = {start: ALL}  # the caves in which each square has just been reached
+        while frontier:
+            before, frontier = frontier, {}
+            for square, caves in before.items():
+                calm = caves & no_breeze[square]
+                for at in around[square]:
+                    # A square that may hold a pit is entered only from one with no breeze.
+                    if entered := (calm if pit[at] else caves) & unvisited[at]:
+                        unvisited[at] ^= entered
+                        frontier[at] = frontier[at] | entered if at in frontier else entered
+        return 1 + sum(caves.bit_count() for caves in map(xor, at_first, unvisited)) / CAVES
