@@ -4,6 +4,8 @@ It finds those first, counting moves between *nodes*: squares if the goal says w
 which, and else whole states. Only along the shortest ways does it then count the actions.
 """
 
+from __future__ import annotations  # or those of inner functions are worked out in each search
+
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
 from typing import Any, Generic
@@ -23,30 +25,33 @@ class Route(Generic[State, Action]):
 def search(goal: Goal[State, Action]) -> Route[State, Action] | None:
     """The route to the best target, or None if there is no way to any."""
 
-    def successors(state: State) -> list[State]:
-        return [after for _, after in goal.moves(state)]
-
     def within_reach(state: State) -> list[Successor[Action, State]]:
         return [(as_actions(move), to) for move, to in goal.moves(state) if node(to) in reached]
 
-    node, square = (goal.square, _same) if goal.beside else (_same, goal.square)
-    onward: Callable[[Any], list[Any]] = goal.beside or successors
+    node, onward, is_target, key = _graph(goal)
     layers: list[Layer] = []
     frontier = [node(goal.start)]
     reached = set(frontier)
     while frontier:
-        if targets := [each for each in frontier if goal.is_target(square(each))]:
-            best = _least(targets, lambda each: goal.key(square(each)))
-            end, actions = _fewest_actions(goal, _shortest_ways(layers, best), node)
-            return Route(end, actions, within_reach)
+        if targets := list(filter(is_target, frontier)):
+            ways = _shortest_ways(layers, _least(targets, key))
+            return Route(*_fewest_actions(goal, ways, node), within_reach)
         layers.append({each: onward(each) for each in frontier})
         frontier = [*set().union(*layers[-1].values()) - reached]
         reached.update(frontier)
     return None
 
 
-def _same(thing: Any) -> Any:
-    return thing
+def _graph(goal: Goal[State, Action]) -> tuple[Callable[[Any], Any], ...]:
+    """A state's node; and for a node, those one move on, whether it is a target, and its key."""
+    if goal.beside:
+        return goal.square, goal.beside, goal.is_target, goal.key
+    return (
+        lambda state: state,
+        lambda state: [after for _, after in goal.moves(state)],
+        lambda state: goal.is_target(goal.square(state)),
+        lambda state: goal.key(goal.square(state)),
+    )
 
 
 def _least(targets: list[Any], key: Callable[[Any], Any]) -> list[Any]:
@@ -80,7 +85,8 @@ def _fewest_actions(
                     if after not in paths or total < paths[after][0]:
                         paths[after] = total, (actions, path)
     [end, *_] = _least([*paths], lambda state: paths[state][0] + len(as_actions(goal.then(state))))
-    backwards, path = list[Action](), paths[end][1]
+    backwards: list[Action] = []
+    path = paths[end][1]
     while path:
         actions, path = path
         backwards += reversed(actions)

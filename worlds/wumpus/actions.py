@@ -26,6 +26,8 @@ class Percept(NamedTuple):
 
 
 class Situation(NamedTuple):
+    """What the agent keeps track of by dead reckoning."""
+
     square: Square
     heading: int = 0
     shot_from: Pose | None = None  # None while the agent has its arrow
@@ -33,8 +35,12 @@ class Situation(NamedTuple):
     killed: bool = False
     smelt: bool = False  # anywhere, so far
     glitter: bool = False  # here, now
-    golds: int = 0
-    lost: bool = False  # then the rest is only what it last knew
+    golds: int = 0  # that it has taken
+    lost: bool = False  # the hybrid agent cannot prove its pose, so the rest is what it last knew
+
+    @property
+    def pose(self) -> Pose:
+        return self.square, self.heading
 
     def after(self, action: str | None, percept: Percept) -> "Situation":
         square, heading, shot_from, _, killed, smelt, glitter, golds, _ = self

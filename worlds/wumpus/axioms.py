@@ -6,6 +6,8 @@ B[x,y]    it is breezy
 S[x,y]    it has a stench
 Dead      the only wumpus has been shot
 Live[x,y] of several wumpuses, one on this square has outlived the arrow
+
+Formulas never change, so those that each episode needs again are cached.
 """
 
 from collections.abc import Iterator
@@ -47,18 +49,24 @@ def define(variant: Variant, symbol: Symbol) -> Sentence | None:
         return None
     match symbol.index:
         case int(), int() if variant.contains(symbol.index):
-            return Sentence(Iff(symbol, cause(variant, symbol.stem, symbol.index)))
+            return _rule(variant, symbol)
     return None
 
 
-def sensed(square: Square, percept: Percept) -> list[Sentence]:
+@lru_cache(maxsize=1024)
+def _rule(variant: Variant, symbol: Symbol) -> Sentence:
+    return Sentence(Iff(symbol, cause(variant, symbol.stem, symbol.index)))
+
+
+@lru_cache(maxsize=1024)
+def sensed(square: Square, percept: Percept) -> tuple[Sentence, Sentence]:
     here = name(square)
     breeze = "there is a breeze" if percept.breeze else "there is no breeze"
     stench = "there is a stench" if percept.stench else "there is no stench"
-    return [
+    return (
         Sentence(literal(S[square], bool(percept.stench)), f"{stench} at {here}"),
         Sentence(literal(B[square], bool(percept.breeze)), f"{breeze} at {here}"),
-    ]
+    )
 
 
 def shot(variant: Variant, now: Situation) -> Iterator[Sentence]:

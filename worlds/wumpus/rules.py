@@ -52,7 +52,7 @@ class WumpusRules(Rules[Percept, str, Situation]):
             return axioms.shot(self.variant, now)
         if not known.arrived:
             return ()
-        told = axioms.sensed(now.square, percept)
+        told = list(axioms.sensed(now.square, percept))
         if now.square != self.variant.start and not known.has(now.square, "OK"):
             note = f"the agent lives on {grid.name(now.square)}"
             told.append(Sentence(~P[now.square], note))
@@ -77,16 +77,16 @@ class WumpusRules(Rules[Percept, str, Situation]):
     def questions(self, known: Known, subject: Square) -> Iterator[Question]:
         if not self.variant.contains(subject):
             return
-        pit, wumpus = P[subject], self.live_wumpus(known, subject)
-        yield _is_safe(pit, wumpus)
+        question = _by_label(P[subject], self.live_wumpus(known, subject))
+        yield question["OK"]
         if subject in known.visited:  # the agent lived, so there is nothing more to ask
             return
-        yield Question("P!", pit)
-        if any(each.breeze for each in map(known.visited.get, grid.beside(subject)) if each):
-            yield Question("P?", pit, Verdict.UNKNOWN)
-        yield Question("W!", wumpus)
+        yield question["P!"]
+        if _beside_a_breeze(known, subject):
+            yield question["P?"]
+        yield question["W!"]
         if known.state.smelt:
-            yield Question("W?", wumpus, Verdict.UNKNOWN)
+            yield question["W?"]
 
     def review(self, known: Known, told: Sequence[Sentence]) -> Iterable[Square]:
         """The squares whose questions this percept has changed."""
@@ -124,9 +124,21 @@ class WumpusRules(Rules[Percept, str, Situation]):
         return square if action == FORWARD and self.variant.contains(square) else None
 
 
-@lru_cache(maxsize=4096)
-def _is_safe(pit: Symbol, wumpus: Formula) -> Question:
-    return Question("OK", And(~pit, opposite(wumpus)))
+@lru_cache(maxsize=1024)
+def _by_label(pit: Symbol, wumpus: Formula) -> dict[str, Question]:
+    """All that may be asked about one square."""
+    return {
+        "OK": Question("OK", And(~pit, opposite(wumpus))),
+        "P!": Question("P!", pit),
+        "P?": Question("P?", pit, Verdict.UNKNOWN),
+        "W!": Question("W!", wumpus),
+        "W?": Question("W?", wumpus, Verdict.UNKNOWN),
+    }
+
+
+def _beside_a_breeze(known: Known, square: Square) -> bool:
+    percepts = filter(None, map(known.visited.get, grid.beside(square)))
+    return any(each.breeze for each in percepts)
 
 
 def _first_stench(known: Known) -> bool:

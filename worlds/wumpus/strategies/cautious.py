@@ -12,7 +12,7 @@ from logicagent.worlds.wumpus.axioms import B, P, S, W, cause
 from logicagent.worlds.wumpus.variant import Variant
 
 TAKE_GOLD = Plan("take the gold that glitters here", (GRAB,))
-_STRIDES = [(*turns, FORWARD) for turns in TURNS]
+_TURN_AND_STEP = [(*turns, FORWARD) for turns in TURNS]
 _SQUARE = itemgetter(0)  # of a pose
 
 
@@ -56,7 +56,7 @@ class Caution:
 
     def shoot_at(self, squares: Sequence[Square], gain: str) -> Goal[Pose, str]:
         """Walk to where one of `squares` is the first in line that may hold a wumpus."""
-        aims: dict[Square, dict[int, Square]] = {}
+        aims: dict[Square, dict[int, Square]] = {}  # from each square: the target, by heading
         for square in squares:
             for heading in range(4):
                 for behind in self.variant.line(square, (heading + 2) % 4):
@@ -92,7 +92,7 @@ class Caution:
         then: Callable[[Pose], Sequence[str]] = lambda pose: (),
     ) -> Goal[Pose, str]:
         return Goal(
-            reason, self.now[:2], self.moves, is_target, key, then, _SQUARE, self.safe_beside
+            reason, self.now.pose, self.moves, is_target, key, then, _SQUARE, self.safe_beside
         )
 
     def safe_beside(self, square: Square) -> list[Square]:
@@ -104,5 +104,7 @@ class Caution:
         labels = self.known.labels
         poses = ((x + 1, y), 0), ((x, y + 1), 1), ((x - 1, y), 2), ((x, y - 1), 3)
         return [
-            (_STRIDES[each[1] - heading], each) for each in poses if "OK" in labels.get(each[0], ())
+            (_TURN_AND_STEP[towards - heading], (square, towards))
+            for square, towards in poses
+            if "OK" in labels.get(square, ())
         ]

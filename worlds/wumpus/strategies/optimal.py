@@ -25,7 +25,7 @@ _QUICK = 12  # squares: a larger cave takes long enough to say so
 
 
 class Choice(NamedTuple):
-    """Walk to a pose, and do one thing there."""
+    """A move, with what it is worth: walk to a pose, and take one action there."""
 
     action: str
     pose: Pose | None  # None for climbing out
@@ -124,6 +124,6 @@ class Optimal:
                 yield TURNS[turn], (square, (heading + turn) % 4)
 
         targets = [target] if target else [(self.variant.start, heading) for heading in range(4)]
-        route = search(Goal("", known.state[:2], moves, targets.__contains__))
+        route = search(Goal("", known.state.pose, moves, targets.__contains__))
         assert route is not None, "visited squares are connected"
         return route.actions
