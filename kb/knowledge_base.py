@@ -227,7 +227,7 @@ class KnowledgeBase:
         7
         """
         from logicagent.kb.columns import count_rows
-        from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights
+        from logicagent.kb.counting.unweighted import count_models
 
         if self.hidden:
             from logicagent.kb.counting.projection import count_projected
@@ -236,7 +236,7 @@ class KnowledgeBase:
         if len(self.symbols) <= _FEW_SYMBOLS:
             return count_rows([each.formula for each in self.sentences], self.symbols)
         known = self._concluded()
-        return ModelCounter(known, SymbolWeights({})).count(self.symbols) if known else 0
+        return count_models(known, self.symbols) if known else 0
 
     def probability(self, query: Tellable, priors: Priors | None = None) -> Probability:
         """P(query | sentences), where the symbols are independent before the sentences are given.

@@ -5,17 +5,31 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import count
 
-from logicagent.kb.columns import variable_columns
+from logicagent.kb.columns import every_row, variable_columns
 
 Bounded = tuple[int, int, frozenset[int]]  # between low and high of these literals are true
 DENSE = 10**9  # the rank of variables that have no narrow place to cut
 TABULATED = 18  # with up to this many variables, a truth table is quicker than a search
+SMALL = 30  # with up to this many, choosing their order would take longer than it saves
 _WIDE = 12  # literals in a clause, or neighbours of a variable
 
 
 def clause(literals: Iterable[int]) -> Bounded:
     unique = frozenset(literals)
     return 1, len(unique), unique
+
+
+def variables_of(constraints: Sequence[Bounded]) -> set[int]:
+    return set(map(abs, frozenset().union(*[literals for _, _, literals in constraints])))
+
+
+def occurrences(constraints: Sequence[Bounded]) -> dict[int, list[int]]:
+    """For each variable, the positions of the constraints that have it."""
+    occurs = defaultdict(list)
+    for i, (_, _, literals) in enumerate(constraints):
+        for literal in literals:
+            occurs[abs(literal)].append(i)
+    return occurs
 
 
 def split_wide_clauses(constraints: Sequence[Bounded], variables: int) -> tuple[list[Bounded], int]:
@@ -67,7 +81,7 @@ def elimination_ranks(constraints: Sequence[Bounded]) -> dict[int, int]:
 
 def count_by_table(constraints: Sequence[Bounded]) -> int | None:
     """The number of models of clauses on few variables; None for any other constraints."""
-    variables = set(map(abs, frozenset().union(*[literals for _, _, literals in constraints])))
+    variables = variables_of(constraints)
     if len(variables) > TABULATED:
         return None
     every, true, false = _columns(len(variables))
@@ -85,5 +99,5 @@ def count_by_table(constraints: Sequence[Bounded]) -> int | None:
 @cache
 def _columns(variables: int) -> tuple[int, list[int], list[int]]:
     """All rows, and those where each variable is true and false, with a bit for each row."""
-    every, true = 2**2**variables - 1, variable_columns(variables)
+    every, true = every_row(variables), variable_columns(variables)
     return every, true, [every ^ each for each in true]

@@ -9,12 +9,13 @@ on the literals and doing the arithmetic gives the weighted count (see `weighted
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from logicagent import limits
 from logicagent.kb.counting.constraints import (
     DENSE,
+    SMALL,
     Bounded,
     count_by_table,
     elimination_ranks,
+    occurrences,
     split_wide_clauses,
 )
 from logicagent.kb.sat.connected import connected
@@ -23,13 +24,6 @@ from logicagent.limits import Budget
 
 LITERAL, NUMBER, SUM, PRODUCT = range(4)
 ZERO, ONE = 0, 1  # the first two nodes of every circuit
-_SMALL = 30  # with so few variables, planning the search would take longer than it saves
-
-
-def step_budget(constraints: int) -> Budget:
-    """The work that one count may take."""
-    steps = limits.COUNTING_STEPS + 200 * constraints
-    return Budget(steps, "steps would go into counting these models; a verdict needs no count")
 
 
 class Circuit:
@@ -46,7 +40,7 @@ class Circuit:
         self._budget, self._plain = budget, unweighted
         self._cache: dict[frozenset[Bounded], int] = {}
         constraints, variables = split_wide_clauses(constraints, variables)
-        self._rank = elimination_ranks(constraints) if variables > _SMALL else defaultdict(int)
+        self._rank = elimination_ranks(constraints) if variables > SMALL else defaultdict(int)
         clauses = (list(each) for low, high, each in constraints if (low, high) == (1, len(each)))
         self._solver = Solver(clauses) if DENSE in self._rank.values() else None
         self._path: list[int] = []  # the literals taken so far, for the solver
@@ -131,11 +125,7 @@ class _Indexed:
     """Constraints, indexed by variable."""
 
     def __init__(self, constraints: Sequence[Bounded]) -> None:
-        self.constraints = constraints
-        self.occurs: dict[int, list[int]] = defaultdict(list)
-        for i, (_, _, literals) in enumerate(constraints):
-            for literal in literals:
-                self.occurs[abs(literal)].append(i)
+        self.constraints, self.occurs = constraints, occurrences(constraints)
 
     def best_variable(self, rank: dict[int, int]) -> int:
         """Of those with the highest rank, the one that is most in short constraints."""

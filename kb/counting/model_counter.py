@@ -56,30 +56,20 @@ class ModelCounter:
         self.variables, self.occurs = known.variables, known.propagator.occurs
         self._seen: set[Constraint] = set()
         self._barren: dict[int, bool] = {}  # by the id of a sentence's formula
-        self._defined: set[Symbol] = set()  # by barren sentences
-
-    def count(self, symbols: Iterable[Symbol]) -> int:
-        """The number of models over `symbols`, which include all that the sentences have."""
-        models, free = 1, sum(symbol not in self.values for symbol in symbols)
-        for part in self.parts(self.occurs):
-            models *= weighted.count(part.problem)
-            free -= sum(self.variables.symbol[variable] is not None for variable in part.local)
-            free -= sum(cardinality.pooled for cardinality in part.problem.cardinalities)
-        return models << (free - len(self._defined))
+        self.defined: set[Symbol] = set()  # by barren sentences
 
     def possible(self) -> bool:
         """Whether any model has weight. With priors of 0 or 1, none may."""
         settled = all(self.weights_of(symbol)[not value] for symbol, value in self.values.items())
-        return settled and all(
-            weighted.marginals(part.problem)[0] for part in self.parts(self.occurs)
-        )
+        problems = map(self.problem, self.components(self.occurs))
+        return settled and all(weighted.marginals(problem)[0] for problem in problems)
 
     def marginals(self) -> dict[Symbol, Marginal]:
         """The marginal of each asked symbol."""
         numbers = [self.variables.number.get(symbol, 0) for symbol in self.asked]
         wanted, found = set(numbers), dict[int, Marginal]()
-        for part in self.parts(numbers):
-            found.update(part.marginals(wanted))
+        for component in self.components(numbers):
+            found.update(_Part(self, {}).fill(component).marginals(wanted))
         return {
             symbol: found.get(number) or self._alone(symbol)
             for symbol, number in zip(self.asked, numbers)
@@ -102,10 +92,12 @@ class ModelCounter:
         true, total, _ = part.marginals({numbers[abs(goal)]})[numbers[abs(goal)]]
         return Marginal(true if goal > 0 else total - true, total)
 
-    def parts(self, variables: Iterable[int]) -> Iterator["_Part"]:
-        for variable in variables:
-            if constraints := self._connected([variable]):
-                yield _Part(self, {}).fill(constraints)
+    def components(self, variables: Iterable[int]) -> Iterator[list[Constraint]]:
+        """Those that have any of the variables, each once."""
+        return filter(None, (self._connected([variable]) for variable in variables))
+
+    def problem(self, component: list[Constraint]) -> Problem:
+        return _Part(self, {}).fill(component).problem
 
     def _alone(self, symbol: Symbol) -> Marginal:
         true, false = self.weights_of(symbol)
@@ -145,9 +137,9 @@ class ModelCounter:
         for other in self.occurs.get(self.variables.number[name], ()):
             if other.sentence.formula is not formula and self._matters(other, depth + 1):
                 return False
-        if any(symbol is name or symbol in self._defined for symbol in body.symbols()):
+        if any(symbol is name or symbol in self.defined for symbol in body.symbols()):
             return False
-        self._defined.add(name)
+        self.defined.add(name)
         return True
 
 
@@ -163,7 +155,7 @@ class _Part:
         """Set `problem`. The widest cardinality constraints are set aside from the rest."""
         counts = [each for each in constraints if each.low != 1 or each.high < _room(each)]
         self._set_aside = sorted(counts, key=_room, reverse=True)[: weighted.MOST_CARDINALITIES]
-        bounded = [
+        kept = [
             (*_bounds(each), frozenset(map(self._literal, (*each.linked, *each.private))))
             for each in constraints
             if each not in self._set_aside
@@ -175,7 +167,7 @@ class _Part:
                     self._literal(literal)
         cardinalities = tuple(map(self._cardinality, self._set_aside))
         self.problem = Problem(
-            (*bounded, *more), tuple(self._weights), cardinalities, self.weights_of.kind
+            (*kept, *more), tuple(self._weights), cardinalities, self.weights_of.kind
         )
         return self
 
@@ -218,6 +210,10 @@ class _Part:
         sizes.subtract(map(self._weight, shared))
         pools = tuple(Pool(size, weights) for weights, size in sizes.items() if size)
         return Cardinality(*_bounds(constraint), tuple(map(self._literal, shared)), pools)
+
+
+def bounded(constraint: Constraint) -> Bounded:
+    return *_bounds(constraint), frozenset((*constraint.linked, *constraint.private))
 
 
 def _room(constraint: Constraint) -> int:

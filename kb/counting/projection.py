@@ -3,7 +3,10 @@
 from itertools import islice
 
 from logicagent import limits
+from logicagent.errors import LimitError
+from logicagent.kb.counting import ganak
 from logicagent.kb.knowledge_base import KnowledgeBase
+from logicagent.kb.sat.tseitin import Variables, encode
 from logicagent.kb.syntax.formula import Symbol, all_of
 
 
@@ -16,8 +19,16 @@ def count_projected(kb: KnowledgeBase) -> int:
         used.hidden = frozenset()
         return used.count() << free
     found = sum(1 for _ in islice(used.models(), limits.PROJECTED_MODELS + 1))
-    limits.require(found, limits.PROJECTED_MODELS, "models or more of a projection")
-    return found << free
+    if found <= limits.PROJECTED_MODELS:
+        return found << free
+    variables = Variables()
+    clauses = [clause for each in used for clause in encode(each.formula, variables)]
+    if models := ganak.count(clauses, map(variables.of, used.shown)):
+        return models << free
+    limit = limits.PROJECTED_MODELS
+    raise LimitError(
+        f"more than {limit:,} models of a projection would be listed; {ganak.advice()}"
+    )
 
 
 def _determined(kb: KnowledgeBase) -> bool:

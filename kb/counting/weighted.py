@@ -15,16 +15,10 @@ from math import comb, perm, prod
 from operator import mul
 from typing import Any, NamedTuple
 
+from logicagent import limits
 from logicagent.kb.counting.constraints import Bounded
-from logicagent.kb.counting.decision_dnnf import (
-    LITERAL,
-    NUMBER,
-    ONE,
-    PRODUCT,
-    SUM,
-    Circuit,
-    step_budget,
-)
+from logicagent.kb.counting.decision_dnnf import LITERAL, NUMBER, ONE, PRODUCT, SUM, Circuit
+from logicagent.limits import Budget
 
 Number = Any
 Weights = tuple[Number, Number]  # of a literal's being true, and of its being false
@@ -58,11 +52,11 @@ class Problem(NamedTuple):
     constraints: tuple[Bounded, ...]
     weights: tuple[Weights, ...]  # of variables 1, 2, ...
     cardinalities: tuple[Cardinality, ...]
-    kind: object  # of the numbers, since 1 and Decimal(1) must not marginal a place in the cache
+    kind: object  # of the numbers, since 1 and Decimal(1) must not share a place in the cache
 
 
-def count(problem: Problem) -> int:
-    """The number of models of a problem whose weights are all 1.
+def count(problem: Problem, steps: int | None = None) -> int:
+    """The number of models of a problem whose weights are all 1, within `steps` or the limit.
 
     It puts back the factor by which `_Evaluation._pools` scales each pool.
     """
@@ -73,9 +67,8 @@ def count(problem: Problem) -> int:
     ]
     left_out = prod(comb(size, fewest) for size, fewest, _ in windows)
     put_in = prod(perm(most, most - fewest) for _, fewest, most in windows)
-    return int(
-        _Evaluation(problem, unweighted=not problem.cardinalities).total * left_out // put_in
-    )
+    evaluation = _Evaluation(problem, unweighted=not problem.cardinalities, steps=steps)
+    return int(evaluation.total * left_out // put_in)
 
 
 def marginals(problem: Problem) -> tuple[Number, list[Number], list[Number]]:
@@ -93,8 +86,14 @@ def _cached_marginals(problem: Problem) -> tuple[Number, list[Number], list[Numb
 class _Evaluation:
     """The upward pass. `tables` has each node's value, and `total` the weighted count."""
 
-    def __init__(self, problem: Problem, unweighted: bool = False) -> None:
-        self.problem, self.budget = problem, step_budget(len(problem.constraints))
+    def __init__(
+        self, problem: Problem, unweighted: bool = False, steps: int | None = None
+    ) -> None:
+        steps = steps or limits.COUNTING_STEPS + 200 * len(problem.constraints)
+        self.problem = problem
+        self.budget = Budget(
+            steps, "steps would go into counting these models; a verdict needs no count"
+        )
         self.circuit = Circuit(problem.constraints, len(problem.weights), self.budget, unweighted)
         bounds = [(cardinality.low, cardinality.high) for cardinality in problem.cardinalities] + [
             (0, 0)

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from logic import SYMBOLS, formulas, knowledge, models
-from logicagent import InputError, KnowledgeBase, Symbol, limits, symbols
-from logicagent.errors import LimitError
+from logicagent import InputError, KnowledgeBase, Symbol, symbols
 from logicagent.kb import And, AtLeast, AtMost, Exactly, Iff, InconsistentError, Or, any_of, literal
 
 P, W, B = symbols("P W B")
@@ -152,16 +151,6 @@ def test_queens():
                 lines.setdefault(line, []).append(Symbol("Q")[x, y])
     rules = [(Exactly if key[0] in "xy" else AtMost)(1, *line) for key, line in lines.items()]
     assert KnowledgeBase(*rules).count() == 40
-
-
-def test_too_hard_a_count_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "COUNTING_STEPS", 200)
-    rng = Random(1)
-    clauses = [
-        [literal(P[i], rng.random() < 0.5) for i in rng.sample(range(80), 3)] for _ in range(160)
-    ]
-    with pytest.raises(LimitError, match="counting"):
-        KnowledgeBase(*map(any_of, clauses)).count()
 
 
 @pytest.mark.parametrize("prior", [1.5, -1, float("nan"), "1/0", "1e999999999", None, "1-p"])
