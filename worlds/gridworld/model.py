@@ -1,6 +1,6 @@
 """A grid with walls and exits, on which one slips as on Gymnasium's frozen lake."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -10,7 +10,7 @@ from logicagent import limits
 from logicagent.source import Source
 from logicagent.worlds.grid import Board, Square
 from logicagent.worlds.gridworld.maps import START, WALL, map_source, read_map
-from logicagent.worlds.lake.lake import RULES, step
+from logicagent.worlds.lake import lake
 from logicagent.worlds.options import check_range
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 STEP_REWARD, NOISE, GAMMA = -0.04, 0.2, 1.0
 MOVES = {"North": "Up", "East": "Right", "South": "Down", "West": "Left"}  # with the lake's names
+_OFFSETS = [lake.MOVES[move] for move in MOVES.values()]
 END = "end"  # the absorbing state that every exit leads to
 
 
@@ -47,7 +48,7 @@ class Grid:
             cells = "\n".join(lines)
         self.rows = read_map(Source(cells) if isinstance(cells, str) else cells)
         self.step_reward, self.noise = step_reward, noise
-        self.ice = replace(RULES["gymnasium"], actions=self.actions, slip=noise)
+        self.ice = replace(lake.RULES["gymnasium"], actions=self.actions, slip=noise)
         self.width, self.height = len(self.rows[0]), len(self.rows)
         self.cells = {
             (x, self.height - down): cell
@@ -70,26 +71,31 @@ class Grid:
 
     def step(self, square: Square, move: str) -> Square:
         """Where a move leads. At a wall or the edge, it stays put."""
-        ahead = step(square, MOVES[move], (self.width, self.height))
+        ahead = lake.step(square, MOVES[move], (self.width, self.height))
         return ahead if ahead in self.states else square
-
-    def transitions(self) -> Iterator[tuple[Square, str, Square | str, float, float]]:
-        """Each (state, action, next state, probability, reward)."""
-        for square in self.squares:
-            ways = [self.step(square, move) for move in self.actions]
-            for action, chances in zip(self.actions, self.ice.chances):
-                if square in self.exits:
-                    yield square, action, END, 1, self.exits[square]
-                    continue
-                for to, chance in zip(ways, chances):
-                    if chance:
-                        yield square, action, to, chance, self.step_reward
 
     @cached_property
     def mdp(self) -> "MDP":
-        from logicagent.planning.tabular.model import MDP  # loads numpy
+        import numpy as np  # a grid that is only shown or played needs none
 
-        return MDP.from_transitions(self.transitions(), [*self.squares, END], self.actions)
+        from logicagent.planning.tabular.model import MDP
+        from logicagent.planning.tabular.sparse import Table
+
+        n, exits = len(self.squares), [self.states[at] for at in self.exits]
+        ahead = np.array(  # by state and then direction
+            [
+                [self.states.get((x + right, y + up), state) for right, up in _OFFSETS]
+                for state, (x, y) in enumerate(self.squares)
+            ]
+        )
+        reward = np.full(n, float(self.step_reward))
+        ahead[exits], reward[exits] = n, list(self.exits.values())
+        chances = np.tile(self.ice.chances, (n, 1)).ravel()
+        starts = np.arange(0, len(chances) + 1, 4)
+        table = Table(chances, ahead.repeat(4, axis=0).ravel(), starts, n + 1)
+        state, action = np.divmod(np.arange(4 * n), 4)
+        names = {"state_names": [*self.squares, END], "action_names": self.actions}
+        return MDP.from_pairs(state, action, table, reward.repeat(4), **names)
 
     def p(self, next_state: int, state: int, action: int) -> float:
         return self.mdp.p(next_state, state, action)

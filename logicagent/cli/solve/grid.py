@@ -11,6 +11,7 @@ from logicagent.render.solved.layout import layout_of
 from logicagent.worlds.gridworld import GridWorld
 
 _SWEPT = 32 * 32  # squares, up to which the default method is the textbook's value iteration
+_FACTS = "size", "start", "step_reward", "noise"
 
 
 @click.command(params=options_of(GridWorld, "seed", "max_steps"))
@@ -20,5 +21,5 @@ def command(request: Request, **options: Any) -> None:
     world = GridWorld(**options)
     if len(world.grid.squares) <= _SWEPT and not (request.method or request.evaluate):
         request = replace(request, method="vi")
-    facts = {name: world.facts()[name] for name in ("size", "start", "step_reward", "noise")}
+    facts = {name: fact for name, fact in world.facts().items() if name in _FACTS}
     request.answer(world.title(), layout_of(world), world.gamma, facts | {"actions": world.actions})

@@ -20,11 +20,11 @@ from numpy.typing import ArrayLike
 from logicagent.errors import InputError
 from logicagent.planning.tabular import bellman, fast, given, methods, textbook, undiscounted
 from logicagent.planning.tabular.backups import Backup, backup
-from logicagent.planning.tabular.bellman import THETA, Policy
+from logicagent.planning.tabular.bellman import SMALL, THETA, Policy
+from logicagent.planning.tabular.equations import DENSE_STATES
 from logicagent.planning.tabular.methods import MAX_ITERATIONS, Watcher
 from logicagent.planning.tabular.model import MDP, Floats, Ints
 from logicagent.planning.tabular.results import Solution, Sweep
-from logicagent.planning.tabular.sparse import DENSE_STATES
 
 __all__ = [
     "MAX_ITERATIONS",
@@ -196,8 +196,10 @@ def solve(
 
 def _suitable(mdp: MDP, gamma: float) -> str:
     """Policy iteration is exact, and quick if its equations are few or, as on a grid, sparse."""
-    sparse = mdp.n_states <= bellman.SMALL and mdp.transition.nnz <= 4 * len(mdp.state)
-    return "pi" if gamma < 1 and (mdp.n_states <= DENSE_STATES or sparse) else "fast"
+    table = mdp.transition
+    few = mdp.n_states <= DENSE_STATES and not table.dense
+    sparse = mdp.n_states <= SMALL and table.nnz <= min(4 * len(mdp.state), 16 * SMALL)
+    return "pi" if gamma < 1 and (few or sparse) else "fast"
 
 
 def _first_policy(mdp: MDP, gamma: float, initial: ArrayLike | None, head_start: bool) -> Policy:

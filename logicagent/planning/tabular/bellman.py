@@ -6,7 +6,6 @@ import numpy as np
 
 from logicagent.planning.tabular.model import MDP, Floats, Ints, Mask
 from logicagent.planning.tabular.results import Solution
-from logicagent.planning.tabular.sparse import Table, solve_linear
 
 Policy: TypeAlias = Ints  # for each state, the number of the state-action pair that it takes
 
@@ -14,6 +13,7 @@ THETA = 1e-7  # the error allowed in a value, unless the caller says otherwise
 TIE = 1e-12  # relative, never absolute: far from a reward, all that matters is tiny
 ROUNDING = 4 * float(np.finfo(float).eps)
 SMALL = 3_000  # states that are solved in less time than numba takes to load
+WIDEST = 16  # actions of a state, or successors, that Gauss-Seidel's tables may have
 
 
 def action_values(mdp: MDP, value: Floats, gamma: float) -> Floats:
@@ -42,6 +42,8 @@ def state_max(mdp: MDP, q: Floats) -> Floats:
 def first_pairs(mdp: MDP, marked: Mask) -> Policy:
     """Each state's first marked pair. Every state must have one."""
     pairs = np.flatnonzero(marked)
+    if len(pairs) == mdp.n_states:  # no ties
+        return pairs
     state = mdp.state[pairs]
     return np.compress(np.append(True, state[1:] != state[:-1]), pairs)
 
@@ -102,20 +104,3 @@ def extrapolation(change: Floats, gamma: float) -> float:
     """What is still to come of the part of a sweep's change that all states share (MacQueen)."""
     shared = min(max(0.0, float(change.min())), float(change.max()))
     return shared * gamma / (1 - gamma) if gamma < 1 else 0.0
-
-
-def chain_values(chain: Table, reward: Floats, gamma: float) -> Floats:
-    """Solve V = reward + γ · chain · V, as exactly as floating point allows."""
-    if len(reward) > 750 and not _is_banded(chain):  # its LU factors could be dense
-        value = reward
-        for _ in range(20_000):
-            old, value = value, reward + chain @ (gamma * value)
-            if has_converged(old, value, gamma, 0):
-                return np.asarray(value)
-            value += extrapolation(value - old, gamma)
-    return solve_linear(chain, reward, gamma)
-
-
-def _is_banded(chain: Table) -> bool:
-    """Do most transitions join states with nearby numbers, as on a grid?"""
-    return bool(2 * (np.abs(chain.rows - chain.indices) <= 4 * chain.width**0.5).sum() > chain.nnz)

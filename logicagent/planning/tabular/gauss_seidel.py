@@ -1,27 +1,26 @@
-"""Gauss-Seidel value iteration, compiled, for large models with few rewards and γ < 1.
+"""Gauss-Seidel value iteration, compiled, for large models with a few goals and γ < 1.
 
-States are backed up in place, nearest to a reward first, and only while their successors change.
+States are backed up in place, nearest to a goal first, and only while their successors change.
 Indices are unsigned, which spares every look-up a test for a negative one.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numba import njit
 from numba.core.event import install_timer
 
-from logicagent.planning.tabular.bellman import TIE, error_bound, greedy_solution
-from logicagent.planning.tabular.model import MDP
-from logicagent.planning.tabular.results import Solution
+from logicagent.planning.tabular.bellman import TIE, WIDEST
+from logicagent.planning.tabular.model import MDP, Floats, Mask
 
 Array = np.ndarray[Any, Any]
 
 BLOCK = 16  # states that are active or idle together
 _DEPTH = 50  # active layers, beyond which the front slows down: work so far ahead would be redone
-_WIDEST = 16  # actions of a state, or successors, that the dense tables may have
+_SWEEPS = 1500  # about what a few exact evaluations cost
+_SWEEPS_PER_LAYER = 10  # a shallow model mixes quickly, and extrapolation finishes it sooner
 _BUDGET = 20_000_000  # backups between chances for Ctrl-C
 
 
@@ -33,41 +32,43 @@ def compiled(function: Callable[..., Any]) -> Any:
 
 
 def gauss_seidel(
-    mdp: MDP, gamma: float, theta: float, limit: int, on_compile: Callable[[float], None]
-) -> Solution | None:
-    """Solve backward from the rewards, or give None if a state's backup is too wide."""
-    n, table, floor = mdp.n_states, mdp.transition, min(0.0, mdp.reward.min())
+    mdp: MDP,
+    gamma: float,
+    theta: float,
+    limit: int,
+    goals: Mask,
+    on_compile: Callable[[float], None],
+) -> tuple[Floats, int]:
+    """Values that rise toward the optimum, and the backups that they took, in whole sweeps.
+
+    It gives up where another method would finish sooner, and at once if a backup is too wide.
+    """
+    n, table = mdp.n_states, mdp.transition
     first, starts, targets = map(_unsigned, (mdp.first, table.indptr, table.indices))
     *backward, width = reverse_graph(starts[first], targets)
-    if max(width, mdp.n_actions) > _WIDEST:
-        return None
-    if floor:  # adding the same to every reward changes no policy, and lets all values rise from 0
-        mdp = replace(mdp, reward=mdp.reward - floor)
-    paying = np.unique(mdp.state[mdp.reward > 0]).astype(int)
-    rank, order, layers = breadth_first(*backward, paying, n)
+    if width > WIDEST:
+        return np.zeros(n), 0
+    rank, layers = breadth_first(*backward, np.flatnonzero(goals), n)
+    limit = min(limit, _SWEEPS, _SWEEPS_PER_LAYER * len(layers))
 
     # Sizes are rounded up to fours, since each new pair of them is compiled anew.
     width, actions = (-(-max(size, 1) // 4) * 4 for size in (width, mdp.n_actions))
-    successor = np.empty((len(order), width), np.uint32)
-    tables = successor, np.zeros((len(order), width + 1, actions))
-    pack((first, starts, targets, table.data, mdp.reward), gamma, rank, *tables)
+    successor = np.empty((n, width), np.uint32)
+    tables = successor, np.zeros((n, width + 1, actions))
+    worst = mdp.reward.min() / (1 - gamma)
+    pack((first, starts, targets, table.data, mdp.reward), gamma, worst, rank, *tables)
     cuts = _unsigned(np.append(np.arange(0, successor.size, BLOCK * width), successor.size))
     graph = *reverse_graph(cuts, successor.ravel() // BLOCK)[:2], layers
 
-    ranked, active = np.zeros(len(order)), np.ones(len(cuts) - 1, bool)
-    work, tolerance = (ranked, np.zeros(len(order)), active), (theta * (1 - gamma), max(theta, TIE))
+    value, active = np.full(n, worst), np.ones(len(cuts) - 1, bool)
+    work = value, value.copy(), active
+    tolerance = theta * (1 - gamma), max(theta, TIE), worst
     shape, front, backups = ((0,) * width, (0,) * actions), np.zeros(2, int), 0
     with install_timer("numba:compiler_lock", on_compile):
         while active.any() and backups < limit * n:
             budget = min(_BUDGET, limit * n - backups)
             backups += sweep(tables, shape, graph, work, tolerance, front, budget)
-
-    value = np.zeros(n)
-    value[order] = ranked
-    found = greedy_solution(mdp, value, gamma, min(limit, -(-backups // n)), not active.any())
-    value += floor / (1 - gamma)
-    rounding = error_bound(0, value, 1 / (1 - gamma))
-    return replace(found, value=value, error_bound=found.error_bound + rounding)
+    return value[rank], min(limit, -(-backups // n))
 
 
 def _unsigned(indices: Array) -> Array:
@@ -103,7 +104,7 @@ def reverse_graph(starts: Array, targets: Array) -> tuple[Array, Array, int]:
 
 @compiled
 def breadth_first(starts: Array, targets: Array, roots: Array, n: int) -> tuple[Array, ...]:
-    """Each node's rank, or n if not reached; the nodes by rank; and where each layer ends."""
+    """Each node's rank, and where each layer ends. Nodes out of reach join the last layer."""
     rank, order, layers = np.full(n, n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.int64)
     depth, count, at = 0, len(roots), 0
     rank[roots], order[:count], layers[0] = np.arange(count), roots, count
@@ -116,24 +117,33 @@ def breadth_first(starts: Array, targets: Array, roots: Array, n: int) -> tuple[
                     count += 1
             at += 1
         if count == at:
-            return rank, order[:count], layers[: depth + 1]
+            break
         depth += 1
         layers[depth] = count
+    for node in range(n):
+        if rank[node] == n:
+            rank[node] = count
+            count += 1
+    layers[depth] = n
+    return rank, layers[: depth + 1]
 
 
 @compiled
-def pack(model: Any, gamma: float, rank: Array, successor: Array, weight: Array) -> None:
-    """Write each ranked state's backup as a small dense table, with its self-loops solved for.
+def pack(
+    model: Any, gamma: float, worst: float, rank: Array, successor: Array, weight: Array
+) -> None:
+    """Write each state's backup as a small dense table, with its self-loops solved for.
 
     Q(a) = weight[-1, a] + Σ weight[j, a] · V(successor[j]), for the tables of that rank.
+    An action that the state does not have is worth `worst`.
     """
     first, starts, targets, chance, reward = model
-    ranked, width = successor.shape
+    width = successor.shape[1]
     column = np.zeros(len(rank), np.uint8)  # where each state last stood among some successors
     for state in range(len(rank)):
         at, count = rank[state], 0
-        if at >= ranked:
-            continue
+        for action in range(first[state + 1] - first[state], weight.shape[2]):
+            weight[at, width, action] = worst
         for pair in range(first[state], first[state + 1]):
             action, stay = pair - first[state], 0.0
             for entry in range(starts[pair], starts[pair + 1]):
@@ -143,7 +153,7 @@ def pack(model: Any, gamma: float, rank: Array, successor: Array, weight: Array)
             weight[at, width, action] = scale * reward[pair]
             for entry in range(starts[pair], starts[pair + 1]):
                 target = targets[entry]
-                if target == state or rank[target] >= ranked:
+                if target == state:
                     continue
                 if column[target] >= count or successor[at, column[target]] != rank[target]:
                     column[target], successor[at, count] = count, rank[target]
@@ -168,7 +178,7 @@ def sweep(
     width, actions = len(shape[0]), len(shape[1])
     starts, predecessors, layers = graph
     value, propagated, active = work
-    absolute, relative = tolerance
+    absolute, relative, worst = tolerance
     low, layer, backups = front[0], front[1], 0
     band, stride = _DEPTH * len(value) / len(layers), 0.0
     while low < len(active) and backups < budget:
@@ -181,14 +191,14 @@ def sweep(
             states = range(np.uint32(block * BLOCK), np.uint32(end))
             moved = False
             for state in states:
-                top = 0.0
+                top = value[state]
                 for action in range(actions):
                     q = weight[state, width, action]
                     for j in range(width):
                         q += weight[state, j, action] * value[successor[state, j]]
                     top = max(top, q)
                 value[state] = top
-                moved |= top - propagated[state] > min(absolute, relative * top)
+                moved |= top - propagated[state] > min(absolute, relative * (top - worst))
             active[block] = moved
             backups += BLOCK
             if moved:
@@ -206,4 +216,11 @@ def sweep(
 
 
 # On import, so that compiling the loops, or reading them from numba's cache, is not timed.
-gauss_seidel(MDP.from_transitions([(0, 0, 1, 1, 1)]), 0.5, 0.0, 9, lambda seconds: None)
+gauss_seidel(
+    MDP.from_transitions([(0, 0, 1, 1, 1)]),
+    0.5,
+    0.0,
+    9,
+    np.array([True, False]),
+    lambda seconds: None,
+)

@@ -5,7 +5,7 @@ An episode ends in an *absorbing* state, which leads only to itself and pays not
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -42,17 +42,18 @@ class MDP:
             entry = int(np.argmin(chance >= 0))
             pair = int(np.searchsorted(starts, entry, "right")) - 1
             raise self._error(pair, f"{chance[entry]:g} is not a probability")
-        total = self.transition @ np.ones(self.n_states)
+        table = self.transition.tidied()
+        total = table @ np.ones(self.n_states)
         gap = np.abs(total - 1)
         if gap.max() > SUM_TOLERANCE:
             pair = int(np.argmax(gap > SUM_TOLERANCE))
             raise self._error(pair, f"the probabilities sum to {total[pair]:.9g}, not 1")
         if gap.max() > 1e-14:
-            chance /= np.repeat(total, np.diff(starts))
+            table = replace(table, data=table.data / np.repeat(total, np.diff(table.indptr)))
         if not np.isfinite(self.reward).all():
             pair = int(np.argmin(np.isfinite(self.reward)))
             raise self._error(pair, f"the reward is {self.reward[pair]}")
-        object.__setattr__(self, "transition", self.transition.tidied())
+        object.__setattr__(self, "transition", table)
 
     @property
     def n_states(self) -> int:

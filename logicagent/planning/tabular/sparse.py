@@ -1,7 +1,6 @@
 """A sparse table in numpy alone, which hands its work to scipy once it is large.
 
 A classroom's model is solved sooner than scipy loads, and a browser has no scipy at all.
-No other tabular code uses it.
 """
 
 from dataclasses import dataclass
@@ -17,7 +16,6 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 LARGE_COLUMNS, LARGE_ENTRIES = 600, 20_000  # Taxi has 501 states, and a 24×24 lake 577
-DENSE_STATES = 99  # for an inverse; from 100 up BLAS starts threads, which stall a busy machine
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +55,11 @@ class Table:
     def large(self) -> bool:
         return self.width > LARGE_COLUMNS or self.nnz > LARGE_ENTRIES
 
+    @property
+    def dense(self) -> bool:
+        """Is it so full that multiplying by its zeros too is quicker than skipping them?"""
+        return self.nnz > max(1000, prod(self.shape) / 4)
+
     @cached_property
     def rows(self) -> Ints:
         """The row of each entry."""
@@ -69,13 +72,24 @@ class Table:
 
         return csr_array((self.data, self.indices, self.indptr), self.shape)
 
+    @cached_property
+    def matrix(self) -> Any:
+        """The form that is quickest to multiply and to take rows from."""
+        if self.dense:
+            return self.toarray()
+        return self.scipy if self.large else self
+
     def toarray(self) -> Floats:
+        """A table with no zeros shares its numbers with the result."""
+        if self.large:
+            full = self.nnz == prod(self.shape) and self.scipy.has_canonical_format
+            return self.data.reshape(self.shape) if full else np.asarray(self.scipy.toarray())
         cells = np.bincount(self.rows * self.width + self.indices, self.data, prod(self.shape))
         return np.asarray(cells, float).reshape(self.shape)
 
     def __matmul__(self, vector: Floats) -> Floats:
-        if self.large:
-            return np.asarray(self.scipy @ vector)
+        if self.large or self.dense:
+            return np.asarray(self.matrix @ vector)
         products = self.data * vector[self.indices]
         return np.asarray(np.bincount(self.rows, products, len(self.indptr) - 1), float)
 
@@ -108,32 +122,6 @@ class Table:
 
 def _starts(lengths: Ints) -> Ints:
     return np.concatenate(([0], lengths)).cumsum(dtype=np.int32)
-
-
-def solve_linear(chain: Table, reward: Floats, gamma: float) -> Floats:
-    """V = reward + γ · chain · V, by elimination.
-
-    The system is diagonally dominant, so it needs no pivoting, and tiny values keep their digits.
-    LAPACK and SuperLU see that only in its transpose.
-    """
-    n = len(reward)
-    if n <= DENSE_STATES:
-        return np.asarray(reward @ np.linalg.inv(np.eye(n) - gamma * chain.toarray().T))
-    if chain.large:
-        from scipy.sparse import eye_array
-        from scipy.sparse.linalg import splu
-
-        transposed = (eye_array(n, format="csr") - gamma * chain.scipy).T
-        factors = splu(transposed, diag_pivot_thresh=0, relax=1, panel_size=1)
-        return np.asarray(factors.solve(reward, "T"))
-    system, value = np.column_stack((np.eye(n) - gamma * chain.toarray(), reward)), np.zeros(n)
-    for pivot, row in enumerate(system):
-        row /= row[pivot]
-        if len(below := pivot + 1 + system[pivot + 1 :, pivot].nonzero()[0]):
-            system[below, pivot:] -= system[below, pivot, None] * row[pivot:]
-    for state in reversed(range(n)):
-        value[state] = system[state, n] - system[state, :n] @ value
-    return value
 
 
 def steps_to(graph: Table, targets: Mask) -> Floats:

@@ -9,7 +9,7 @@ from itertools import count
 
 import numpy as np
 
-from logicagent.planning.tabular import bellman, undiscounted
+from logicagent.planning.tabular import bellman, equations, undiscounted
 from logicagent.planning.tabular.bellman import Policy
 from logicagent.planning.tabular.model import MDP, Floats, Ints
 from logicagent.planning.tabular.results import Sweep
@@ -61,7 +61,7 @@ def policy_value(mdp: MDP, policy: Policy, gamma: float) -> Floats:
     """The limit of `policy_evaluation`, found by solving its linear equations."""
     if gamma == 1:
         return undiscounted.total_reward(mdp, policy)
-    return bellman.chain_values(mdp.transition[policy], mdp.reward[policy], gamma)
+    return equations.chain_values(mdp.transition[policy], mdp.reward[policy], gamma)
 
 
 def greedy_actions(mdp: MDP, value: Floats, gamma: float) -> Ints:

@@ -9,7 +9,8 @@ import numpy as np
 
 from logicagent.errors import InputError
 from logicagent.planning.tabular import bellman
-from logicagent.planning.tabular.bellman import Policy, chain_values, first_pairs, states_with
+from logicagent.planning.tabular.bellman import Policy, first_pairs, states_with
+from logicagent.planning.tabular.equations import chain_values
 from logicagent.planning.tabular.model import MDP, Floats, Mask
 from logicagent.planning.tabular.sparse import Table, recurrent, steps_to
 

@@ -1,0 +1,75 @@
+"""MDPs that are not lakes, by the default method, beside QuantEcon."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import numpy as np
+from harness import Row, timed_cli, timed_process
+from mdp_models import dense, garnet, inventory, maze, tandem
+from mdp_peers import ERROR, compare
+
+from logicagent.worlds.lake import Lake
+
+PEER_SCRIPT = """
+import sys, numpy as np, quantecon, scipy.sparse
+rows = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1)
+state, action, to = rows[:, :3].astype(int).T
+pair = 4 * state + action
+p = scipy.sparse.csr_matrix((rows[:, 3], (pair, to)))
+r = np.bincount(pair, rows[:, 3] * rows[:, 4])
+peer = quantecon.markov.DiscreteDP(r, p, 0.999, *np.divmod(np.arange(len(r)), 4))
+print(peer.solve("mpi", epsilon=2e-6, max_iter=10**4).v[-1])
+"""
+
+
+def from_a_file(seed: int, folder: Path) -> Row:
+    mdp, path = maze(seed, 100, 0.1), folder / "maze.csv"
+    table = mdp.transition
+    pair = table.rows
+    columns = mdp.state[pair], mdp.action[pair], table.indices, table.data, mdp.reward[pair]
+    header = "state,action,next_state,probability,reward"
+    np.savetxt(path, np.column_stack(columns), "%.12g", ",", header=header, comments="")
+    seconds, printed = timed_cli("solve", path, "--gamma", 0.999, "--format", "json", repeat=2)
+    peer_seconds, value = timed_process(sys.executable, "-c", PEER_SCRIPT, path, repeat=2)
+    assert abs(json.loads(printed)["value"][str(mdp.n_states - 1)] - float(value)) < 2 * ERROR
+    return Row("100×100 maze with costs, from a CSV", "CLI", seconds, "QuantEcon", peer_seconds)
+
+
+def large_grid(seed: int, folder: Path) -> Row:
+    cells = np.full((300, 300), ".", object)
+    cells[1::2, 1::2][np.random.default_rng(seed).random((150, 150)) < 0.4] = "#"
+    cells[0, 0] = "+1"
+    np.savetxt(folder / "grid.txt", cells, "%s")
+    seconds, printed = timed_cli("solve", "grid", "--map", folder / "grid.txt")
+    assert "converged in" in " ".join(printed.split())
+    return Row("solve a 300×300 grid world, γ = 1", "CLI", seconds)
+
+
+def rows(seed: int) -> Iterator[Row]:
+    """The settings that are left out are far from QuantEcon's best, and would take minutes."""
+    walled = "300×300 maze with costs from 1 to 5", maze(seed, 300, 0.1), 0.999
+    yield compare(*walled, 2, [10, 30])
+    with patch("logicagent.planning.tabular.fast.has_numba", lambda: False):
+        yield replace(compare(*walled, None, [30]), note="without numba")
+        lake = Lake.generate(300, seed=seed, rules="gymnasium").mdp
+        row = compare("300×300 lake, gymnasium rules", lake, 0.99, None, [10])
+        yield replace(row, note="without numba")
+    yield compare("100×100 maze with no walls", maze(seed, 100, 0), 0.99, 2, [10, 30, "pi"])
+    yield compare("2 queues in tandem, 200×200", tandem(seed, 200, 2), 0.9999, 2, [300, "pi"])
+    yield compare("2 queues in tandem, 200×200", tandem(seed, 200, 2), 0.99, 2, [100, 300, "pi"])
+    yield compare("3 queues in tandem, 30×30×30", tandem(seed, 30, 3), 0.999, 2, [100, 300])
+    yield compare("inventory of 5,000 × 20 orders", inventory(seed, 5000), 0.999, 2, [100, "pi"])
+    for gamma in 0.9, 0.999:
+        work = "Garnet, 20,000 states × 8 actions × 10 successors"
+        yield compare(work, garnet(seed), gamma, 1, [5, 10, 20, 50])
+    for shape in (1500, 4, 1), (1500, 4, 0.3), (300, 30, 1), (80, 100, 1), (50, 4, 1):
+        work = "dense, {:,} states × {} actions, {:.0%} filled".format(*shape)
+        yield compare(work, dense(seed, *shape), 0.99, 1, [2, 5, 20, "pi"])
+    with TemporaryDirectory() as folder:
+        yield from_a_file(seed, Path(folder))
+        yield large_grid(seed, Path(folder))
