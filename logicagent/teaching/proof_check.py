@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from logicagent.kb import FALSE, Formula, Implies, KnowledgeBase, Model, Or, all_of
+from logicagent.kb import FALSE, TRUE, Formula, Implies, KnowledgeBase, Model, Or, all_of
 from logicagent.kb.knowledge_base import Told, as_sentences
 from logicagent.kb.proofs.proof import EQUIVALENCES, Proof, Rule, Step
 from logicagent.kb.sentence import Tellable, as_formula
@@ -20,7 +20,7 @@ from logicagent.teaching import proof_file
 from logicagent.teaching.proof_file import Claim
 from logicagent.teaching.proof_rules import absurd, fits
 from logicagent.teaching.proof_shapes import Shapes
-from logicagent.teaching.rule_names import SWEEPING, Allowed, allowed_rules
+from logicagent.teaching.rule_names import SWEEPING, Allowed, allowed_rules, rules_named
 from logicagent.teaching.subproofs import Fault, Scope, Subproof, lines
 
 __all__ = ["Fault", "Report", "allowed_rules", "check_proof"]
@@ -69,25 +69,29 @@ def check_proof(
     `rules` names the only rules that may be used; `allowed_rules` checks the names alone."""
     allowed = allowed_rules(rules)
     source = text if isinstance(text, Source) else Source(text)
-    claims, wanted = proof_file.read(source, None if goal is None else as_formula(goal))
+    claims, wanted, closing = proof_file.read(source, None if goal is None else as_formula(goal))
     scope = Scope(min(claim.depth for claim in claims))
     sentences = None if kb is None else [each.formula for each in as_sentences(kb)]
     checker = _Checker(scope, sentences, allowed)
     try:
         for claim in claims:
             checker.check(claim)
-        conclusion = checker.conclude(claims[-1], wanted)
+        conclusion = checker.conclude(claims[-1], wanted, closing)
     except Fault as fault:
-        known = [*(sentences or ()), *checker.formulas(scope.steps)]
-        fault.hint = f"{_slip(fault.claim.formula, known)} {fault.hint}".strip()
+        given = [step.formula for step in scope.steps.values() if step.rule in _GIVEN]
+        cited = checker.formulas(filter(scope.steps.__contains__, fault.claim.cited))
+        slip = _slip([fault.claim.formula, *cited], [*(sentences or ()), *given])
+        fault.hint = f"{slip} {fault.hint}".strip()
         return Report(Proof(tuple(scope.steps.values())), fault=fault)
     return Report(Proof(tuple(scope.steps.values())), conclusion)
 
 
-def _slip(formula: Formula, known: Sequence[Formula]) -> str:
+def _slip(formulas: Sequence[Formula], known: Sequence[Formula]) -> str:
     """A remark on a new name that was hardly meant, such as rain after Rain, or F for False."""
-    readings = KnowledgeBase(known).readings
+    readings, formula = KnowledgeBase(known).readings, all_of([*formulas, TRUE])
     new = set(formula.symbols()).difference(readings.symbols)
+    if formulas[0] in new and len(name := str(formulas[0])) > 1 and rules_named([name]):
+        return f"{name} is read as this line's formula. Write the formula before the rule."
     slips = (each for each in readings.of(formula) if new.intersection(each.assumed.symbols()))
     return next((f"{each.remark}." for each in slips), "")
 
@@ -276,10 +280,18 @@ class _Checker:
         found = sorted(number[each.formula] for each in needed)
         return f"It does follow from {lines(found)}." if found else ""
 
-    def conclude(self, last: Claim, goal: Formula | None) -> Formula:
+    def conclude(self, last: Claim, goal: Formula | None, closing: Formula | None) -> Formula:
+        """Closing words prove nothing, so they must agree with what the steps prove."""
+        proved = self.proved(last, closing if goal is None else goal)
+        if closing is not None and not self.shapes.loose.same(closing, proved):
+            raise Fault(last, f"the proof ends here with {proved}, and then claims {closing}")
+        return proved
+
+    def proved(self, last: Claim, goal: Formula | None) -> Formula:
         assumed = list(self.scope.open)
         may_stop = self.allowed.permits(Rule.CONTRADICTION) and not self.scope.boxes
-        if may_stop and self.shapes.same(last.formula, FALSE):
+        clashes = bool(assumed) and absurd(self.shapes, [self.shapes.key(last.formula)])
+        if may_stop and (clashes or self.shapes.same(last.formula, FALSE)):
             return self.refuted(last, goal, assumed)
         if assumed:
             hint = "Call what is given a premise. "
@@ -287,7 +299,8 @@ class _Checker:
             cause = f"the proof ends here, and still rests on what is assumed in {lines(assumed)}"
             raise Fault(last, cause, hint=hint)
         if goal is not None and not self.shapes.same(last.formula, goal):
-            raise Fault(last, f"the proof ends here, and the goal is {goal}")
+            hint = "The goal needs a numbered line, with its rule and the lines that it is from."
+            raise Fault(last, f"the proof ends here, and the goal is {goal}", hint=hint)
         return last.formula
 
     def refuted(self, last: Claim, goal: Formula | None, assumed: list[int]) -> Formula:

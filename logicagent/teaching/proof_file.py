@@ -4,6 +4,7 @@ Goal: Wet
 1. Rain => Wet    premise
 2. Rain           [given]
 3. Wet            (1, 2 MP)
+Therefore Wet.
 
 Bars or indentation, on either side of the number, give a line its depth.
 """
@@ -37,6 +38,23 @@ _GOAL = re.compile(
     re.IGNORECASE,
 )
 _METHOD = re.compile(r",?\s(?:using|by|with|via|from|resolve)\s", re.IGNORECASE)
+_THEREFORE = r"(?:(?:therefore|hence|thus|so)\b|∴)"
+_IS_TRUE = r"\s(?:is true|holds)\b"
+# Words before a line's formula. Two kinds of them are its reason.
+_OPENING = re.compile(
+    r"(?:(?P<assumption>assume|assumption|suppose)\b|(?P<premise>given|premise)\b"
+    rf"|{_THEREFORE})(?:[ ,(]+(?:for|towards?|by way of) [a-z ]{{0,30}}?contradiction\)?)?"
+    r"(?:,? that\b)?[,:]?",
+    re.IGNORECASE,
+)
+# Last words that say what has been proved.
+_CLOSING = re.compile(
+    rf"\s*{_THEREFORE},?(?: (?:the )?KB (?:entails|⊨|⊢|\|[-=]))?(?P<formula>.+?)(?:{_IS_TRUE})?"
+    r"(?:,?\s\(?(?:by (?:contradiction|resolution|refutation)|as \w+)\)?)?"
+    r"[ ,.]{0,9}(?:\bq\.?e\.?d\.?|∎)?",
+    re.IGNORECASE,
+)
+_WORDS = re.compile(r"\s*[^\W\d]+(?:[ ,.:!']+[^\W\d]+)+[.:!]?\s*|\s*[^\W\d]+:\s*")
 _CONNECTIVE = re.compile("[¬~∧∨⊕⇒⇔→↔]|[=-]>")
 # Rows of a Markdown table, with a cell for the number or without, and of a LaTeX table. The groups
 # are the borders of the cells.
@@ -50,7 +68,8 @@ _ORNAMENT = re.compile(
     re.IGNORECASE,
 )
 _EMPTY_CLAUSE = re.compile(
-    r"\[\s*\]|\(\s*\)|\{\s*\}|[□◻☐∅]|_\|_|(?-i:NIL|Contradiction)|empty clause", re.IGNORECASE
+    r"\[\s*\]|\(\s*\)|\{\s*\}|[□◻☐∅]|_\|_|(?-i:NIL)|contradiction[.!]*|empty clause",
+    re.IGNORECASE,
 )
 _OPAQUE = re.compile(r'"[^"]*"|(?<=[\w\'])\[[\w.,\s-]*\]|_\{[\w,\s]*\}')
 _CITATION = re.compile(r"(\d{1,18})\d*(?:\s*(?:-+|\.\.+)\s*(\d{1,18})\d*)?")
@@ -74,29 +93,48 @@ class Claim(NamedTuple):
     line: Line
     depth: int  # how far it is indented, in columns
 
+    @property
+    def cited(self) -> list[int]:
+        """The lines that it names: of a range, the two ends."""
+        return sorted({*self.cites, *(end for each in self.ranges for end in each)})
 
-def read(source: Source, goal: Formula | None = None) -> tuple[list[Claim], Formula | None]:
-    """The lines, and `goal` or else the one that the text states, if any."""
+
+class Written(NamedTuple):
+    claims: list[Claim]
+    goal: Formula | None
+    closing: Formula | None  # the α of a last "Therefore α", which is no step
+
+
+def read(source: Source, goal: Formula | None = None) -> Written:
+    """`goal` takes the place of the one that the text states."""
     numbered: dict[int, tuple[Line, re.Match[str]]] = {}
     headings = []
-    for line in map(_without_borders, content(source)):
-        if _ORNAMENT.fullmatch(line.text.strip()):
-            continue
+    lines = map(_without_borders, content(source))
+    body = [line for line in lines if not _ORNAMENT.fullmatch(line.text.strip())]
+    closing = _closing(body[-1]) if len(body) > 1 else None
+    for line in body if closing is None else body[:-1]:
         if found := _NUMBER.match(line.text):
             if int(found[2]) in numbered:
                 raise line.error(f"there is a line {found[2]} already", found.start(2) + 1)
             numbered[int(found[2])] = line, found
-        elif _GOAL.match(line.text.lstrip(" \t*")) or not (
-            numbered or _looks_like_a_first_step(line)
-        ):
+        elif _GOAL.match(line.text.lstrip(" \t*")) or not (numbered or _looks_like_a_step(line)):
             headings.append(line)
-        else:
+        elif not _is_remark(line):
             raise line.error("expected the line's number, or # before a remark", 1)
     if not numbered:
         raise source.error("there are no numbered lines, such as: 1. A => B  premise")
     depths = _depths([found for _, found in numbered.values()])
     claims = [_claim(*each, depth) for each, depth in zip(numbered.values(), depths)]
-    return claims, _goal(headings) if goal is None else goal
+    return Written(claims, _goal(headings) if goal is None else goal, closing)
+
+
+def _closing(line: Line) -> Formula | None:
+    """What a line such as "Therefore ¬P." says is proved. One that cites lines is a step."""
+    number = _NUMBER.match(line.text)
+    if found := _CLOSING.fullmatch(line.text.rstrip(), number.end() if number else 0):
+        with suppress(InputError):
+            return parse_line(line, *found.span("formula"))
+    return None
 
 
 def _without_borders(line: Line) -> Line:
@@ -157,7 +195,7 @@ def _stated_goal(line: Line) -> Formula | None:
     return None
 
 
-def _looks_like_a_first_step(line: Line) -> bool:
+def _looks_like_a_step(line: Line) -> bool:
     """Whether a line without a number is a premise or an assumption, and so is no title."""
     return any(
         line.text[:end].rstrip()[-1:] not in ("", *"∧∨⊕⇒⇔")  # a formula may end here
@@ -166,15 +204,44 @@ def _looks_like_a_first_step(line: Line) -> bool:
     )
 
 
+def _is_remark(line: Line) -> bool:
+    """Whether a line among the steps is plain words, which are no step that lacks its number."""
+    assumes = re.fullmatch(r"(?i)\s*(?:assume|suppose) (?:not )?\w+\W*", line.text)
+    return bool(_WORDS.fullmatch(line.text)) and not (assumes or _looks_like_a_step(line))
+
+
 def _claim(line: Line, margin: re.Match[str], depth: int) -> Claim:
+    """A word such as `So` or `Given` opens the line, unless it only makes sense as a symbol, or
+    a wide gap sets it apart as the whole formula."""
+    starts: list[tuple[int, Rule | None]] = [(margin.end(), None)]
+    if opening := _OPENING.match(line.text, margin.end()):
+        rule = Rule(opening.lastgroup) if opening.lastgroup else None
+        apart = line.text.startswith(("  ", "\t"), opening.end())
+        starts.insert(1 if apart else 0, (opening.end(), rule))
+    errors = []
+    for start, rule in starts:
+        try:
+            formula, reason = _formula_and_reason(line, start, margin[1], rule)
+            return Claim(int(margin[2]), formula, *reason, line, depth)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _formula_and_reason(
+    line: Line, start: int, letter: str, opening: Rule | None
+) -> tuple[Formula, Reason]:
     """Nothing need mark where the formula ends, so take the longest reason that leaves one. A wide
     gap is a better sign, since a symbol may be called `by` or `MP`."""
-    letter, number, start = margin[1], int(margin[2]), margin.end()
     errors, reasons = [], list(_reasons(line.text, start, letter))
     reasons.sort(key=lambda each: (not line.text.endswith(("  ", "\t"), 0, each[0]), each[0]))
+    if opening:
+        reasons.append((len(line.text), Reason((opening,), (), ())))
     for end, reason in reasons:
+        if opening and not (reason.cites or reason.ranges or reason.rules == (Rule.PREMISE,)):
+            reason = Reason((opening,), (), ())  # in "Assume P (RAA)", the rule is its purpose
         try:
-            return Claim(number, _formula(line, start, end), *reason, line, depth)
+            return _formula(line, start, end), reason
         except LimitError:
             raise
         except InputError as error:
@@ -218,9 +285,12 @@ def _masked(text: str) -> str:
 def _formula(line: Line, start: int, end: int) -> Formula:
     """A formula, the empty clause, or a clause as a set: {A, ¬B}. Where the reason is in braces,
     spaces alone may part a clause's literals."""
-    text = line.text[start:end].rstrip(" \t;,:")
+    text = re.sub(rf"{_IS_TRUE}\.?$", "", line.text[start:end].rstrip(" \t;,:"))
     end, text = start + len(text), text.lstrip(" \t∴")
     start = end - len(text)
+    if not text:
+        cause = "a line needs both a formula and a reason, as in: False  contradiction 3, 6"
+        raise line.error(cause, start + 1)
     if _EMPTY_CLAUSE.fullmatch(text):
         return FALSE
     if re.fullmatch(r"\{[^{}]*\}", text):

@@ -20,8 +20,9 @@ SWEEPING = Rule.EQUIVALENCE, Rule.ANY_COUNTING, Rule.ENTAILMENT
 
 _OTHER_NAMES = {
     Rule.PREMISE: "premises, premiss, prem, PR, given, KB, axiom, fact",
-    Rule.ASSUMPTION: "assume, assumed, AS, ass, suppose, supposition, negated goal, negated query,"
-    " negated conclusion, negation of goal, negation of query, negation of conclusion",
+    Rule.ASSUMPTION: "assume, assumed, AS, ass, assp, suppose, supposition, AIP, ACP, negated goal,"
+    " negated query, negated conclusion, negation of goal, negation of query,"
+    " negation of conclusion",
     Rule.CONTRADICTION: "proof by contradiction, PBC, indirect proof, IP, reductio,"
     " reductio ad absurdum, RAA, refutation",
     Rule.CONDITIONAL_PROOF: "CP, ⇒I",
@@ -81,8 +82,22 @@ _INTRO_OR_ELIM = re.compile(
     r"(?![a-z])"
 )
 _FILLER = re.compile(
-    r"by|from|on|of|the|and|with|to|using|via|appl\w+|lines?|steps?|laws?|rule|\d+"
+    r"by|from|on|of|the|and|with|between|to|using|via|appl\w+|lines?|steps?|laws?|rule|qed|\d+"
 )
+# The key of an assumption that says what it is for, such as "suppose, towards a contradiction".
+_ASSUMED_FOR = re.compile(
+    r"(?:(?:provisional|temporary)?(?:assum(?:ed?|ing|ption)|suppos(?:ed?|ition)|hypothesis)"
+    r"(?:for|towards?|way)?|(?:for|towards?)(?=.{3}))(?:sake)?(?:an?)?"
+    r"(?:opposite|contrary|negation|(?P<rule>.+))?"
+)
+_PURPOSES = {
+    Rule.ASSUMPTION,  # as in "assume the negated goal"
+    Rule.CONTRADICTION,
+    Rule.NEGATION_INTRODUCTION,
+    Rule.CONDITIONAL_PROOF,
+    Rule.OR_ELIMINATION,
+    Rule.BICONDITIONAL_INTRODUCTION,
+}
 _WORD = re.compile(r"[^\W\d_]+|\d+|[^\w\s()\[\]{},.:;'-]")
 
 
@@ -112,7 +127,11 @@ _NAMED[""] = ()
 
 def rules_named(words: Iterable[str]) -> tuple[Rule, ...] | None:
     """The rules that these words may mean: none for mere filler, and None for unknown words."""
-    return _NAMED.get(_key(" ".join(words)))
+    key = _key(" ".join(words))
+    found = _ASSUMED_FOR.fullmatch(key)
+    if found and (not found["rule"] or _PURPOSES.intersection(_NAMED.get(found["rule"], ()))):
+        return _NAMED.get(key, (Rule.ASSUMPTION,))
+    return _NAMED.get(key)
 
 
 def unknown_rule(name: str) -> str:
@@ -127,7 +146,7 @@ _DEFAULT = frozenset(Rule).difference(SWEEPING)
 _NATURAL_DEDUCTION = "∧I, ∧E, ∨I, cases, ⇒I, ⇒E, ⇔I, ⇔E, ¬I, ⊥I, ⊥E, IP, DNE, R"
 _COMES_WITH = {
     Rule.RESOLUTION: {Rule.CNF, Rule.CONTRADICTION},  # a refutation needs clauses, and an end
-    Rule.CONTRADICTION: {Rule.NEGATION_INTRODUCTION},
+    Rule.CONTRADICTION: {Rule.NEGATION_INTRODUCTION, Rule.NEGATION_ELIMINATION},
     Rule.EXCLUDED_MIDDLE: {Rule.TAUTOLOGY},
     Rule.EQUIVALENCE: {*EQUIVALENCES, Rule.ANY_COUNTING},
     Rule.ENTAILMENT: set(Rule),

@@ -23,6 +23,8 @@ PROOFS = {
         |B & A  hypothesis; |A  and-elim 5; |B  and-elim 5; |A & B  and-intro 6, 7;
         A & B <-> B & A  ↔ Intro: 1-4, 5-8""",
     "no falsum": """A <-> B  PR; ~B  PR; |A  AS; |B  ↔E 1, 3; |~B  R 2; ~A  ¬I 3-5""",
+    "prose": """A -> B  PR; ~B  PR; |Assume A  for contradiction; |So B  MP 1, 3;
+        |contradiction  2, 4; ~A  ¬I 3-5""",
     "vacuous": """A  PR; |B  AS; |A  Reit 1; B -> A  →I 2-3""",
 }
 LAYOUTS = {

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -145,6 +147,8 @@ def test_lines_as_people_type_them(last):
         ("A  premise\n2. B  premise", "line 1, column 1: expected the line's number"),
         ("\x1b[1m1. A  premise\n2. B  premise", "line 1, column 1: expected the line's number"),
         ("1. A  premise\nB  premise", "line 2, column 1: expected the line's number"),
+        ("1. A  premise\nAssume B", "line 2, column 1: expected the line's number"),
+        ("1. A  premise\n2. contradiction", "needs both a formula and a reason"),
         ("1. A & (B  premise", "line 1, column 8: this '\\(' is never closed"),
         ("1. A  modus ponnens 1", "column 7: .* names no rule; do you mean modus ponens"),
     ],
@@ -228,6 +232,85 @@ def test_a_clause_with_no_parents_may_be_the_negated_goal():
     text = "1. ~x y {}\n2. x {}\n3. ~y {}\n4. ~x {1, 3}\n5. Contradiction {2, 4}"
     assert check_proof(text, ["x => y", "x"], "y")
     assert not check_proof(text, ["x => y"], "y")
+
+
+TOLLENS = ["P => Q", "~Q"]
+
+
+def tollens(assumption="P  assumption", clash="False  ~E 2, 4", end="6. ~P  RAA 3-5"):
+    return f"1. P => Q  premise\n2. ~Q  premise\n3. {assumption}\n4. Q  MP 1, 3\n5. {clash}\n{end}"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "P  assume for contradiction",
+        "P (assumed for the sake of contradiction)",
+        "P  suppose, towards a contradiction",
+        "P  provisional assumption",
+        "P  assumption for ~I",
+        "P  assume the opposite",
+        "P  AIP",
+        "P  ACP",
+        "Assume P",
+        "Assume P is true.",
+        "Assume P (RAA)",
+        "Suppose, for contradiction, that P",
+        "Assume P for a contradiction",
+    ],
+)
+@pytest.mark.parametrize("name", ["P", "R", "X", "A"])  # R and X are rules too
+def test_an_assumption_as_people_word_it(wording, name):
+    def check(text):
+        return check_proof(re.sub(r"\bP\b", name, text), [f"{name} => Q", "~Q"])
+
+    assert check(tollens(wording)).conclusion == parse(f"~{name}")
+    assert "assumed in line 3" in check(tollens(wording, "Q  R 4", "")).fault.cause
+
+
+@pytest.mark.parametrize("rules", [None, "natural deduction", "MP, IP"])
+@pytest.mark.parametrize(
+    "clash", ["contradiction 2,4", "Contradiction! (2, 4)", "contradiction between lines 2 and 4"]
+)
+def test_a_contradiction_needs_no_formula(clash, rules):
+    assert check_proof(tollens(clash=clash), TOLLENS, "~P", rules)
+    assert check_proof(tollens(clash=clash.replace("2", "1")), TOLLENS).fault.claim.number == 5
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "Therefore ~P.",
+        "6. Therefore ~P.",
+        "6. Therefore, ~P by contradiction 3-5",
+        "6. ~P  RAA 3-5\nSo ~P holds, as required. QED",
+        "6. ~P  RAA 3-5\n∴ ~P",
+        "Hence the KB entails ~P by contradiction.",
+        "That is impossible.\n6. ~P  RAA 3-5\nThis completes the proof.",
+    ],
+)
+@pytest.mark.parametrize("goal", ["~P", None])
+def test_closing_words_must_be_what_is_proved(end, goal):
+    assert check_proof(tollens(end=end), TOLLENS, goal).conclusion == parse("~P")
+    assert not check_proof(tollens(end=end.replace("~P", "P")), TOLLENS, goal)
+
+
+def test_closing_words_are_no_step():
+    for last in "Therefore Q.", "3. Therefore Q":
+        fault = check_proof(f"1. Given P\n2. Premise: P => Q\n{last}", goal="Q").fault
+        assert "needs a numbered line" in fault.hint
+    assert check_proof("1. B  premise\n2. Therefore A | ~A by excluded middle", goal="A | ~A")
+    assert check_proof(tollens(clash="Q & ~Q  conj 2, 4", end="Therefore ~P"), TOLLENS, "~P")
+    assert not check_proof(tollens(clash="Q & P  conj 3, 4", end="Therefore ~P"), TOLLENS, "~P")
+
+
+def test_an_opening_word_may_be_a_symbol():
+    assert check_proof("1. Given  premise\n2. Given => So premise\n3. So  MP 1, 2", goal="So")
+
+
+def test_a_line_that_is_misread_says_so():
+    assert "constant is written False" in check_proof(tollens(clash="F  2, 4")).fault.hint
+    assert "formula before the rule" in check_proof("1. A & B  given\n2. simp 1").fault.hint
 
 
 def test_only_the_named_rules_may_be_used():

@@ -31,7 +31,7 @@ def describe(report: Report) -> Iterator[Block]:
 def _fault(fault: Fault, report: Report) -> Iterator[Block]:
     claim = fault.claim
     yield f"Line {claim.number} is wrong. {fault.cause[0].upper()}{fault.cause[1:]}:"
-    numbers = {*claim.cites, *(end for each in claim.ranges for end in each)} - {claim.number}
+    numbers = set(claim.cited) - {claim.number}
     cited = [step for step in report.proof if step.number in numbers]
     yield Outline([(0, (f"{each.number}. ", each.formula)) for each in [*cited, claim]])
     if fault.counter_model:
