@@ -98,3 +98,9 @@ def test_two_spellings_of_one_square_are_refused(saved):
 def test_the_gambler_is_stuck_where_the_axioms_prove_no_way_home(saved):
     world = WumpusWorld(seed=5, axioms=saved(["~P[1,1]", "B[1,1] <=> P[1,2]"]))
     assert run(world, "gambler").end.outcome == "stuck"
+
+
+def test_the_optimal_agent_blames_weak_axioms(saved):
+    world = WumpusWorld(size=2, seed=0, axioms=saved(["~P[1,1] & ~W[1,1]"]))
+    with pytest.raises(InputError, match=r"these axioms .* where the wumpus may be"):
+        run(world, "optimal")

@@ -22,6 +22,14 @@ from logicagent.worlds.wumpus.strategies.knowledge_states import KnowledgeStates
 from logicagent.worlds.wumpus.variant import Variant
 
 _QUICK = 12  # squares: a larger cave takes long enough to say so
+_IMPOSSIBLE_PERCEPTS = (
+    "the optimal agent has no plan for these percepts, as its rules give them no chance; "
+    "is the pit probability right for this map?"
+)
+_OTHER_AXIOMS = (
+    "the optimal agent has no plan for what these axioms leave it knowing; "
+    "they must prove just what the built-in ones do about where the wumpus may be"
+)
 
 
 class Choice(NamedTuple):
@@ -44,14 +52,12 @@ class Policy:
         ends = list(accumulate(counts.tolist()))
         self._rows = dict(zip(states.tolist(), zip(best.tolist(), map(slice, [0, *ends], ends))))
 
+    def covers(self, state: int) -> bool:
+        return int(self.cave.canonical(state)) in self._rows
+
     def choices(self, state: int) -> list[Choice]:
         """Every move that is open in a state, best first."""
         stored = int(self.cave.canonical(state))
-        if stored not in self._rows:
-            raise InputError(
-                "the optimal agent has no plan for these percepts, as its rules give them "
-                "no chance; is the pit probability right for this map?"
-            )
         best, rows = self._rows[stored]
         moves = zip(*(column[rows].tolist() for column in self._columns))
         choices = []
@@ -84,6 +90,7 @@ def optimal_policy(variant: Variant) -> Policy:
 class Optimal:
     def __init__(self, rules: WumpusRules) -> None:
         self.variant, self.policy = rules.variant, optimal_policy(rules.variant)
+        self._no_plan = _OTHER_AXIOMS if rules.fallible else _IMPOSSIBLE_PERCEPTS
 
     def __call__(self, known: Known, percept: Percept) -> Iterator[Plan[str]]:
         if percept.glitter:
@@ -91,7 +98,10 @@ class Optimal:
         if known.state.golds and known.state.square == self.variant.start:
             yield Plan("climb out with the gold", [CLIMB])
         cave = self.policy.cave
-        choices = self.policy.choices(cave.state_of(known))
+        state = cave.state_of(known)
+        if not self.policy.covers(state):
+            raise InputError(self._no_plan)
+        choices = self.policy.choices(state)
         weighed = self.weighed(choices, cave.lairs(known))
         reason = f"{weighed[0][0]}, which has the best expected score from here"
         yield Plan(reason, [*self.walk(known, choices[0].pose), choices[0].action], weighed)
