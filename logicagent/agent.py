@@ -25,7 +25,7 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
         self.kb = KnowledgeBase(*rules.axioms(), define=rules.define, inference=inference)
         self.known: Knowledge[Percept, Action, State] = Knowledge(self.kb, rules.initial_state())
         self._actions: deque[Action] = deque()  # what is left of the plan
-        self._sentences = 0  # how many the labels take account of
+        self._sentences_seen = 0  # how many of the KB's the labels take account of
         # What the last percept brought, for a trace:
         self.told: Sequence[Sentence] = ()
         self.relabelled: dict[Subject, list[Question]] = {}
@@ -43,12 +43,13 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
     def _told_something_lasting(self) -> bool:
         """Sentences about one time come at every step, and alone they do not upset a plan."""
         timed = self.rules.timed
-        return any(not any(s.stem in timed for s in each.formula.symbols()) for each in self.told)
+        return any(all(s.stem not in timed for s in each.formula.symbols()) for each in self.told)
 
     def perceive(self, percept: Percept) -> None:
         """Take in the percept that followed `known.action`."""
         known, rules = self.known, self.rules
-        known.time += known.action is not None
+        if known.action is not None:
+            known.time += 1
         known.state = rules.estimate(known, percept)
         square = rules.square(known.state)
         known.arrived = square is not None and square not in known.visited
@@ -61,8 +62,8 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
         """TELL(KB, MAKE-PERCEPT-SENTENCE(percept))."""
         if sentences := self.rules.observe(self.known, percept):
             self.kb.tell(*sentences)
-        self.told = self.kb.sentences[self._sentences :]
-        self._sentences += len(self.told)
+        self.told = self.kb.sentences[self._sentences_seen :]  # with any axioms and definitions
+        self._sentences_seen += len(self.told)
         if self.told and not self.kb.consistent():
             raise InconsistentError(self.kb.clash())
 

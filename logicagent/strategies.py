@@ -12,7 +12,7 @@ from logicagent.worlds import Rules, World
 
 AgentClass = Callable[..., Agent]
 
-LOADING = 2**31  # the seed of the dice while an agent's file is imported
+IMPORT_DICE = 2**31  # what `random` is seeded with while an agent's file is imported
 
 
 def make_agent(
@@ -80,7 +80,7 @@ def takes_rules(kind: AgentClass) -> bool:
 
 def _own_agent(world: World, agent: str | AgentClass, seed: int | None) -> Agent:
     if seed is not None and isinstance(agent, str):
-        seed_dice(LOADING)
+        seed_dice(IMPORT_DICE)
     kind, name = agent_class(agent), agent_name(agent)
     if seed is not None:
         seed_dice(dice_for(seed))

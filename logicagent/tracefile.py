@@ -28,7 +28,7 @@ def to_lines(events: Iterable[Event]) -> Iterator[str]:
         kind = type(event)
         record: dict[str, Any] = {"event": _NAMES[kind]}
         record.update(zip(event._fields, event[: len(_REQUIRED[kind])]))  # they come first
-        record.update(compress(zip(event._fields, event), event))
+        record.update(compress(zip(event._fields, event), event))  # those that are not empty
         if isinstance(event, End):
             record |= record.pop("summary", {}) if _END_KEYS.isdisjoint(event.summary) else {}
             record |= last
@@ -95,7 +95,7 @@ def _record(line: Line, first: bool) -> dict[str, Any]:
         raise Line(text).error(cause, error.colno) from None
     except (ValueError, RecursionError):
         raise InputError("a number here is too long, or lists are nested too deeply") from None
-    if not (isinstance(record, dict) and record.get("event") in (*_KINDS,)):
+    if not (isinstance(record, dict) and record.get("event") in _NAMES.values()):
         raise InputError(_FOREIGN if first else '"event" must be "start", "step" or "end"')
     return record
 

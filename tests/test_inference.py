@@ -173,16 +173,8 @@ def test_a_goal_whose_states_are_more_than_squares_needs_nothing_more():
 
 
 def test_output_does_not_depend_on_the_hash_seed():
-    command = [
-        sys.executable,
-        "-m",
-        "logicagent",
-        "run",
-        "wumpus",
-        "--size=5",
-        "--seed=3",
-        "--asks",
-    ]
+    options = "--size=6", "--pits=3", "--seed=3", "--asks"
+    command = [sys.executable, "-m", "logicagent", "run", "wumpus", *options]
     outputs = {
         subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": n}) for n in "12"
     }

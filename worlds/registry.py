@@ -17,8 +17,12 @@ _BUILT_IN = {
 SUMMARIES = {name: summary for name, (_, summary) in _BUILT_IN.items()}
 
 
+def is_built_in(name: str) -> bool:
+    return name in _BUILT_IN
+
+
 def world_class(name: str) -> type[World]:
-    if name in _BUILT_IN:
+    if is_built_in(name):
         found: type[World] = resolve_name(f"{__package__}.{_BUILT_IN[name][0]}")
         return found
     from logicagent.worlds.own_code import load

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 
 from logicagent.errors import InputError
 from logicagent.loop import Agent
-from logicagent.strategies import LOADING, agent_class, seed_dice, takes_rules
+from logicagent.strategies import IMPORT_DICE, agent_class, seed_dice, takes_rules
 from logicagent.worlds import Rules, own_code
 
 READY = b"=ready\n"
@@ -34,7 +34,7 @@ class Host:
 
     def load(self, name: str, world_module: str) -> bool:
         own_code.prefer_folder_of(name, keep=world_module)
-        seed_dice(LOADING)
+        seed_dice(IMPORT_DICE)
         self.kind = agent_class(name)
         return takes_rules(self.kind)
 

@@ -24,7 +24,7 @@ from logicagent.strategies import (
 )
 from logicagent.trace.recorder import ending
 from logicagent.worlds import World
-from logicagent.worlds.registry import SUMMARIES, world_class
+from logicagent.worlds.registry import is_built_in, world_class
 
 _SEEDS_APART = 10**9  # so that experiments with neighbouring seeds share no episode
 _SAMPLE = 2000  # worlds, which give a share to within about 2%
@@ -118,16 +118,16 @@ class Experiment:
 
     def _prints_aside(self) -> AbstractContextManager[object]:
         """What a user's world prints must not mix with the results."""
-        return nullcontext() if self.world in SUMMARIES else redirect_stdout(sys.stderr)
+        return nullcontext() if is_built_in(self.world) else redirect_stdout(sys.stderr)
 
     def _maker(self, map: str | None) -> Maker:
         options = dict(self.options) | ({"map": map} if map else {})
         with blamed_on(map):
             make = world_class(self.world).maker(**options)
-        return make if self.world in SUMMARIES else partial(_seeded, make)
+        return make if is_built_in(self.world) else partial(_seeded, make)
 
     def _player(self, name: str) -> Play:
-        if self.world not in SUMMARIES:  # a user's rules need not be a function of the percepts
+        if not is_built_in(self.world):  # a user's rules need not be a function of the percepts
             return partial(self._result, name)
         memo = _memo(world_class(self.world), name, self.planner, self.inference)
         return partial(_shared_result, name, memo)

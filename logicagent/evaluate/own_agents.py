@@ -19,7 +19,7 @@ from logicagent.loop import Agent, Episode
 from logicagent.strategies import agent_name, dice_for, make_agent
 from logicagent.wording import counted
 from logicagent.worlds import Rules, World
-from logicagent.worlds.registry import SUMMARIES, world_class
+from logicagent.worlds.registry import is_built_in, world_class
 
 
 class Player(ABC):
@@ -89,7 +89,7 @@ class ProcessPlayer(Player):
         world = self.experiment.world
         module = world_class(world).__module__
         try:
-            if world not in SUMMARIES and module != "__main__":
+            if not is_built_in(world) and module != "__main__":
                 self._ask("load_world", world, module)
             self._takes_rules = self._ask("load", self.name, module) == b"True"
         except AgentError as error:

@@ -11,7 +11,7 @@ from logicagent.errors import InputError
 from logicagent.evaluate.batch import Experiment, Result, Round
 from logicagent.evaluate.workers import batches, spread, wait_for
 from logicagent.strategies import AgentClass
-from logicagent.worlds.registry import SUMMARIES, world_class
+from logicagent.worlds.registry import is_built_in, world_class
 
 
 def play_all(
@@ -45,7 +45,7 @@ def _own_rows(
 
     players = [player(experiment, each) for each in agents]
     # A thread only waits for an agent's process. Users' code in this one would share `random`.
-    apart = experiment.world in SUMMARIES and all(isinstance(each, str) for each in agents)
+    apart = is_built_in(experiment.world) and all(isinstance(each, str) for each in agents)
     with ThreadPoolExecutor(jobs) as threads, ExitStack() as stack:
         for each in players:
             stack.callback(each.close)

@@ -60,8 +60,9 @@ class Record:
         elif self.first_failure is None:
             self.first_failure = _replayable(episode.seed, episode.map, result)
         if len(self.worst) < _WORST or result.score < self.worst[-1][0]:
-            if episode.map and (result.score, episode.map) in [(w[0], w[2]) for w in self.worst]:
-                return
+            listed = [(score, map) for score, _, map, _ in self.worst]
+            if episode.map and (result.score, episode.map) in listed:
+                return  # the same game again
             insort(self.worst, (result.score, episode.seed, episode.map, result))
             del self.worst[_WORST:]
 

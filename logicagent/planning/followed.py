@@ -20,10 +20,13 @@ class Followed:
         self._heat = Heat("value", {})
         self._model: dict[str, Any] | None = None
 
-    def heat(self, goal: TabularGoal[Any]) -> Heat:
+    def _use_squares_of(self, goal: TabularGoal[Any]) -> None:
         if goal.squares != self._squares:
             self._squares, self._model = dict(goal.squares), None
             self._heat = Heat("value", {at: self.value[s] for at, s in goal.squares.items()})
+
+    def heat(self, goal: TabularGoal[Any]) -> Heat:
+        self._use_squares_of(goal)
         return self._heat
 
     def action_values(self, goal: TabularGoal[Any]) -> list[tuple[str, float]]:
@@ -39,7 +42,7 @@ class Followed:
 
     def model(self, goal: TabularGoal[Any]) -> dict[str, Any]:
         """All that any state's backup needs, as JSON values. It is empty without a map."""
-        self.heat(goal)
+        self._use_squares_of(goal)
         if self._model is None and goal.on_a_map:
             mdp = goal.mdp
             names = [_name(mdp.state_name(state)) for state in range(mdp.n_states)]

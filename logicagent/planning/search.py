@@ -4,7 +4,7 @@ It finds those first, counting moves between *nodes*: squares if the goal says w
 which, and else whole states. Only along the shortest ways does it then count the actions.
 """
 
-from __future__ import annotations  # or those of inner functions are worked out in each search
+from __future__ import annotations  # so that an inner function's annotations cost no time
 
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
@@ -55,6 +55,7 @@ def _graph(goal: Goal[State, Action]) -> tuple[Callable[[Any], Any], ...]:
 
 
 def _least(targets: list[Any], key: Callable[[Any], Any]) -> list[Any]:
+    """All that have the lowest key."""
     if len(targets) == 1:
         return targets  # a key may be costly, so it is worked out only for a tie
     keys = [*map(key, targets)]
@@ -65,7 +66,7 @@ def _least(targets: list[Any], key: Callable[[Any], Any]) -> list[Any]:
 def _shortest_ways(layers: list[Layer], targets: Collection[Any]) -> list[set[Any]]:
     """For each move in turn, the nodes that it may enter on a shortest way to a target."""
     ways = [set(targets)]
-    for layer in layers[:0:-1]:
+    for layer in reversed(layers[1:]):  # the first holds just the start
         ways.append({node for node, onward in layer.items() if not ways[-1].isdisjoint(onward)})
     return ways[::-1] if layers else []
 
@@ -73,6 +74,7 @@ def _shortest_ways(layers: list[Layer], targets: Collection[Any]) -> list[set[An
 def _fewest_actions(
     goal: Goal[State, Action], ways: list[set[Any]], node: Callable[[State], Hashable]
 ) -> tuple[State, list[Action]]:
+    """Along those ways, the state that is reached with the fewest actions, and the actions."""
     # For each state, its cost in actions, and its path as a chain of (last move, path before).
     paths: dict[State, tuple[int, Any]] = {goal.start: (0, None)}
     for nodes in ways:
@@ -84,7 +86,7 @@ def _fewest_actions(
                     total = cost + len(actions)
                     if after not in paths or total < paths[after][0]:
                         paths[after] = total, (actions, path)
-    [end, *_] = _least([*paths], lambda state: paths[state][0] + len(as_actions(goal.then(state))))
+    end = _least([*paths], lambda state: paths[state][0] + len(as_actions(goal.then(state))))[0]
     backwards: list[Action] = []
     path = paths[end][1]
     while path:

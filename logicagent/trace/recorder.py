@@ -71,14 +71,14 @@ class Recorder:
         self._reasons = Reasons(kb) if why and kb is not None else None
         self._asks = Asks(kb) if asks and kb is not None else None
         self.step = Step(1, None, None, {}, None)
+        # A step holds only what has changed, so these keep what was last recorded.
         self._marks: dict[Square | None, str] = {}
         self._percept: object = None
         self._heat: dict[str, dict[str, float]] = {}
         self._changes: Mapping[Square, str] = {}
-        self._drawn: Heat | None = (
-            None  # the last plan's heat map; a policy gives the same one again
-        )
-        self._model: object = None  # and the same model
+        # A policy gives the same heat map and model at every step, and they are recorded once.
+        self._drawn: Heat | None = None
+        self._model: object = None
         self._outcomes: dict[str, Any] = {}
 
     def act(self, percept: object) -> object:
@@ -97,8 +97,11 @@ class Recorder:
             more, self._percept = {"new_percept": percept != self._percept}, percept
         if self._marks.get(at, "") != (mark := self.rules.mark(percept)):
             more["mark"] = self._marks[at] = mark
-        seen = json_value(at), json_value(percept), more.pop("labels", {})
-        self.step = Step(self.episode.steps + 1, *seen, json_value(action), world.facing, **more)
+        number, labels = self.episode.steps + 1, more.pop("labels", {})
+        self.step = Step(
+            number, json_value(at), json_value(percept), labels, json_value(action), world.facing,
+            **more,
+        )  # fmt: skip
 
     def after(self, transition: Transition) -> Step:
         """The whole step, once its action has been carried out."""
@@ -120,7 +123,7 @@ class Recorder:
         if plan := agent.new_plan:
             fields["plan"] = _plan(plan)
             if self._reasons and plan.model and (model := plan.model()):
-                fields |= self._news_of(model)
+                fields |= self._model_changes(model)
         if plan or agent.known.action is None:
             heat |= self._heat_of(plan)
         if heat:
@@ -134,10 +137,12 @@ class Recorder:
         last, self._drawn = self._drawn, plan.heat() if plan and plan.heat else None
         if self._drawn is last:
             return {}
-        heat: dict[str, Mapping[Square, float]] = {last[0]: {}} if last else {}
-        return heat | dict([self._drawn] if self._drawn else [])
+        heat: dict[str, Mapping[Square, float]] = {last.name: {}} if last else {}
+        if self._drawn:
+            heat[self._drawn.name] = self._drawn.values
+        return heat
 
-    def _news_of(self, model: Mapping[str, Any]) -> dict[str, Any]:
+    def _model_changes(self, model: Mapping[str, Any]) -> dict[str, Any]:
         """A policy's model, without the outcomes that the trace already has."""
         if model is self._model:
             return {}
@@ -187,7 +192,8 @@ def _plan(plan: Plan) -> dict[str, Any]:
     fields = {"reason": plan.reason, "actions": json_value(plan.actions)}
     if plan.horizon is not None:
         fields["horizons"] = [[each, each == plan.horizon] for each in range(plan.horizon + 1)]
-    choices = plan.weighed() if plan.heat else plan.choices  # on a map too large for values, none
+    # A policy's action values go with its heat map, and a very large map has neither.
+    choices = plan.weighed() if plan.heat else plan.choices
     return fields | {"choices": json_value(choices)} if choices else fields
 
 

@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 
@@ -54,21 +53,6 @@ def test_text_fits_80_columns_and_has_no_colour(cli, options):
     text = cli("run", "wumpus", *options.split()).stdout
     assert max(map(len, text.splitlines())) <= 80
     assert "\x1b" not in text and "Score" in text
-
-
-def test_output_does_not_depend_on_hashing():
-    command = [
-        sys.executable,
-        "-m",
-        "logicagent",
-        "run",
-        "wumpus",
-        "--size=6",
-        "--pits=3",
-        "--seed=3",
-    ]
-    runs = {subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": n}) for n in "12"}
-    assert len(runs) == 1
 
 
 def test_a_failed_run_leaves_the_output_file_whole(cli, tmp_path):

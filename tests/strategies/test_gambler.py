@@ -74,8 +74,9 @@ def test_prospects_are_those_of_exploring_every_cave():
             if pits.isdisjoint(around := world.variant.beside(square)):
                 seen += [at for at in around if at in pit and at not in seen]
         mean += chance * len(seen)
-    estimate = Prospects(world.rules, agent.known, [(2, 1)]).opened_by((2, 1))
-    assert estimate == pytest.approx(mean, abs=0.1)
+    for steps in [(2, 1)], [(1, 2), (2, 1)]:  # alone, and in the region of another step
+        estimate = Prospects(world.rules, agent.known, steps).opened_by((2, 1))
+        assert estimate == pytest.approx(mean, abs=0.1)
 
 
 def test_it_beats_the_cautious_agent():

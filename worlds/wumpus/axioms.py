@@ -6,8 +6,6 @@ B[x,y]    it is breezy
 S[x,y]    it has a stench
 Dead      the only wumpus has been shot
 Live[x,y] of several wumpuses, one on this square has outlived the arrow
-
-Formulas never change, so those that each episode needs again are cached.
 """
 
 from collections.abc import Iterator
@@ -43,30 +41,25 @@ def cause(variant: Variant, stem: Symbol, square: Square) -> Formula:
     return any_of([W[each] for each in variant.smelt_from(square)])
 
 
+@lru_cache(maxsize=1024)  # every episode needs the same ones
 def define(variant: Variant, symbol: Symbol) -> Sentence | None:
     """A square's breeze rule or stench rule."""
     if symbol.stem is not B and symbol.stem is not S:
         return None
     match symbol.index:
         case int(), int() if variant.contains(symbol.index):
-            return _rule(variant, symbol)
+            return Sentence(Iff(symbol, cause(variant, symbol.stem, symbol.index)))
     return None
 
 
-@lru_cache(maxsize=1024)
-def _rule(variant: Variant, symbol: Symbol) -> Sentence:
-    return Sentence(Iff(symbol, cause(variant, symbol.stem, symbol.index)))
-
-
-@lru_cache(maxsize=1024)
-def sensed(square: Square, percept: Percept) -> tuple[Sentence, Sentence]:
+def sensed(square: Square, percept: Percept) -> list[Sentence]:
     here = name(square)
     breeze = "there is a breeze" if percept.breeze else "there is no breeze"
     stench = "there is a stench" if percept.stench else "there is no stench"
-    return (
+    return [
         Sentence(literal(S[square], bool(percept.stench)), f"{stench} at {here}"),
         Sentence(literal(B[square], bool(percept.breeze)), f"{breeze} at {here}"),
-    )
+    ]
 
 
 def shot(variant: Variant, now: Situation) -> Iterator[Sentence]:
@@ -83,7 +76,9 @@ def shot(variant: Variant, now: Situation) -> Iterator[Sentence]:
 
 def survivors(variant: Variant, now: Situation) -> Iterator[Sentence]:
     """With several wumpuses, which of those in the arrow's way outlive a hit."""
+    if not now.killed or variant.wumpuses < 2:
+        return
     line = list(variant.line(now.square, now.heading))
-    for square in line if now.killed and variant.wumpuses > 1 else ():
+    for square in line:
         shielded = any_of(W[each] for each in takewhile(square.__ne__, line))
         yield Sentence(LIVE[square].iff(W[square] & shielded), "the arrow kills the first it meets")

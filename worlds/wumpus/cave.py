@@ -84,14 +84,15 @@ def variant_for(cave: Cave | None, size: Size | None = None, **options: Any) -> 
         asked["start"] = pair(asked["start"], "a square, like 2,3")
     if cave is None:
         return Variant(**asked)
-    true: dict[str, Any] = {"width": cave.width, "height": cave.height, "start": cave.start}
-    true |= {"wumpuses": len(cave.wumpuses), "golds": len(cave.golds), "pits": len(cave.pits)}
+    actual: dict[str, Any] = {"width": cave.width, "height": cave.height, "start": cave.start}
+    actual |= {"wumpuses": len(cave.wumpuses), "golds": len(cave.golds), "pits": len(cave.pits)}
     if asked.get("pit_probability") == 0 and cave.pits:
         raise InputError("the map has pits, so their probability cannot be 0")
-    for option, value in true.items():
+    for option, value in actual.items():
         if asked.get(option, value) != value:
             raise InputError(
                 f"the map has {option} {value}, not {asked[option]}; "
                 "to generate a cave, give a seed or a size and no map"
             )
-    return replace(Variant(**asked | true), pits=asked.get("pits"))
+    # The agent knows the number of pits only if that was asked for.
+    return replace(Variant(**asked | actual), pits=asked.get("pits"))

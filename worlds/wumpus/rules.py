@@ -52,8 +52,8 @@ class WumpusRules(Rules[Percept, str, Situation]):
             return axioms.shot(self.variant, now)
         if not known.arrived:
             return ()
-        told = list(axioms.sensed(now.square, percept))
-        if now.square != self.variant.start and not known.has(now.square, "OK"):
+        told = axioms.sensed(now.square, percept)
+        if now.square != self.variant.start and not known.has(now.square, "OK"):  # a gamble
             note = f"the agent lives on {grid.name(now.square)}"
             told.append(Sentence(~P[now.square], note))
             if not (now.killed and self.variant.wumpuses == 1):
@@ -77,7 +77,7 @@ class WumpusRules(Rules[Percept, str, Situation]):
     def questions(self, known: Known, subject: Square) -> Iterator[Question]:
         if not self.variant.contains(subject):
             return
-        question = _by_label(P[subject], self.live_wumpus(known, subject))
+        question = _questions_by_label(P[subject], self.live_wumpus(known, subject))
         yield question["OK"]
         if subject in known.visited:  # the agent lived, so there is nothing more to ask
             return
@@ -95,7 +95,8 @@ class WumpusRules(Rules[Percept, str, Situation]):
             return [each for each in self.variant.squares() if not known.has(each, "OK")]
         if not known.arrived:
             return ()
-        if self.variant.wumpuses > 1 and _first_stench(known):  # it pins down only one of them
+        # W? is asked from the first stench on. Of several wumpuses, the others may be anywhere.
+        if self.variant.wumpuses > 1 and _first_stench(known):
             return self.variant.squares()
         return self.variant.beside(now.square) if here.breeze or here.stench else ()
 
@@ -117,7 +118,8 @@ class WumpusRules(Rules[Percept, str, Situation]):
     def priors(self) -> dict[Symbol, float]:
         if self.variant.pits is not None:  # every placing of them is as likely as any other
             return {P: 0.5}
-        return {P: self.variant.pit_probability, P[self.variant.start]: 0.5}  # an axiom settles it
+        # The start has no pit, even if every other square is sure to have one.
+        return {P: self.variant.pit_probability, P[self.variant.start]: 0.5}
 
     def destination(self, known: Known, action: str) -> Square | None:
         square = grid.ahead(known.state.square, known.state.heading)
@@ -125,7 +127,7 @@ class WumpusRules(Rules[Percept, str, Situation]):
 
 
 @lru_cache(maxsize=1024)
-def _by_label(pit: Symbol, wumpus: Formula) -> dict[str, Question]:
+def _questions_by_label(pit: Symbol, wumpus: Formula) -> dict[str, Question]:
     """All that may be asked about one square."""
     return {
         "OK": Question("OK", And(~pit, opposite(wumpus))),
@@ -142,5 +144,7 @@ def _beside_a_breeze(known: Known, square: Square) -> bool:
 
 
 def _first_stench(known: Known) -> bool:
+    """Whether this square is the first on which a stench was smelt."""
+    here = known.state.square
     stenches = (square for square, percept in known.visited.items() if percept.stench)
-    return bool(known.visited[known.state.square].stench) and next(stenches) == known.state.square
+    return bool(known.visited[here].stench) and next(stenches) == here

@@ -48,7 +48,7 @@ class Variant:
     def beside(self, square: Square) -> list[Square]:
         around = grid.beside(square)
         if 1 < square[0] < self.width and 1 < square[1] < self.height:
-            return around
+            return around  # it is at no wall
         return [each for each in around if self.contains(each)]
 
     def smelt_from(self, square: Square) -> list[Square]:

@@ -23,7 +23,7 @@ from logicagent.worlds.wumpus.strategies.gambler import Gambler
 from logicagent.worlds.wumpus.variant import Variant
 
 _SENSES = "Stench", "Breeze", "Glitter", "Bump", "Scream"
-_PERCEPTS = {
+_PERCEPTS = {  # all 32, by whether each of the five is sensed
     sensed: Percept(*(word if on else None for word, on in zip(_SENSES, sensed)))
     for sensed in product((False, True), repeat=5)
 }
@@ -88,6 +88,7 @@ class WumpusWorld(World[Percept, str]):
             self._enter(cave, rules, "" if map is cave else str(map))
 
     def _enter(self, cave: Cave, rules: WumpusRules, origin: str) -> "WumpusWorld":
+        """Begin the game in this cave."""
         if cave.start in cave.pits or cave.start in cave.wumpuses:
             raise InputError(f"the start {grid.name(cave.start)} holds a pit or a wumpus", origin)
         self.cave, self.rules, self._origin = cave, rules, origin
@@ -96,11 +97,12 @@ class WumpusWorld(World[Percept, str]):
         self.max_steps = max(1000, 50 * cave.width * cave.height)
         self.alive, self.golds = cave.wumpuses, cave.golds
         self.has_arrow = True
-        self._feel()
+        self._sense()
         return self
 
     @classmethod
     def maker(cls, **options: Any) -> Callable[[int], World]:
+        """The options are read once, so the later worlds skip `__init__`."""
         first = cls(seed=0, **options)
         rules, variant = first.rules, first.variant
         if options.get("map") is not None:
@@ -122,7 +124,7 @@ class WumpusWorld(World[Percept, str]):
         glitter = self.at in self.golds
         return _PERCEPTS[self._stench, self._breeze, glitter, self._bump, self._scream]
 
-    def _feel(self) -> None:
+    def _sense(self) -> None:
         around, wumpuses = grid.beside(self.at), self.cave.wumpuses
         own = self.variant.own_stench and self.at in wumpuses
         self._stench = own or not wumpuses.isdisjoint(around)
@@ -159,7 +161,7 @@ class WumpusWorld(World[Percept, str]):
             self.outcome = "dead"
             killer = "a pit" if square in self.cave.pits else "the wumpus"
             return f"{killer} is on {grid.name(square)}"
-        self._feel()
+        self._sense()
         return None
 
     def _shoot(self) -> None:

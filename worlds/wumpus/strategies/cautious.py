@@ -12,7 +12,7 @@ from logicagent.worlds.wumpus.axioms import B, P, S, W, cause
 from logicagent.worlds.wumpus.variant import Variant
 
 TAKE_GOLD = Plan("take the gold that glitters here", (GRAB,))
-_TURN_AND_STEP = [(*turns, FORWARD) for turns in TURNS]
+_TURN_AND_STEP = [(*turns, FORWARD) for turns in TURNS]  # by quarter turns to the left
 _SQUARE = itemgetter(0)  # of a pose
 
 
@@ -33,7 +33,7 @@ class Caution:
             yield self.leave("carry the gold to {} and climb out")
         yield self.explore()
         if self.now.shot_from is None:
-            yield from self.shot()
+            yield from self.useful_shot()
 
     def explore(self) -> Goal[Pose, str]:
         reason = "go to {}, the nearest unvisited OK square"
@@ -47,7 +47,7 @@ class Caution:
                 return False
         return True
 
-    def shot(self) -> Iterator[Goal[Pose, str]]:
+    def useful_shot(self) -> Iterator[Goal[Pose, str]]:
         """Shoot at a square that only a wumpus may make unsafe. If any shot can open a square,
         this one can, and it cannot fail to."""
         blocked = [each for each in self.frontier() if self.known.rules_out(P[each])]
@@ -100,6 +100,7 @@ class Caution:
         return [each for each in beside(square) if "OK" in labels.get(each, ())]
 
     def moves(self, pose: Pose) -> list[Successor[str, Pose]]:
+        """A move is any turn and then a step, to an OK square."""
         (x, y), heading = pose
         labels = self.known.labels
         poses = ((x + 1, y), 0), ((x, y + 1), 1), ((x - 1, y), 2), ((x, y - 1), 3)

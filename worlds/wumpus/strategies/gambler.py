@@ -8,7 +8,7 @@ The risk is exact. The chance of gold is the share of the unvisited squares that
 open up, which `prospects` estimates.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -62,25 +62,30 @@ class Wager:
         risk = self.known.chances(self.rules.dangers(self.known), self.rules.priors())
         pit = self.known.chances({square: P[square] for square in risk}, self.rules.priors())
         armed = self.now.shot_from is None
-        least = pit if armed else risk
-        (x, y), possible = self.now.square, [square for square in risk if least[square] < 1]
-        possible.sort(key=lambda at: (least[at], abs(at[0] - x) + abs(at[1] - y)))
-        prospects = Prospects(self.rules, self.known, possible[:WEIGHED])
-        for square in possible[:WEIGHED]:
+        squares = self.safest(pit if armed else risk)  # a shot would leave only the risk of a pit
+        prospects = Prospects(self.rules, self.known, squares)
+        for square in squares:
             opened = prospects.opened_by(square)
             if risk[square] < 1:
                 yield self.step(square, risk[square], opened)
             if armed and pit[square] < risk[square]:
                 yield self.shoot_first(square, self.step(square, pit[square], opened))
 
+    def safest(self, risk: Mapping[Square, float]) -> list[Square]:
+        """The squares to weigh. Of equally risky ones, the nearer come first."""
+        x, y = self.now.square
+        possible = [square for square in risk if risk[square] < 1]
+        possible.sort(key=lambda at: (risk[at], abs(at[0] - x) + abs(at[1] - y)))
+        return possible[:WEIGHED]
+
     def step(self, square: Square, risk: float, opened: float) -> Option:
         """Step on a square. If the agent lives, it expects to visit `opened` new squares."""
-        rules = self.variant
-        share = opened / (rules.width * rules.height - len(self.known.visited))
-        gain = share * (rules.golds - self.now.golds) * rules.gold_reward
-        exploring = (opened - 1) * ACTIONS_PER_SQUARE * rules.action_cost
-        stakes = (1 - risk) * (gain - exploring + self.leaving) - risk * rules.death_cost
-        gold = "gold" if rules.golds == 1 else "each gold"
+        variant = self.variant
+        share = opened / (variant.width * variant.height - len(self.known.visited))
+        gain = share * (variant.golds - self.now.golds) * variant.gold_reward
+        exploring = (opened - 1) * ACTIONS_PER_SQUARE * variant.action_cost
+        stakes = (1 - risk) * (gain - exploring + self.leaving) - risk * variant.death_cost
+        gold = "gold" if variant.golds == 1 else "each gold"
         words = f"step on {name(square)} ({odds(risk)}, then {share:.0%} for {gold})"
         reason = f"gamble on {name(square)}, as the gold there and beyond outweighs the risk"
         route = _planned(self.entering(square, reason))
@@ -93,6 +98,7 @@ class Wager:
 
     def entering(self, square: Square, reason: str) -> Goal[Pose, str]:
         x, y = square
+        # The squares from which it can be entered, each with the heading to take.
         doors = {(x - dx, y - dy): heading for heading, (dx, dy) in enumerate(STEPS)}
 
         def enter(pose: Pose) -> tuple[str, ...]:

@@ -183,17 +183,17 @@ class KnowledgeStates:
         return Effects(never - cost, never, never, outcomes)
 
     def step(self, facts: Facts, pose: Array) -> Effects:
-        rules, arrivals = self.variant, list(self._arrivals(facts, self._ahead[pose]))
+        variant, arrivals = self.variant, list(self._arrivals(facts, self._ahead[pose]))
         alive = np.minimum(sum(chance for chance, _ in arrivals), 1)
-        glitter = (rules.golds - facts.laden) / (len(self.squares) - _SIZE[facts.visited])
+        glitter = (variant.golds - facts.laden) / (len(self.squares) - _SIZE[facts.visited])
         outcomes = [(chance * (1 - glitter), state) for chance, state in arrivals]
-        if rules.carry_out:
+        if variant.carry_out:
             laden = Facts(0, 0, 0, 0, laden=1).packed() * POSES
             outcomes += [(chance * glitter, state | laden) for chance, state in arrivals]
-        prize = alive * glitter * (not rules.carry_out)
+        prize = alive * glitter * (not variant.carry_out)
         actions = 1 + alive * glitter  # Forward, and perhaps Grab
-        reward = prize * rules.gold_reward - actions * rules.action_cost
-        return Effects(reward - (1 - alive) * rules.death_cost, 1 - alive, prize, outcomes)
+        reward = prize * variant.gold_reward - actions * variant.action_cost
+        return Effects(reward - (1 - alive) * variant.death_cost, 1 - alive, prize, outcomes)
 
     def _arrivals(self, facts: Facts, pose: Array) -> Iterator[tuple[Array, Array]]:
         """The chance to live and feel each pair of breeze and stench in a pose, and the state.
@@ -231,8 +231,8 @@ class KnowledgeStates:
 
     def _mirrors(self, poses: list[Pose]) -> tuple[Array, Array]:
         """The mirror image of every mask and every pose. With no symmetry, each is its own."""
-        rules, masks = self.variant, np.arange(1 << len(self.squares))
-        if rules.width == rules.height and rules.start[0] == rules.start[1]:
+        variant, masks = self.variant, np.arange(1 << len(self.squares))
+        if variant.width == variant.height and variant.start[0] == variant.start[1]:
             poses = [((y, x), heading ^ 1) for (x, y), heading in poses]  # east and north swap
         image = np.array([self.pose(*pose) for pose in poses])
         mirrored = sum((masks >> i & 1) << to // 4 for i, to in enumerate(image[::4]))
@@ -240,11 +240,11 @@ class KnowledgeStates:
 
     def _layouts(self) -> tuple[Array, Array, Array]:
         """Every mask of pits, with its mask of breezes and a weight in proportion to its chance."""
-        rules, pits = self.variant, np.arange(1 << len(self.squares))
-        pits = pits[pits & self.mask([rules.start]) == 0]
+        variant, pits = self.variant, np.arange(1 << len(self.squares))
+        pits = pits[pits & self.mask([variant.start]) == 0]
         squares = zip(self._here[::4], self._beside[::4])
         breezes = sum(here * (pits & beside != 0) for here, beside in squares)
-        count, p = _SIZE[pits], float(rules.pit_probability)
+        count, p = _SIZE[pits], float(variant.pit_probability)
         independent = p**count * (1 - p) ** (len(self.squares) - 1 - count)
-        weights = independent if rules.pits is None else 1.0 * (count == rules.pits)
+        weights = independent if variant.pits is None else 1.0 * (count == variant.pits)
         return pits.astype(np.uint16), np.asarray(breezes), weights

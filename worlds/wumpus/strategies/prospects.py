@@ -45,11 +45,12 @@ class Prospects:
         return self._regions[step].explored_from(step)
 
     def _grouped(self, steps: Iterable[Square]) -> list[tuple[list[Square], list[Square]]]:
-        """The steps in groups, each with the squares that are near to every step of the group."""
+        """The steps in groups, each with its near squares. Steps into the same pocket of the cave
+        have the same ones, unless the horizon cuts the pocket off."""
         groups: list[tuple[list[Square], list[Square]]] = []
         for step in steps:
             for group, near in groups:
-                if len(near) < HORIZON and step in near:  # nothing that is joined to it is missing
+                if len(near) < HORIZON and step in near:
                     group.append(step)
                     break
             else:
@@ -101,9 +102,9 @@ class Region:
         """The mean number of squares that are visited from a step that turns out to be safe."""
         start, around, pit = self.number[step], self.around, self.pit
         no_breeze, unvisited = self.no_breeze.copy(), self.no_wumpus.copy()
-        for square in around[start]:
+        for square in around[start]:  # the start has no pit, whatever was imagined
             no_breeze[square] = self._no_pit_on(at for at in around[square] if at != start)
-        unvisited[start] = 0
+        unvisited[start] = 0  # for each square, the caves in which it may yet be entered
         at_first = unvisited.copy()
         frontier = {start: ALL}  # the caves in which each square has just been reached
         while frontier:
