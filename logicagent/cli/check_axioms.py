@@ -6,15 +6,16 @@ from pathlib import Path
 
 import click
 
-from logicagent.cli.output import Output, output_options
-from logicagent.cli.sentences import input_format_option, read_file, set_option
-from logicagent.errors import InputError
+from logicagent.cli.output import Output, note, output_options
+from logicagent.cli.sentences import input_format_option, read_file, read_source, set_option
+from logicagent.errors import InputError, printable
 from logicagent.kb.syntax.lets import Lets
 from logicagent.render import blocks
 from logicagent.render.logic import axioms
 from logicagent.render.spreadsheet import csv_row
 from logicagent.teaching import cave_rules
 from logicagent.teaching.axioms import Comparison, compare, usable
+from logicagent.teaching.titles import read_rules
 
 
 @click.command()
@@ -52,7 +53,9 @@ def command(
     results: dict[str, Comparison | InputError] = {}
     for path in _submissions(paths, [Path(reference), *filter(None, [output.path])]):
         try:
-            document = read_file(path, input_format, lets=lets)
+            document = read_rules(read_source(path), right, input_format, lets)
+            for warning in document.warnings:
+                note(f"Warning: {printable(path)}: {warning}" if many else f"Warning: {warning}")
             if built_in and not many:  # else the setting may be meant for another file
                 document.lets.refuse_unused()
             results[path] = compare(document.axioms(), right)

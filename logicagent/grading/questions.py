@@ -15,12 +15,12 @@ from logicagent.errors import InputError, printable
 from logicagent.evaluate import Round, design, play_all
 from logicagent.evaluate.summary import Record
 from logicagent.kb import Formula, Sentence
-from logicagent.kb.formats import read
 from logicagent.render import blocks
 from logicagent.render.logic import axioms, proof_check
 from logicagent.source import Source
 from logicagent.teaching.axioms import compare
 from logicagent.teaching.proof_check import check_proof
+from logicagent.teaching.titles import read_rules
 from logicagent.wording import counted
 
 _FEEDBACK = 10_000  # characters; what a student's error says may be of any length
@@ -62,7 +62,7 @@ class AxiomsQuestion(Question):
     reference: Sequence[Sentence]
 
     def mark(self, path: Path) -> Mark:
-        document = read(_source(path))
+        document = read_rules(_source(path), self.reference)
         comparison = compare(document.axioms(), self.reference)
         feedback = axioms.describe(path.name, comparison, quote=False)
         warnings = (f"Warning: {each}" for each in document.warnings)

@@ -7,20 +7,34 @@ a *helper*: a model is allowed if some values of the helpers make the rules true
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import chain, permutations, product
 from typing import NamedTuple
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.kb import FALSE, TRUE, Formula, Iff, KnowledgeBase, Model, Sentence, Symbol, all_of
+from logicagent.kb import (
+    FALSE,
+    TRUE,
+    And,
+    Formula,
+    Iff,
+    KnowledgeBase,
+    Model,
+    Sentence,
+    Symbol,
+    all_of,
+)
 from logicagent.kb.answer import InconsistentError
+from logicagent.kb.knowledge_base import Told
 from logicagent.kb.readings import are_twins, note
 from logicagent.kb.sat.connected import connected
+from logicagent.kb.syntax.formula import operands
 from logicagent.kb.wording import spelling
+from logicagent.teaching.cave_rules import built_in
 from logicagent.worlds.wumpus.axioms import B, P, S, W
-from logicagent.worlds.wumpus.names import is_cave, square_of, standard_names
+from logicagent.worlds.wumpus.names import is_cave, square_of, standard_name, standard_names
 
 
 class Fault(NamedTuple):
@@ -64,10 +78,13 @@ def usable(reference: Sequence[Sentence]) -> Sequence[Sentence]:
     return reference
 
 
-def compare(student: Iterable[Sentence], reference: Iterable[Sentence]) -> Comparison:
-    """Sentences or knowledge bases. The student's names may differ from the reference's in case
-    and punctuation, and a cave's may be in any of the usual naming schemes."""
-    theirs, ours = KnowledgeBase(*student), KnowledgeBase(*reference)
+def compare(student: Told, reference: Told) -> Comparison:
+    """Each is text, sentences or a knowledge base, and the reference may be "textbook" or "uta".
+    The student's names may differ from the reference's in case and punctuation, and a cave's may
+    be in any of the usual naming schemes."""
+    if isinstance(reference, str):
+        reference = built_in(reference, size=None, own_stench=True) or reference
+    theirs, ours = KnowledgeBase(student), KnowledgeBase(reference)
     found = _compare(theirs, ours)
     if found.correct:
         return found
@@ -82,7 +99,7 @@ def compare(student: Iterable[Sentence], reference: Iterable[Sentence]) -> Compa
 
 def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
     # `names` and `our_names` give each side's own symbol for a name that both may share.
-    if about_cave := is_cave(ours.symbols):
+    if about_cave := _is_about_cave(ours.symbols):
         names, our_names = standard_names(theirs.symbols), standard_names(ours.symbols)
     else:
         names, our_names = _matched(theirs.symbols, ours.symbols), {s: s for s in ours.symbols}
@@ -99,6 +116,12 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
     return Comparison(too_weak, too_strong, theirs.clash(), helpers, undefined, about_cave)
 
 
+def _is_about_cave(symbols: Sequence[Symbol]) -> bool:
+    """P[1,2] may be a pigeon in a hole, so a cave has a hazard together with its percept."""
+    stems = {each.stem for each in map(standard_name, symbols) if square_of(each)}
+    return is_cave(symbols) and ({P, B} <= stems or {W, S} <= stems)
+
+
 def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, Symbol]:
     """The student's symbol for each of the reference's: itself, or else one that is spelt alike.
     Where the reference has both P and p, say, only the very name will do."""
@@ -109,18 +132,37 @@ def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, S
         spelt = spelling(symbol.name)
         if spellings[spelt] == 1 and spelt in alike and are_twins(symbol, alike[spelt]):
             matched.setdefault(symbol, alike[spelt])
+    if is_cave(ours):  # or part of one, such as where the wumpus may be: M13 is W13
+        usual, taken = standard_names(theirs), set(matched.values())
+        for name, symbol in standard_names(ours).items():
+            if name in usual and usual[name] not in taken:
+                matched.setdefault(symbol, usual[name])
     return matched
 
 
 def _undefined(kb: KnowledgeBase, helpers: Sequence[Symbol]) -> tuple[Symbol, ...]:
-    """The helpers that can differ between two models that agree on all else (Padoa's method).
+    """The helpers that are no abbreviations, so that a translation says too much with them.
 
-    In a translation, such a symbol is no abbreviation. Rain ⇒ Wet ∧ Cold says more than
-    Rain ⇒ Wet, though some value of Cold always makes them agree.
+    One kind can differ between two models that agree on all else (Padoa's method): Cold, in
+    Rain ⇒ Wet ∧ Cold. The other is a fact that the student made up, such as ¬Fire. It has one
+    value in every model, and not because ⇔ defines it by what is known.
     """
     copies = {each: Symbol(f"copy of {each.name}") for each in helpers}
     both = KnowledgeBase(kb, (each.formula.substitute(copies) for each in kb))
-    return tuple(each for each in helpers if not both.entails(Iff(each, copies[each])))
+    free = {each for each in helpers if not both.entails(Iff(each, copies[each]))}
+    facts = {each for each in helpers if kb.entails(each) or kb.entails(~each)}
+    definitions = list(_definitions(kb))
+    while defined := {name for name, by in definitions if name in facts and facts.isdisjoint(by)}:
+        facts -= defined
+    return tuple(each for each in helpers if each in free or each in facts)
+
+
+def _definitions(kb: KnowledgeBase) -> Iterator[tuple[Symbol, Sequence[Symbol]]]:
+    """Each symbol that is one side of a ⇔, with the symbols of the other side."""
+    for part in (part for each in kb for part in operands(each.formula, And)):
+        for name, meaning in permutations(part.args, 2) if isinstance(part, Iff) else ():
+            if isinstance(name, Symbol) and meaning.symbols():
+                yield name, meaning.symbols()
 
 
 def _cave(names: Iterable[Symbol]) -> list[Symbol]:

@@ -121,6 +121,18 @@ def test_a_folder_has_a_row_for_each(cli, tmp_path):
         ("Ill | ~Ill", "Ill & Monday => ~Work", "too weak"),
         ("Cause <=> Smoke | Drill; Alarm <=> Cause", "Alarm <=> Smoke | Drill", "correct"),
         ("Smoke => Alarm & Fire", "Smoke => Alarm", "undefined symbols"),
+        ("Alarm <=> Smoke | Fire; ~Fire", "Alarm <=> Smoke", "undefined symbols"),
+        ("Alarm <=> Smoke; Sunny", "Alarm <=> Smoke", "undefined symbols"),
+        ("Alarm <=> Smoke; Sunny <=> Warm; Warm", "Alarm <=> Smoke", "undefined symbols"),
+        ("Alarm <=> Smoke; Sunny <=> True", "Alarm <=> Smoke", "undefined symbols"),
+        ("Smoke; Smoke => Fire", "Smoke", "undefined symbols"),
+        ("~Smoke; Safe <=> ~Smoke; Calm <=> Safe", "~Smoke", "correct"),
+        ("Rule1 <=> (Smoke => Alarm); Rule1", "Smoke => Alarm", "correct"),
+        ("Hot => Smoke; Smoke => Hot; Hot => Alarm", "Smoke => Alarm", "correct"),
+        ("P[1,1] | P[1,2]", "P[1,1] | P[1,2]; P[2,1] | P[2,2]; ~(P[1,1] & P[2,1])", "too weak"),
+        ("P11 | P12; Sunny", "P[1,1] | P[1,2]", "undefined symbols"),
+        ("W11", "W11 & ~B11", "too weak"),
+        ("M_1_2 xor Monster21", "exactly(1, W12, W21)", "correct"),
         ("P1 => P11", "P1 | P12 => P11", "too weak"),
         ("M12 => Go", "M12 | W12 => Go", "too weak"),
     ],
@@ -164,6 +176,43 @@ def test_a_slip_that_costs_the_verdict_gets_a_note(check, tmp_path, student, rem
     assert report["notes"] == [f"{remark}. Read the other way, the verdict is: correct."]
 
 
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Ann",
+        "Ann Lee (20231234)",
+        "Name: Ann",
+        "20231234",
+        "Mary-Jane O'Neil, CS 440\nHW#3\n=======",
+        "Question 1: the alarm",
+    ],
+)
+def test_a_title_is_skipped_with_a_warning(check, cli, tmp_path, title):
+    key = tmp_path / "key.txt"
+    key.write_text("Smoke; Smoke => Alarm")
+    assert check([title, *rules()])["helpers"] == []
+    assert check([title, "smoke", "Q1: smoke => Alarm"], "--reference", key)["correct"]
+    warnings = cli("check", "axioms", tmp_path / "rules.txt", "--reference", key).stderr
+    assert warnings.count("taken for a title") == len(title.splitlines())
+    wrong = check([title, "Smoke & Alarm", "~Smoke"], "--reference", key)
+    assert wrong["clash"][-1]["line"] == len(title.splitlines()) + 2
+
+
+@pytest.mark.parametrize("first", ["Alarm", "alarm", "not Sunny", "R1: not Sunny", "Fire", "False"])
+def test_a_sentence_is_no_title(check, tmp_path, first):
+    (tmp_path / "key.txt").write_text("Smoke => Alarm")
+    lines = ["Fire <=> Smoke", "Fire => Alarm"]
+    assert check(lines, "--reference", tmp_path / "key.txt")["correct"]
+    assert not check([first, *lines], "--reference", tmp_path / "key.txt")["correct"]
+    assert check(["Pit_2_2", *rules()])["helpers"] == ["Pit_2_2"]
+
+
+def test_compare_takes_text():
+    assert compare("A => B", "A <=> B").verdict == "too weak"
+    assert compare("A => B; B => A", parse("A <=> B")).correct
+    assert compare("\n".join(rules()), "textbook").correct
+
+
 def test_a_slip_that_changes_nothing_gets_no_note():
     assert not compare(KnowledgeBase("A => B; a => B"), KnowledgeBase("A <=> B")).note
 
@@ -185,7 +234,13 @@ def assert_as_brute_force(student, reference, cave=False):
     weak, strong = set(allowed) - set(legal), set(legal) - set(allowed)
     for fault, wrong in (found.too_weak, weak), (found.too_strong, strong):
         assert tuple(map(fault.model.get, shared)) in wrong if fault else not wrong
-    assert found.correct == (sorted(set(allowed) if cave else allowed) == sorted(legal))
+    same = sorted(set(allowed) if cave else allowed) == sorted(legal)
+    facts = {s for s in found.helpers if len({m[s] for m in models(student, every)}) == 1}
+    if same and facts and not cave:  # only a definition excuses a helper that never varies
+        assert set(found.undefined) <= facts
+        assert found.undefined or any("⇔" in str(each) for each in student)
+    else:
+        assert found.correct == same
     return found.verdict
 
 

@@ -41,6 +41,7 @@ def describe(name: str, comparison: Comparison, quote: bool = True) -> Iterator[
         yield (
             "These symbols match none of the reference's, and the rules do not define them: "
             f"{listing(comparison.undefined, 12)}. Leave them out, or define each with ⇔."
+            " To state that one is true, or false, does not define it."
         )
     elif comparison.helpers:
         yield (

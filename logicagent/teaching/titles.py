@@ -1,0 +1,70 @@
+"""Read a student's rules, less the name and the title that are often typed above them.
+
+>>> from logicagent.kb.knowledge_base import as_sentences
+>>> document = read_rules(Source("Ann Lee\\nRain\\nRain => Wet"), as_sentences("Wet"))
+>>> len(document.sentences), document.warnings
+(2, ['line 1 is taken for a title, and skipped: Ann Lee'])
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from logicagent.errors import InputError, printable
+from logicagent.kb import Sentence, Symbol, parse
+from logicagent.kb.formats import FORMATS, Document, read
+from logicagent.kb.formats.comments import split
+from logicagent.kb.syntax.lets import NO_LETS, Lets
+from logicagent.kb.syntax.notation import NAME
+from logicagent.kb.wording import spelling
+from logicagent.source import Line, Source
+from logicagent.worlds.wumpus.names import square_of, standard_name
+
+# Words with no sign of logic, or a line to set them off. A short number alone counts clauses.
+_PROSE = re.compile(r"(?!\d{1,4}$)[\w*](?:[\w\s.,:'*@/-]|\([\w\s.,'@-]*\))*|[=-]{3,}")
+# In other files these may mark a query. A student's answer has none.
+_LABEL = re.compile(r"^[ \t]*(?:Q\d+|Question ?\d*|Answer ?\d*)[a-z]?:", re.I | re.MULTILINE)
+
+
+def read_rules(
+    source: Source, reference: Iterable[Sentence], format: str | None = None, lets: Lets = NO_LETS
+) -> Document:
+    """Each line that is skipped gets a warning, in case it was meant as a sentence."""
+    if any(FORMATS[name].recognises(source) for name in ("dimacs", "tell-ask")):
+        return read(source, format, lets=lets)
+    rows = _LABEL.sub(lambda label: " " * len(label[0]), source.text).split("\n")
+    names = {symbol.name for each in reference for symbol in each.formula.symbols()}
+    warnings = []
+    for line in _titles(Source("\n".join(rows)), names):
+        rows[line.number - 1] = ""
+        words = printable(line.text[:60])
+        warnings.append(f"line {line.number} is taken for a title, and skipped: {words}")
+    document = read(Source("\n".join(rows), source.name), format, lets=lets)
+    return document._replace(warnings=[*warnings, *document.warnings])
+
+
+def _titles(source: Source, reference: set[str]) -> Iterator[Line]:
+    """The first lines, as long as they are words that have nothing to do with the rules."""
+    uncommented = (Line(split(each.text)[0].strip(), each.number) for each in source.lines())
+    lines = [each for each in uncommented if each.text]
+    top = list(takewhile(lambda line: _is_prose(line.text), lines))
+    names = reference.union(*(re.findall(NAME, line.text) for line in lines[len(top) :]))
+    spelt = set(map(spelling, names))
+    return takewhile(lambda line: not _uses(re.findall(NAME, line.text), names, spelt), top)
+
+
+def _is_prose(text: str) -> bool:
+    """`Ann` may be a name, but `not Sunny` is a sentence."""
+    if not _PROSE.fullmatch(text):
+        return False
+    with suppress(InputError):
+        return isinstance(parse(text.rpartition(":")[2]), Symbol)
+    return True
+
+
+def _uses(words: Sequence[str], names: Collection[str], spelt: Collection[str]) -> bool:
+    """Whether the words name a symbol. In a phrase, `alarm` is no more than a word."""
+    if words and all(spelling(word) in spelt for word in words):
+        return True
+    return any(word in names or square_of(standard_name(Symbol(word))) for word in words)
