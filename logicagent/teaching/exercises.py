@@ -20,8 +20,9 @@ from logicagent.kb import And, Formula, Iff, Implies, KnowledgeBase, Not, Or, al
 from logicagent.kb.answer import Explanation, Verdict
 from logicagent.kb.columns import column, every_row, symbol_columns
 from logicagent.kb.methods import METHODS, Result, infer
+from logicagent.kb.methods.resolution import Refutation, pl_resolve
 from logicagent.kb.normal_forms import steps
-from logicagent.kb.proofs.proof import Proof
+from logicagent.kb.proofs.proof import Proof, Rule, Step
 from logicagent.kb.syntax.formula import operands
 
 
@@ -57,12 +58,34 @@ class Exercise:
     answer: str
     work: Explanation | Result | Proof
 
+    def saturations(self) -> list[tuple[Formula, Proof]]:
+        """Each goal that resolution fails to prove, with the clauses at which it stops."""
+        attempts = self.work.work if isinstance(self.work, Result) else ()
+        failed = (each for each in attempts if isinstance(each, Refutation) and not each.proved)
+        return [(each.goal, _saturated(each)) for each in failed]
+
+
+def _saturated(attempt: Refutation) -> Proof:
+    """Resolve every pair, as a student would. A resolvent that contains an earlier clause says
+    nothing new, and to list those too would take hundreds of lines."""
+    clauses, formula = list(attempt.clauses), attempt.form.formula
+    lines = [Step(n, formula(clause), Rule.CNF) for n, clause in enumerate(clauses, 1)]
+    for j, cj in enumerate(clauses, 1):  # which grows meanwhile
+        for i, ci in enumerate(clauses[: j - 1], 1):
+            for new in pl_resolve(ci, cj):
+                if not any(old <= new for old in clauses):
+                    clauses.append(new)
+                    lines.append(Step(len(clauses), formula(new), Rule.RESOLUTION, (i, j)))
+    return Proof(tuple(lines))
+
 
 def generate(kind: str, difficulty: str, count: int, seed: int) -> list[Exercise]:
     """`count` problems of one of `KINDS`, with each possible verdict about equally often."""
     for given, known in (kind, KINDS), (difficulty, LEVELS):
         if given not in known:
             raise InputError(f"{given!r} is not one of {', '.join(known)}")
+    if count < 0:
+        raise InputError(f"the number of exercises cannot be {count}")
     limits.require(count, limits.EXERCISES, "exercises")
     random = Random(f"{kind} {difficulty} {seed}")
     generator = _Generator(kind, LEVELS[difficulty], random)

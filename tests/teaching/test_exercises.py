@@ -34,6 +34,23 @@ def test_the_verdict_needs_several_sentences(difficulty):
             assert len(each.work.sentences) >= LEVELS[difficulty].needed
 
 
+@pytest.mark.parametrize("difficulty", LEVELS)
+def test_resolution_shows_why_an_answer_is_unknown(cli, difficulty):
+    """The clauses say what the KB and the negated goal do, and hold every shortest consequence."""
+    unknown = [e for e in generate("resolution", difficulty, 8, seed=5) if e.answer == "unknown"]
+    key = cli("exercises", "--kind", "resolution", "--difficulty", difficulty, "--seed", 5).stdout
+    for each in unknown:
+        assert len(each.saturations()) == 2
+        for goal, steps in each.saturations():
+            allowed = models([*each.sentences, ~goal], OVER)
+            assert models([step.formula for step in steps], OVER) == allowed
+            for unit in [*OVER, *(~symbol for symbol in OVER)]:
+                if all(map(unit.holds, allowed)):
+                    assert unit in [step.formula for step in steps]
+            assert all(line in key for line in str(steps).splitlines())
+    assert len(unknown) == 2
+
+
 @pytest.mark.parametrize("format", ["text", "json", "latex"])
 def test_a_handout_does_not_give_its_seed(cli, format):
     options = "exercises", "-n", 2, "--format", format

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from logicagent.kb import Explanation, Model
+from logicagent.kb import Explanation, Formula, Model
 from logicagent.kb.methods import Result
 from logicagent.kb.proofs.proof import Proof
+from logicagent.kb.syntax.formula import opposite
 from logicagent.render import methods, proof
 from logicagent.render.blocks import Block, Bracketed, Heading, Outline, Phrase, assignment
 from logicagent.render.logic import normal_forms
@@ -55,7 +56,8 @@ def answer(label: str, exercise: Exercise) -> Iterator[Block]:
         verdict = "The KB is inconsistent"
     if isinstance(work, Result):
         yield label, verdict, "."
-        yield from methods.describe(work)
+        failed = exercise.saturations()
+        yield from _saturations(failed) if failed else methods.describe(work)
     elif isinstance(work, Explanation):
         yield label, verdict, ":"
         ways = {"true": work.answer.model_true, "false": work.answer.model_false}
@@ -65,13 +67,28 @@ def answer(label: str, exercise: Exercise) -> Iterator[Block]:
         yield from normal_forms.stages(work)
 
 
+def _saturations(failed: Sequence[tuple[Formula, Proof]]) -> Iterator[Block]:
+    for goal, clauses in failed:
+        yield "To prove ", goal, ", resolve the clauses of the KB and ", opposite(goal), ":"
+        yield clauses
+        yield (
+            "Any other resolvent is always true, or contains one of these clauses."
+            " So the empty clause cannot be derived, and this fails."
+        )
+
+
 def _when(way: str, model: Model) -> Phrase:
     return f"{way} when ", assignment(dict(sorted(model.items(), key=lambda item: item[0].name)))
 
 
 def as_json(exercise: Exercise, answers: bool = True) -> dict[str, Any]:
     fields = {"sentences": [str(each) for each in exercise.sentences], "query": str(exercise.query)}
-    return fields | ({"answer": exercise.answer} | _work(exercise.work) if answers else {})
+    if not answers:
+        return fields
+    key: dict[str, Any] = {"answer": exercise.answer} | _work(exercise.work)
+    for attempt, (_, clauses) in zip(key.get("work", ()), exercise.saturations()):
+        attempt["saturated"] = proof.as_json(clauses)
+    return fields | key
 
 
 def _work(work: Explanation | Result | Proof) -> dict[str, Any]:
