@@ -9,14 +9,18 @@ from logicagent.episode import usual_inference
 from logicagent.errors import InputError
 from logicagent.kb import And, Explanation, Formula, KnowledgeBase, Or, Symbol, Verdict, any_of
 from logicagent.kb.answer import InconsistentError
+from logicagent.kb.sentence import Tellable, as_formula
 from logicagent.kb.syntax.formula import operands
 from logicagent.loop import Episode
 from logicagent.planning.planner import plan
 from logicagent.strategies import make_agent
+from logicagent.teaching.typed import read_formula
 from logicagent.trace.events import End, Event, Step, json_value
 from logicagent.trace.recorder import Recorder, describe, ending
+from logicagent.wording import listing
 from logicagent.worlds import Goal, Plan, Question, Square, World, grid
 from logicagent.worlds.knowledge import Subject
+from logicagent.worlds.registry import world_class
 
 
 @dataclass(frozen=True)
@@ -63,8 +67,13 @@ class Game:
     """
 
     def __init__(
-        self, world: World, adviser: str | None = None, inference: str | None = None
+        self, world: World | str, adviser: str | None = None, inference: str | None = None
     ) -> None:
+        """A world that is given by name has its default options."""
+        if isinstance(world, str):
+            world = world_class(world)()
+        if not isinstance(world, World):
+            raise TypeError(f"expected a world or its name, such as WumpusWorld(), not {world!r}")
         self._untouched, self.adviser = world, adviser or world.agents[0]
         self.start = describe(world, self.adviser)
         self._inference = inference or usual_inference(self.start)
@@ -127,6 +136,8 @@ class Game:
     def route(self, square: Square) -> Sequence[object]:
         """The way to a square, by the moves that the agent would trust."""
         self._require_going()
+        if not (isinstance(square, tuple) and self.on_board(square)):
+            raise InputError(f"expected a square of the map, such as (1, 2), not {square!r}")
         for goal in self.rules.goals(self.known, self._percept):
             if isinstance(goal, Goal):
                 found = plan(replace(goal, reason="", is_target=square.__eq__, then=lambda _: ()))
@@ -139,6 +150,8 @@ class Game:
     def threat(self, action: object) -> tuple[Square, Formula] | None:
         """The square that an action would enter and what may kill there, unless proved safe."""
         self._require_going()
+        if isinstance(action, str) and self.world.actions and action not in self.world.actions:
+            raise InputError(f"{action!r} is not one of {listing(self.world.actions, 12)}")
         square = self.rules.destination(self.known, action)
         danger = None if square is None else self.rules.dangers(self.known).get(square)
         if square is None or danger is None:
@@ -146,8 +159,10 @@ class Game:
         left = [part for part in operands(danger, Or) if not self.known.rules_out(part)]
         return (square, any_of(left)) if left else None
 
-    def weigh(self, formula: Formula) -> Evidence:
-        """Ask a copy of the knowledge base, so that a player's questions leave no rules in it."""
+    def weigh(self, query: Tellable) -> Evidence:
+        """Ask a copy of the knowledge base, so that a player's questions leave no rules in it.
+        Text is read as at the prompt, so P22 is P[2,2]."""
+        formula = read_formula(query, self) if isinstance(query, str) else as_formula(query)
         define = self.rules.define
         kb = KnowledgeBase(*self.agent.kb.sentences, define=define)
         for symbol in formula.symbols():

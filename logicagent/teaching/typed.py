@@ -1,13 +1,18 @@
 """Actions, squares, formulas and labels, as a player types them."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from logicagent.errors import InputError
 from logicagent.kb import Formula, Symbol, Verdict, parse
-from logicagent.teaching.game import Game
 from logicagent.trace.events import key
 from logicagent.worlds import Square, grid
+
+if TYPE_CHECKING:
+    from logicagent.teaching.game import Game
 
 _SQUARE = r"[\[(]?\s*(\d{1,9})\s*[, ]\s*(\d{1,9})\s*[\])]?"
 _LOOSE_SYMBOL = re.compile(r"([^\W\d_]+)(?:_?(\d)(\d)|_?(\d{1,9})_(\d{1,9}))")  # P22 or P_2_2

@@ -24,6 +24,17 @@ def positions(**options):
             game.move(action)
 
 
+def test_a_game_takes_text_or_says_what_it_wants():
+    game = Game("wumpus")
+    game.move("Forward")
+    assert game.weigh("P22 | P[3,1]").verdict is Verdict.ENTAILED
+    for call, wrong in (game.threat, "forward"), (game.route, "1,2"), (game.weigh, "Pitt"):
+        with pytest.raises(InputError, match=wrong):
+            call(wrong)
+    with pytest.raises(TypeError, match="a world or its name"):
+        Game(WumpusWorld)
+
+
 def test_undo_repeats_every_slip_and_forgets_what_was_learnt():
     game, rng = Game(LakeWorld(size=6, holes=0, slip=0.7, fog=True)), random.Random(0)
     before = []
