@@ -37,6 +37,8 @@ _DISCHARGING = {
     Rule.BICONDITIONAL_INTRODUCTION: "Cite a subproof from α to β and one back, and state α ⇔ β.",
     Rule.EXCLUDED_MIDDLE: "Cite a subproof from α to this line, and one from ¬α to it.",
 }
+# The steps of a conversion to CNF, which may be shown wherever CNF is allowed.
+_CONVERTING = {*EQUIVALENCES, Rule.AND_ELIMINATION}.difference(SWEEPING)
 # For a line that names no rule, or the wrong one. The rules that allow the most come last.
 _FIRST = Rule.DOUBLE_NEGATION, Rule.ASSOCIATIVITY, Rule.COMMUTATIVITY
 _LAST = Rule.DISJUNCTIVE_SYLLOGISM, Rule.NEGATION_ELIMINATION, Rule.EXPLOSION, Rule.CNF, *SWEEPING
@@ -67,11 +69,14 @@ def check_proof(
 ) -> Report:
     """With `kb`, each premise must come from it. `goal` takes the place of the text's own.
     `rules` names the only rules that may be used; `allowed_rules` checks the names alone."""
+    if not isinstance(text, str | Source):
+        raise TypeError(f"expected the text of a proof, not a {type(text).__name__}")
     allowed = allowed_rules(rules)
     source = text if isinstance(text, Source) else Source(text)
-    claims, wanted, closing = proof_file.read(source, None if goal is None else as_formula(goal))
-    scope = Scope(min(claim.depth for claim in claims))
     sentences = None if kb is None else [each.formula for each in as_sentences(kb)]
+    wanted = None if goal is None else as_formula(goal)
+    claims, wanted, closing = proof_file.read(source, wanted, sentences or ())
+    scope = Scope(min(claim.depth for claim in claims))
     checker = _Checker(scope, sentences, allowed)
     try:
         for claim in claims:
@@ -152,11 +157,15 @@ class _Checker:
     def derived(self, claim: Claim) -> tuple[Rule, _Cited]:
         """The line must have the shape of an allowed rule, and the solver must agree."""
         self.scope.require_earlier(claim, claim.cites)
-        rules = (r for r in claim.rules or _GUESSES if self.allowed.permits(r, claim.rules))
+        rules = (r for r in claim.rules or _GUESSES if self.may_use(r, claim))
         for rule, cited in self.fitting(claim, rules):
             if _counter_model(self.meaning(cited), claim.formula) is None:
                 return rule, cited
         raise self.explain(claim)
+
+    def may_use(self, rule: Rule, claim: Claim) -> bool:
+        converts = self.has_clauses and rule in _CONVERTING and len(claim.cited) == 1
+        return converts or self.allowed.permits(rule, claim.rules)
 
     def fitting(self, claim: Claim, rules: Iterable[Rule]) -> Iterator[tuple[Rule, _Cited]]:
         for rule in rules:

@@ -10,21 +10,21 @@ Bars or indentation, on either side of the number, give a line its depth.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from logicagent import limits
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.formats.comments import content
 from logicagent.kb.proofs.proof import Rule
 from logicagent.kb.syntax.formula import FALSE, Formula, any_of
 from logicagent.kb.syntax.parse import parse_line
 from logicagent.source import Line, Source
-from logicagent.teaching.rule_names import rules_named, unknown_rule
+from logicagent.teaching.proof_reasons import Reason, masked, reasons_in
+from logicagent.teaching.rule_names import unknown_rule
 
-_MOST_WORDS = 12  # in a reason, not counting line numbers
+_MOST_GOAL_WORDS = 12  # that are tried in one heading
 
 _BARS = r"(?:\s*[|│┃├┌└](?:[_─]+(?=\s))?)*\s*"
 _NUMBER = re.compile(
@@ -39,7 +39,7 @@ _GOAL = re.compile(
 )
 _METHOD = re.compile(r",?\s(?:using|by|with|via|from|resolve)\s", re.IGNORECASE)
 _THEREFORE = r"(?:(?:therefore|hence|thus|so)\b|∴)"
-_IS_TRUE = r"\s(?:is true|holds)\b"
+_IS_TRUE = r"\s(?:is (?:true|entailed|proved)|holds|follows)\b"
 # Words before a line's formula. Two kinds of them are its reason.
 _OPENING = re.compile(
     r"(?:(?P<assumption>assume|assumption|suppose)\b|(?P<premise>given|premise)\b"
@@ -49,7 +49,9 @@ _OPENING = re.compile(
 )
 # Last words that say what has been proved.
 _CLOSING = re.compile(
-    rf"\s*{_THEREFORE},?(?: (?:the )?KB (?:entails|⊨|⊢|\|[-=]))?(?P<formula>.+?)(?:{_IS_TRUE})?"
+    r"\s*(?:[a-z ]{9,80}[,.] )?"  # such as "We have derived the empty clause, "
+    rf"(?:(?:{_THEREFORE},? )?(?:the )?KB (?:entails|⊨|⊢|\|[-=])|{_THEREFORE},?)"
+    rf"(?P<formula>.+?)(?:{_IS_TRUE})?"
     r"(?:,?\s\(?(?:by (?:contradiction|resolution|refutation)|as \w+)\)?)?"
     r"[ ,.]{0,9}(?:\bq\.?e\.?d\.?|∎)?",
     re.IGNORECASE,
@@ -68,18 +70,9 @@ _ORNAMENT = re.compile(
     re.IGNORECASE,
 )
 _EMPTY_CLAUSE = re.compile(
-    r"\[\s*\]|\(\s*\)|\{\s*\}|[□◻☐∅]|_\|_|(?-i:NIL)|contradiction[.!]*|empty clause",
+    r"\[\s*\]|\(\s*\)|\{\s*\}|[□◻☐∅]|_\|_|(?-i:NIL)|contradiction[.!]*|empty(?: clause)?",
     re.IGNORECASE,
 )
-_OPAQUE = re.compile(r'"[^"]*"|(?<=[\w\'])\[[\w.,\s-]*\]|_\{[\w,\s]*\}')
-_CITATION = re.compile(r"(\d{1,18})\d*(?:\s*(?:-+|\.\.+)\s*(\d{1,18})\d*)?")
-_SIDE = re.compile(r"(?<=[^\w\s][ei]|\bvi)_?[12₁₂]\W*$", re.IGNORECASE)  # the 1 of ∧e1
-
-
-class Reason(NamedTuple):
-    rules: tuple[Rule, ...]  # that it may mean; none if it only cites lines
-    cites: tuple[int, ...]  # one by one
-    ranges: tuple[tuple[int, int], ...]  # such as 2-4
 
 
 class Claim(NamedTuple):
@@ -105,13 +98,13 @@ class Written(NamedTuple):
     closing: Formula | None  # the α of a last "Therefore α", which is no step
 
 
-def read(source: Source, goal: Formula | None = None) -> Written:
-    """`goal` takes the place of the one that the text states."""
+def read(source: Source, goal: Formula | None = None, kb: Collection[Formula] = ()) -> Written:
+    """`goal` overrides the one that the text states. A sentence of `kb` needs no reason."""
     numbered: dict[int, tuple[Line, re.Match[str]]] = {}
     headings = []
     lines = map(_without_borders, content(source))
     body = [line for line in lines if not _ORNAMENT.fullmatch(line.text.strip())]
-    closing = _closing(body[-1]) if len(body) > 1 else None
+    closing = _closing(body[-1], body[:-1]) if body else None
     for line in body if closing is None else body[:-1]:
         if found := _NUMBER.match(line.text):
             if int(found[2]) in numbered:
@@ -124,16 +117,20 @@ def read(source: Source, goal: Formula | None = None) -> Written:
     if not numbered:
         raise source.error("there are no numbered lines, such as: 1. A => B  premise")
     depths = _depths([found for _, found in numbered.values()])
-    claims = [_claim(*each, depth) for each, depth in zip(numbered.values(), depths)]
+    claims = [_claim(*each, depth, kb) for each, depth in zip(numbered.values(), depths)]
     return Written(claims, _goal(headings) if goal is None else goal, closing)
 
 
-def _closing(line: Line) -> Formula | None:
-    """What a line such as "Therefore ¬P." says is proved. One that cites lines is a step."""
+def _closing(line: Line, above: list[Line]) -> Formula | None:
+    """What a line such as "Therefore ¬P." says is proved. One that cites lines is a step, and
+    "Hence proved" names no symbol of the proof."""
     number = _NUMBER.match(line.text)
     if found := _CLOSING.fullmatch(line.text.rstrip(), number.end() if number else 0):
         with suppress(InputError):
-            return parse_line(line, *found.span("formula"))
+            formula, text = parse_line(line, *found.span("formula")), found["formula"]
+            words = {word for each in above for word in re.findall(r"\w+", each.text)}
+            if formula.symbols() and words.intersection(re.findall(r"\w+", text)):
+                return formula
     return None
 
 
@@ -182,7 +179,7 @@ def _goal(headings: list[Line]) -> Formula | None:
 def _stated_goal(line: Line) -> Formula | None:
     advice = "state a goal as Goal: FORMULA, and put # before a title"
     errors = []
-    for found in islice(_GOAL.finditer(line.text), _MOST_WORDS):
+    for found in islice(_GOAL.finditer(line.text), _MOST_GOAL_WORDS):
         method = _METHOD.search(line.text, found.end())
         try:
             return parse_line(line, found.end(), method.start() if method else None)
@@ -200,7 +197,7 @@ def _looks_like_a_step(line: Line) -> bool:
     return any(
         line.text[:end].rstrip()[-1:] not in ("", *"∧∨⊕⇒⇔")  # a formula may end here
         and {Rule.PREMISE, Rule.ASSUMPTION} & set(reason.rules)
-        for end, reason in _reasons(line.text, 0, "")
+        for end, reason in reasons_in(line.text, 0, "")
     )
 
 
@@ -210,7 +207,7 @@ def _is_remark(line: Line) -> bool:
     return bool(_WORDS.fullmatch(line.text)) and not (assumes or _looks_like_a_step(line))
 
 
-def _claim(line: Line, margin: re.Match[str], depth: int) -> Claim:
+def _claim(line: Line, margin: re.Match[str], depth: int, kb: Collection[Formula]) -> Claim:
     """A word such as `So` or `Given` opens the line, unless it only makes sense as a symbol, or
     a wide gap sets it apart as the whole formula."""
     starts: list[tuple[int, Rule | None]] = [(margin.end(), None)]
@@ -225,6 +222,9 @@ def _claim(line: Line, margin: re.Match[str], depth: int) -> Claim:
             return Claim(int(margin[2]), formula, *reason, line, depth)
         except InputError as error:
             errors.append(error)
+    with suppress(InputError):
+        if (formula := _formula(line, margin.end(), len(line.text))) in kb:
+            return Claim(int(margin[2]), formula, (Rule.PREMISE,), (), (), line, depth)
     raise errors[0]
 
 
@@ -233,7 +233,7 @@ def _formula_and_reason(
 ) -> tuple[Formula, Reason]:
     """Nothing need mark where the formula ends, so take the longest reason that leaves one. A wide
     gap is a better sign, since a symbol may be called `by` or `MP`."""
-    errors, reasons = [], list(_reasons(line.text, start, letter))
+    errors, reasons = [], list(reasons_in(line.text, start, letter))
     reasons.sort(key=lambda each: (not line.text.endswith(("  ", "\t"), 0, each[0]), each[0]))
     if opening:
         reasons.append((len(line.text), Reason((opening,), (), ())))
@@ -247,39 +247,16 @@ def _formula_and_reason(
         except InputError as error:
             errors.append((bool(reason.rules), error))
     named = [error for has_rule, error in errors if has_rule]
-    raise named[0] if named else _no_reason(line, start)
+    if not named or _is_at_a_reason(named[0], line.text):
+        raise _no_reason(line, start)
+    raise named[0]
 
 
-def _reasons(text: str, start: int, letter: str) -> Iterator[tuple[int, Reason]]:
-    """Each ending that reads as a reason, shortest first, and its place."""
-    label = re.compile(rf"\b{letter}(?=\d)", re.IGNORECASE)  # the R of R1, if lines are so named
-    words: list[str] = []
-    ending, numbers = "", 0
-    chunks = list(re.compile(r"[^\s;:]+").finditer(_masked(text), start))
-    if chunks and chunks[-1][0] == "{}":  # a clause with no parents
-        yield chunks[-1].start(), Reason((Rule.PREMISE, Rule.ASSUMPTION), (), ())
-    while chunks:
-        chunk = chunks.pop()
-        word = label.sub("", chunk[0])
-        if numbers and not word.endswith(","):
-            word = _SIDE.sub("", word)
-        ending, numbers = f"{word} {ending}", numbers + len(re.findall(r"\d+", word))
-        if word := re.sub(r"[\d,+]+", " ", word).strip():
-            words.insert(0, word)
-        if len(words) > _MOST_WORDS or numbers > limits.DERIVATION_LINES:
-            return
-        rules = rules_named(words)
-        mid_list = chunks and re.fullmatch(r"[\d,+-]+", chunks[-1][0]) and chunks[-1][0] != "-"
-        if rules is not None and (rules or numbers) and not mid_list:  # no formula ends in a list
-            cited = _CITATION.findall(ending)
-            singles = sorted({int(first) for first, last in cited if not last})
-            ranges = sorted({(int(first), int(last)) for first, last in cited if last})
-            yield chunk.start(), Reason(rules, tuple(singles), tuple(ranges))
-
-
-def _masked(text: str) -> str:
-    """`text` with quoted names and indices blotted out, as their commas separate nothing."""
-    return _OPAQUE.sub(lambda found: "x" * len(found[0]), text)
+def _is_at_a_reason(error: InputError, text: str) -> bool:
+    """Whether a formula ran on into words that a wide gap or a bracket sets off."""
+    at = (error.column or 1) - 1
+    set_off = text.endswith(("  ", "\t"), 0, at) or text.startswith((" (", " ["), at - 1)
+    return set_off and error.cause.startswith("expected a connective")
 
 
 def _formula(line: Line, start: int, end: int) -> Formula:
@@ -294,7 +271,7 @@ def _formula(line: Line, start: int, end: int) -> Formula:
     if _EMPTY_CLAUSE.fullmatch(text):
         return FALSE
     if re.fullmatch(r"\{[^{}]*\}", text):
-        members = re.compile("[^,]+").finditer(_masked(line.text), start + 1, end - 1)
+        members = re.compile("[^,]+").finditer(masked(line.text), start + 1, end - 1)
         return any_of(parse_line(line, *member.span()) for member in members)
     if line.text[end:].lstrip().startswith("{") and re.fullmatch(r"(?:[~¬-]?\w+\b\s*)+", text):
         with suppress(InputError):

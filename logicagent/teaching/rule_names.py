@@ -25,15 +25,15 @@ _OTHER_NAMES = {
     " negation of conclusion",
     Rule.CONTRADICTION: "proof by contradiction, PBC, indirect proof, IP, reductio,"
     " reductio ad absurdum, RAA, refutation",
-    Rule.CONDITIONAL_PROOF: "CP, ⇒I",
+    Rule.CONDITIONAL_PROOF: "CP, ⇒I, direct proof",
     Rule.OR_ELIMINATION: "cases, proof by cases",
     Rule.MODUS_PONENS: "MP, MPP",
     Rule.MODUS_TOLLENS: "MT, MTT",
     Rule.AND_ELIMINATION: "AE",
     Rule.AND_INTRODUCTION: "conjunction, conj",
     Rule.OR_INTRODUCTION: "addition, add",
-    Rule.SYLLOGISM: "HS, chain rule, transitivity",
-    Rule.DISJUNCTIVE_SYLLOGISM: "DS",
+    Rule.SYLLOGISM: "HS, hyp syll, hyp syllogism, chain rule, transitivity",
+    Rule.DISJUNCTIVE_SYLLOGISM: "DS, disj syll, disj syllogism",
     Rule.NEGATION_ELIMINATION: "⊥I",
     Rule.EXPLOSION: "X, ⊥E, EFQ, ex falso, ex falso quodlibet",
     Rule.REITERATION: "R, reit, copy, repetition",
@@ -49,7 +49,7 @@ _OTHER_NAMES = {
     Rule.BICONDITIONAL_ELIMINATION: "biconditional",
     Rule.DE_MORGAN: "De Morgan's, DM, DeM",
     Rule.DISTRIBUTIVITY: "distribution, distributive, distribute, dist",
-    Rule.ABSORPTION: "idempotence, identity, domination, complement",
+    Rule.ABSORPTION: "idempotence, factoring, identity, domination, complement",
 }
 # Names that books use in more than one way, with the most usual meaning first.
 _AMBIGUOUS = {
@@ -82,7 +82,8 @@ _INTRO_OR_ELIM = re.compile(
     r"(?![a-z])"
 )
 _FILLER = re.compile(
-    r"by|from|on|of|the|and|with|between|to|using|via|appl\w+|lines?|steps?|laws?|rule|qed|\d+"
+    r"by|from|on|of|the|and|with|between|to|using|via|appl\w+|lines?|steps?|laws?|rule|qed"
+    r"|def|definition|\d+"
 )
 # The key of an assumption that says what it is for, such as "suppose, towards a contradiction".
 _ASSUMED_FOR = re.compile(

@@ -149,6 +149,7 @@ def test_lines_as_people_type_them(last):
         ("1. A  premise\nB  premise", "line 2, column 1: expected the line's number"),
         ("1. A  premise\nAssume B", "line 2, column 1: expected the line's number"),
         ("1. A  premise\n2. contradiction", "needs both a formula and a reason"),
+        ("1. A  premise\n2. A (magic of simplification 1)", "column 6: .* names no rule"),
         ("1. A & (B  premise", "line 1, column 8: this '\\(' is never closed"),
         ("1. A  modus ponnens 1", "column 7: .* names no rule; do you mean modus ponens"),
     ],
@@ -302,6 +303,36 @@ def test_closing_words_are_no_step():
     assert check_proof("1. B  premise\n2. Therefore A | ~A by excluded middle", goal="A | ~A")
     assert check_proof(tollens(clash="Q & ~Q  conj 2, 4", end="Therefore ~P"), TOLLENS, "~P")
     assert not check_proof(tollens(clash="Q & P  conj 3, 4", end="Therefore ~P"), TOLLENS, "~P")
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "7. Q  resolution of 5 and 6 on ~P[1,2]\n8. empty  res on Q, 2, 7\nHence proved.",
+        "7. Q | Q  5, 6\n8. Q  factoring 7\n9. {}  2, 8\nSince that is absurd, KB |= ~P[1,2].",
+    ],
+)
+def test_a_refutation_may_show_its_conversion_to_cnf(end):
+    text = """1. P[1,2] <=> Q  given
+        2. ~Q  given
+        3. (P[1,2] => Q) & (Q => P[1,2])  biconditional elimination 1
+        4. P[1,2] => Q  and-elimination 3
+        5. ~P[1,2] | Q  definition of implication 4
+        6. P[1,2]  negated goal
+        """
+    kb = ["P[1,2] <=> Q", "~Q"]
+    assert check_proof(re.sub(r"(?m)^ +", "", text + end), kb, "~P[1,2]", "resolution")
+
+
+def test_conversion_lets_no_other_inference_pass_for_resolution():
+    assert "not allowed" in one_step(["A <=> B", "A"], "B", "<->E", "resolution").fault.cause
+    assert "not allowed" in one_step(["A => B"], "~A | B", "impl", "MP").fault.cause
+
+
+def test_only_a_sentence_of_the_kb_needs_no_reason():
+    assert check_proof("1. A v R\n2. ~A\n3. R  DS 1, 2", ["A | R", "~A"], "R")
+    with pytest.raises(InputError, match=r"line 3.*expected a reason"):
+        check_proof("1. A v B\n2. ~A\n3. B", ["A | B", "~A"], "B")
 
 
 def test_an_opening_word_may_be_a_symbol():
