@@ -6,6 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
+from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb.answer import Answer, Explanation, InconsistentError, Model, Verdict
 from logicagent.kb.families import in_order
@@ -14,8 +15,10 @@ from logicagent.kb.formats.formulas import typed
 from logicagent.kb.readings import Readings
 from logicagent.kb.sat.compiled import Compiled, Watcher
 from logicagent.kb.sat.conclusions import Conclusions
+from logicagent.kb.sat.cores import find_core
+from logicagent.kb.sat.entailed import entailed_values
 from logicagent.kb.sat.propagation import Conflict
-from logicagent.kb.sat.solver import Solver, quick_core
+from logicagent.kb.sat.solver import Solver
 from logicagent.kb.sat.tseitin import encode
 from logicagent.kb.sentence import Sentence, Tellable, as_formula, as_sentence, as_symbol
 from logicagent.kb.syntax.formula import TRUE, Formula, Symbol, any_of, literal
@@ -189,8 +192,9 @@ class KnowledgeBase:
         cnf = self._compiled()
         against = {Verdict.ENTAILED: ~answer.query, Verdict.REFUTED: answer.query}
         given = encode(against.get(answer.verdict, TRUE), cnf.variables)
-        positions, minimal = quick_core(cnf.clauses, given)
-        return Explanation(answer, tuple(self.sentences[i] for i in positions), minimal)
+        core = find_core(cnf.clauses, given, limits.CORE_VISITS)
+        assert core is not None
+        return Explanation(answer, tuple(self.sentences[i] for i in core.positions), core.minimal)
 
     def entailed(self) -> list[Formula]:
         """Every literal that is entailed, by family and in index order.
@@ -198,7 +202,9 @@ class KnowledgeBase:
         >>> print(*KnowledgeBase("exactly(1, P[10], P[9])", "P[10] => P[9]").entailed())
         P[9] ¬P[10]
         """
-        values = self.conclusions().values
+        values = None if self._incremental else entailed_values(self.sentences)
+        if values is None:
+            values = self.conclusions().values
         return [literal(symbol, values[symbol]) for symbol in in_order(values)]
 
     def steps(self, query: Tellable | None = None) -> list["Deduction"]:

@@ -16,8 +16,8 @@ from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.proofs.fewest import FewestSentences, Option
 from logicagent.kb.sat.conclusions import Conclusions
+from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.propagation import Conflict, Propagator, Reason, Side
-from logicagent.kb.sat.solver import minimal_core
 from logicagent.kb.sat.tseitin import Encoder, encode
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import TRUE, Formula, literal
@@ -140,7 +140,7 @@ class EasiestFirst(Propagator):
         told = [each for each in sentences if each is not QUERY]
         groups = [[[each]] for each in known]
         groups += [encode(each.formula, self.record.variables) for each in told]
-        core = minimal_core(groups, self._definitions + denial)
+        core = find_core(groups, self._definitions + denial)
         assert core is not None
-        used = [told[i - len(known)] for i in core if i >= len(known)]
-        return Combined(used or [QUERY], [known[i] for i in core if i < len(known)])
+        used = [told[i - len(known)] for i in core.positions if i >= len(known)]
+        return Combined(used or [QUERY], [known[i] for i in core.positions if i < len(known)])

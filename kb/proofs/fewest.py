@@ -11,9 +11,10 @@ from itertools import chain, islice
 
 from logicagent import limits
 from logicagent.errors import LimitError
-from logicagent.kb.sat.backbone import Bounded, Problem, encode_bounds, size_of
+from logicagent.kb.sat.bounds import Problem, encode_bounds, size_of
 from logicagent.kb.sat.propagation import Propagator
 from logicagent.kb.sat.solver import CountingSolver, Solver
+from logicagent.kb.sat.tseitin import Bounded
 from logicagent.kb.sentence import Sentence
 
 Group = frozenset[int]  # of sentences, by their numbers
@@ -115,7 +116,8 @@ class FewestSentences:
         """One sentence may hold a hard problem, so each call of the solver is within the limit."""
         solver = CountingSolver(problem)
         self._effort.spend(_CONFLICT * len(problem))
-        return solver.backbone(size_of(problem), satisfiable=partial(self._solve, solver))
+        variables = range(1, size_of(problem) + 1)
+        return solver.backbone(variables, satisfiable=partial(self._solve, solver))
 
     def _solve(self, solver: Solver, assumptions: Sequence[int]) -> bool:
         conflicts, visits = solver.effort()
@@ -130,7 +132,8 @@ class FewestSentences:
         """For each literal that follows, the solver names sentences. The fewest are kept."""
         variables = self._variables(self._left)
         owners = [number for number, bounded in self._left.items() for _ in 2 * bounded]
-        groups, numbering, _ = encode_bounds(tuple(chain.from_iterable(self._left.values())))
+        problem = tuple(chain.from_iterable(self._left.values()))
+        groups, numbering = encode_bounds(problem, size_of(problem))
         first = len(numbering.symbol)  # assuming first + n switches sentence n on
         solver = Solver([*c, -first - n] for n, group in zip(owners, groups) for c in group)
         solver.add([[first]])

@@ -1,19 +1,15 @@
-"""The literals that hold in every model of a small problem. No problem is solved twice.
-
-A *problem* is a tuple of constraints on variables numbered from 1.
-"""
+"""The literals that hold in every model of a small problem. No problem is solved twice."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from itertools import accumulate
 
+from logicagent.kb.sat.bounds import Problem, encode_bounds, size_of
 from logicagent.kb.sat.connected import connected
-from logicagent.kb.sat.solver import CountingSolver, Solver, minimal_core
-from logicagent.kb.sat.tseitin import Clause, Encoder, Variables
-
-Bounded = tuple[int, int, tuple[int, ...]]  # low, high, literals
-Problem = tuple[Bounded, ...]
+from logicagent.kb.sat.cores import find_core
+from logicagent.kb.sat.solver import CountingSolver, Solver
+from logicagent.kb.sat.tseitin import Bounded, Encoder
 
 _WIDE = 16  # literals in a count, beyond which it is slow to put to the solver
 
@@ -23,11 +19,7 @@ def backbone(problem: Problem) -> list[int] | None:
     """None if there is no model."""
     if (wide := _wide_count(problem)) is not None:
         return _by_parts(problem[wide], problem[:wide] + problem[wide + 1 :])
-    return CountingSolver(problem).backbone(size_of(problem))
-
-
-def size_of(problem: Problem) -> int:
-    return max(max(map(abs, literals), default=0) for _, _, literals in problem)
+    return CountingSolver(problem).backbone(range(1, size_of(problem) + 1))
 
 
 @lru_cache(maxsize=256)
@@ -38,8 +30,8 @@ def core(problem: Problem, literal: int) -> Sequence[int]:
     """
     wide = _wide_count(problem)
     eased = tuple((0, len(c[2]), c[2]) if i == wide else c for i, c in enumerate(problem))
-    found = minimal_core(encode_bounds(eased)[0], [[-literal]])
-    return range(2 * len(problem)) if found is None else found
+    found = find_core(encode_bounds(eased, size_of(problem))[0], [[-literal]])
+    return range(2 * len(problem)) if found is None else found.positions
 
 
 def _wide_count(problem: Problem) -> int | None:
@@ -51,21 +43,6 @@ def _wide_count(problem: Problem) -> int | None:
         if len(literals) > _WIDE and (low > 1 or high < len(literals))
     ]
     return wide[0] if len(wide) == 1 else None
-
-
-def encode_bounds(problem: Problem, size: int = 0) -> tuple[list[list[Clause]], Variables, int]:
-    """The clauses of each lower and upper bound in turn, on `size` variables and extra ones."""
-    size = size or size_of(problem)
-    variables, groups = Variables(), []
-    for _ in range(size):
-        variables.new()
-    for low, high, literals in problem:
-        for k, inputs in (low, literals), (len(literals) - high, [-each for each in literals]):
-            encoder = Encoder(variables)
-            if k > 0:
-                encoder.clauses.append(list(inputs) if k == 1 else [encoder.at_least(k, inputs)])
-            groups.append(encoder.clauses)
-    return groups, variables, size
 
 
 def _by_parts(count: Bounded, rest: Problem) -> list[int] | None:
@@ -124,12 +101,13 @@ def _by_share(
     problem: Problem, counted: tuple[int, ...], size: int, shares: range
 ) -> dict[int, frozenset[int]]:
     """The backbone for each of the `shares` that has a model: so many of `counted` are true."""
-    groups, variables, _ = encode_bounds(problem, size)
+    groups, variables = encode_bounds(problem, size)
     encoder = Encoder(variables)
     reached = encoder.counter(counted, len(counted))
     solver = Solver([[size, -size], *encoder.clauses, *(c for group in groups for c in group)])
+    own = range(1, size + 1)
     found = {
-        share: solver.backbone(size, [*reached[:share], *(-each for each in reached[share:])])
+        share: solver.backbone(own, [*reached[:share], *(-each for each in reached[share:])])
         for share in shares
     }
     return {share: frozenset(forced) for share, forced in found.items() if forced is not None}

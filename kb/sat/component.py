@@ -6,9 +6,10 @@ The group is then renumbered from 1, so that the same small problem always looks
 
 from collections.abc import Iterable, Sequence
 
-from logicagent.kb.sat.backbone import Bounded, backbone, core
+from logicagent.kb.sat.backbone import backbone, core
 from logicagent.kb.sat.connected import connected
 from logicagent.kb.sat.propagation import Conflict, Constraint, Propagator, Side
+from logicagent.kb.sat.tseitin import Bounded
 
 
 def _needed(constraint: Constraint) -> int:

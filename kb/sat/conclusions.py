@@ -11,7 +11,7 @@ from logicagent.kb.sat.component import Component
 from logicagent.kb.sat.propagation import Propagator
 from logicagent.kb.sat.tseitin import Encoder, Variables
 from logicagent.kb.sentence import Sentence
-from logicagent.kb.syntax.formula import And, Count, Formula, Or, Symbol, as_literal
+from logicagent.kb.syntax.formula import And, Formula, Or, Symbol, as_literal
 
 _VERDICTS = {True: Verdict.ENTAILED, False: Verdict.REFUTED, None: Verdict.UNKNOWN}
 
@@ -65,14 +65,13 @@ class Conclusions:
 
     def add(self, sentence: Sentence) -> None:
         """Give the propagator a sentence: a count of literals whole, and any other as clauses."""
-        formula, encoder = sentence.formula, Encoder(self.variables)
-        if isinstance(formula, Count) and all(map(as_literal, formula.args)):
-            literals = encoder.literals(formula.args)
-            if len(set(map(abs, literals))) == len(literals):
-                self.propagator.add(sentence, literals, *formula.bounds)
-                return
-        encoder.require(formula)
-        self.propagator.add_clauses(sentence, encoder.clauses)
+        encoder = Encoder(self.variables)
+        if count := encoder.bounded(sentence.formula):
+            low, high, literals = count
+            self.propagator.add(sentence, literals, low, high)
+        else:
+            encoder.require(sentence.formula)
+            self.propagator.add_clauses(sentence, encoder.clauses)
 
     def _search(self) -> None:
         changed = self.propagator.changed

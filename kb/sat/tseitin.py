@@ -6,11 +6,29 @@ as the formula has.
 """
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from logicagent import limits
-from logicagent.kb.syntax.formula import And, Count, Formula, Iff, Implies, Not, Or, Symbol, Xor
+from logicagent.kb.syntax.formula import (
+    And,
+    AtMost,
+    Count,
+    Exactly,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Symbol,
+    Xor,
+    as_literal,
+)
 
 Clause = list[int]
+Clauses = Sequence[Sequence[int]]
+Bounded = tuple[int, int, tuple[int, ...]]  # between `low` and `high` of these literals are true
+
+_PAIRWISE = 13  # operands, up to which a clause for each pair makes no more clauses than a counter
 
 
 class Variables:
@@ -58,8 +76,21 @@ class Encoder:
         elif kind is Iff:
             left = self.literal(args[0])
             self.any(self.literals(args[1].args if type(args[1]) is Or else args[1:]), left)
+        elif isinstance(formula, (AtMost, Exactly)) and formula.k == 1 and len(args) <= _PAIRWISE:
+            inputs = self.literals(args)
+            if kind is Exactly:
+                self.clauses.append(inputs)
+            self.clauses += [[-a, -b] for a, b in combinations(inputs, 2)]
         else:
             self.clauses.append([self.literal(formula)])
+
+    def bounded(self, formula: Formula) -> Bounded | None:
+        """A count of literals whose symbols all differ, for those who can take it whole."""
+        if isinstance(formula, Count) and all(map(as_literal, formula.args)):
+            literals = self.literals(formula.args)
+            if len(set(map(abs, literals))) == len(literals):
+                return *formula.bounds, tuple(literals)
+        return None
 
     def literals(self, formulas: Sequence[Formula]) -> list[int]:
         number = self.variables.number  # most are symbols that have been seen before

@@ -59,4 +59,5 @@ def test_a_hard_call_needs_no_thread_in_a_browser(monkeypatch):
     monkeypatch.setattr(sys, "platform", "emscripten")
     monkeypatch.delattr("threading.Thread.start")
     solver = Solver(PHP(7).clauses)
-    assert not solver.satisfiable() and solver.effort()[0] > 2_000
+    assert solver.satisfiable_within(2_000) is None
+    assert not solver.satisfiable()
