@@ -33,12 +33,17 @@ def _connect(formula: Formula, args: list[int], every: int) -> int:
         case Iff():
             return every ^ args[0] ^ args[1]
         case Count(bounds=(low, high)):
-            exactly = [every]  # exactly[k]: the rows in which k of the operands so far are true
-            for arg in args:
-                pairs = zip([*exactly, 0], [0, *exactly])
-                exactly = [(same & ~arg) | (fewer & arg) for same, fewer in pairs][: high + 1]
-            return reduce(or_, exactly[low:], 0)
+            return between(low, high, args, every)
     raise TypeError(f"cannot tabulate a {type(formula).__name__}")
+
+
+def between(low: int, high: int, columns: Sequence[int], every: int) -> int:
+    """The rows in which from `low` to `high` of the columns are true."""
+    exactly = [every]  # exactly[k]: the rows in which k of the columns so far are true
+    for true in columns:
+        false, pairs = every ^ true, zip([*exactly, 0], [0, *exactly])
+        exactly = [(same & false) | (fewer & true) for same, fewer in pairs][: high + 1]
+    return reduce(or_, exactly[low:], 0)
 
 
 def variable_columns(variables: int) -> list[int]:

@@ -1,12 +1,18 @@
 """Counting models, and the probabilities that weighted counts give.
 
-    probability     turns priors into weights, and weighted counts into probabilities
-    model_counter   finds the components of a knowledge base that a question touches
-    weighted        evaluates one component's circuit, for its count and its marginals
-    decision_dnnf   compiles constraints into that circuit, by a DPLL search
-    constraints     readies them for the compiler
+Every question is first cut down to connected components:
 
-A plain count needs no circuit, so it has quicker ways too:
+    model_counter   finds the components of a knowledge base that a question touches
+    constraints     the form that they take, and a truth table for the smallest
+    orders          the order in which to take their variables
+
+A probability needs a circuit:
+
+    probability     turns priors into weights, and weighted counts into probabilities
+    decision_dnnf   compiles a component into a circuit, by a DPLL search
+    weighted        evaluates that circuit, for its count and its marginals
+
+A plain count can use the circuit too, but there is often a quicker way:
 
     unweighted      chooses the way for each component
     sweep           dynamic programming, for a narrow one such as a board or a map

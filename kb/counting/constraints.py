@@ -1,22 +1,25 @@
-"""Constraints on numbered literals, and how to ready them for counting."""
+"""Constraints on numbered literals, which is the form in which every counter takes them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import count
+from functools import cache, reduce
+from operator import or_
 
-from logicagent.kb.columns import every_row, variable_columns
+from logicagent.kb.columns import between, every_row, variable_columns
 
 Bounded = tuple[int, int, frozenset[int]]  # between low and high of these literals are true
-DENSE = 10**9  # the rank of variables that have no narrow place to cut
-TABULATED = 18  # with up to this many variables, a truth table is quicker than a search
-SMALL = 30  # with up to this many, choosing their order would take longer than it saves
-_WIDE = 12  # literals in a clause, or neighbours of a variable
+WIDE = 12  # a constraint with more literals than this is wide
+_TABULATED = 18  # with up to this many variables, a truth table is quicker than a search
 
 
 def clause(literals: Iterable[int]) -> Bounded:
     unique = frozenset(literals)
     return 1, len(unique), unique
+
+
+def is_clause(constraint: Bounded) -> bool:
+    low, high, literals = constraint
+    return low == 1 and high == len(literals)
 
 
 def variables_of(constraints: Sequence[Bounded]) -> set[int]:
@@ -35,9 +38,10 @@ def occurrences(constraints: Sequence[Bounded]) -> dict[int, list[int]]:
 def split_wide_clauses(constraints: Sequence[Bounded], variables: int) -> tuple[list[Bounded], int]:
     """Each wide clause as a tree of ∨ gates, whose new variables change no count."""
     narrow = []
-    for low, high, literals in constraints:
-        if (low, high) != (1, len(literals)) or high <= _WIDE:
-            narrow.append((low, high, literals))
+    for constraint in constraints:
+        _, _, literals = constraint
+        if len(literals) <= WIDE or not is_clause(constraint):
+            narrow.append(constraint)
             continue
         queue = sorted(literals, key=abs)
         for i in range(0, 2 * len(literals) - 4, 2):
@@ -49,51 +53,18 @@ def split_wide_clauses(constraints: Sequence[Bounded], variables: int) -> tuple[
     return narrow, variables
 
 
-def elimination_ranks(constraints: Sequence[Bounded]) -> dict[int, int]:
-    """A minimum-degree elimination order. Branching on high ranks first cuts a long, thin
-    problem in halves, again and again.
-
-    Each round removes variables that have few neighbours and are not next to one another, and
-    joins up the neighbours of each. A variable's rank is the round that removed it.
-    """
-    rank: dict[int, int] = {}
-    neighbours: dict[int, set[int]] = defaultdict(set)
-    for _, _, literals in constraints:
-        variables = set(map(abs, literals))
-        rank.update(dict.fromkeys(variables, DENSE))
-        for variable in variables if len(variables) <= 4 * _WIDE else ():
-            neighbours[variable] |= variables
-    for round_ in count():
-        order = sorted(neighbours, key=lambda variable: len(neighbours[variable]))
-        if not order or len(neighbours[order[0]]) > _WIDE:
-            break
-        few, touched = min(len(neighbours[order[0]]) * 3 // 2 + 1, _WIDE), set()
-        for variable in order:
-            if variable not in touched and len(neighbours[variable]) <= few:
-                rank[variable] = round_
-                around = neighbours.pop(variable) - {variable}
-                touched |= around
-                for other in around:
-                    neighbours[other] |= around
-                    neighbours[other].remove(variable)
-    return rank
-
-
 def count_by_table(constraints: Sequence[Bounded]) -> int | None:
-    """The number of models of clauses on few variables; None for any other constraints."""
+    """The number of models, by a truth table. None if there are too many variables for one."""
     variables = variables_of(constraints)
-    if len(variables) > TABULATED:
+    if len(variables) > _TABULATED:
         return None
-    every, true, false = _columns(len(variables))
+    rows, true, false = _columns(len(variables))
     column = dict(zip(variables, true)) | dict(zip([-each for each in variables], false))
-    for low, high, literals in constraints:
-        if low != 1 or high < len(literals):
-            return None
-        rows = 0
-        for literal in literals:
-            rows = rows | column[literal] if rows else column[literal]
-        every &= rows
-    return every.bit_count()
+    for constraint in constraints:
+        low, high, literals = constraint
+        columns = [column[each] for each in literals]
+        rows &= reduce(or_, columns) if is_clause(constraint) else between(low, high, columns, rows)
+    return rows.bit_count()
 
 
 @cache

@@ -10,14 +10,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from logicagent.kb.counting.constraints import (
-    DENSE,
-    SMALL,
     Bounded,
     count_by_table,
-    elimination_ranks,
+    is_clause,
     occurrences,
     split_wide_clauses,
 )
+from logicagent.kb.counting.orders import DENSE, SMALL, elimination_ranks
 from logicagent.kb.sat.connected import connected
 from logicagent.kb.sat.solver import Solver
 from logicagent.limits import Budget
@@ -37,18 +36,18 @@ class Circuit:
     ) -> None:
         self.nodes: list[tuple[int, int, int]] = [(SUM, ZERO, ZERO), (PRODUCT, ONE, ONE)]
         self.leaves: dict[int, int] = {}  # by literal
-        self._budget, self._plain = budget, unweighted
+        self._budget, self._unweighted = budget, unweighted
         self._cache: dict[frozenset[Bounded], int] = {}
         constraints, variables = split_wide_clauses(constraints, variables)
         self._rank = elimination_ranks(constraints) if variables > SMALL else defaultdict(int)
-        clauses = (list(each) for low, high, each in constraints if (low, high) == (1, len(each)))
+        clauses = (list(literals) for _, _, literals in filter(is_clause, constraints))
         self._solver = Solver(clauses) if DENSE in self._rank.values() else None
         self._path: list[int] = []  # the literals taken so far, for the solver
         part = _Indexed(constraints)
         units = [each for _, _, literals in constraints if len(literals) == 1 for each in literals]
         try:
             self.root = self._branch(part, units, range(1, variables + 1))
-        except RecursionError:
+        except RecursionError:  # too deep a search is refused like too long a one
             budget.spend(budget.limit)
 
     def _compile(self, constraints: list[Bounded]) -> int:
@@ -56,11 +55,11 @@ class Circuit:
         key = frozenset(constraints)
         if key not in self._cache:
             self._budget.spend(20 + sum(len(literals) for _, _, literals in key) // 3)
-            number = count_by_table(constraints) if self._plain else None
+            number = count_by_table(constraints) if self._unweighted else None
             if number is None:
                 self._cache[key] = self._decide(_Indexed(list(key)))
             else:
-                self._cache[key] = number and self._node(NUMBER, number, 0)
+                self._cache[key] = self._node(NUMBER, number, 0) if number else ZERO
         return self._cache[key]
 
     def _decide(self, part: "_Indexed") -> int:
@@ -81,9 +80,8 @@ class Circuit:
         true, left = outcome
         before = len(self._path)
         self._path += true
-        factors = (
-            [ZERO] if self._unsatisfiable(assumed) else self._factors(part, true, left, variables)
-        )
+        hopeless = self._unsatisfiable(assumed)
+        factors = [ZERO] if hopeless else self._factors(part, true, left, variables)
         del self._path[before:]
         while len(factors) > 1:  # in pairs, so that large numbers meet as late as possible
             paired = [self._node(PRODUCT, *pair) for pair in zip(factors[::2], factors[1::2])]

@@ -1,13 +1,16 @@
 """Count the models of some symbols only, as a DIMACS file's projection asks."""
 
-from itertools import islice
+from functools import partial
 
 from logicagent import limits
-from logicagent.errors import LimitError
-from logicagent.kb.counting import ganak
+from logicagent.kb.counting.constraints import clause
+from logicagent.kb.counting.ganak import count_with_help
 from logicagent.kb.knowledge_base import KnowledgeBase
 from logicagent.kb.sat.tseitin import Variables, encode
 from logicagent.kb.syntax.formula import Symbol, all_of
+from logicagent.limits import Budget
+
+_SOON_LISTED = 2_000  # models; any more are left to Ganak, if it is installed
 
 
 def count_projected(kb: KnowledgeBase) -> int:
@@ -18,17 +21,17 @@ def count_projected(kb: KnowledgeBase) -> int:
     if _determined(used):
         used.hidden = frozenset()
         return used.count() << free
-    found = sum(1 for _ in islice(used.models(), limits.PROJECTED_MODELS + 1))
-    if found <= limits.PROJECTED_MODELS:
-        return found << free
     variables = Variables()
-    clauses = [clause for each in used for clause in encode(each.formula, variables)]
-    if models := ganak.count(clauses, map(variables.of, used.shown)):
-        return models << free
-    limit = limits.PROJECTED_MODELS
-    raise LimitError(
-        f"more than {limit:,} models of a projection would be listed; {ganak.advice()}"
-    )
+    clauses = (clause(literals) for each in used for literals in encode(each.formula, variables))
+    shown = map(variables.of, used.shown)
+    return count_with_help(partial(_listed, used), _SOON_LISTED, clauses, shown) << free
+
+
+def _listed(kb: KnowledgeBase, most: int | None) -> int:
+    budget = Budget(most or limits.PROJECTED_MODELS, "models of a projection would be listed")
+    for _ in kb.models():
+        budget.spend()
+    return budget.spent
 
 
 def _determined(kb: KnowledgeBase) -> bool:

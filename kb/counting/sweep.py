@@ -2,20 +2,18 @@
 
 Once some variables have values, all that matters is what is left of the constraints: the *state*.
 Assignments that leave the same state are counted together. In colouring a grid row by row, the
-state says only which colours the next row may not have, so there are few. A constraint is *open*
-from its first variable to its last, and a good order has few open at once.
+state says only which colours the next row may not have, so there are few.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
-from heapq import heappop, heappush
-from itertools import accumulate, count
+from itertools import count
 from math import exp, log
 from operator import or_
 
-from logicagent.kb.counting.constraints import Bounded, occurrences
-from logicagent.kb.sat.connected import connected
+from logicagent.kb.counting.constraints import Bounded
+from logicagent.kb.counting.orders import narrow_order, widths
 
 Rest = tuple[int, int, tuple[int, ...]]  # what is left of a constraint, with its literals in order
 Layer = dict[int, int]  # for each state, the number of assignments that leave it
@@ -26,16 +24,15 @@ _SAMPLE = 500  # states, from which the growth of their number can be told
 def count_by_sweep(constraints: Sequence[Bounded], most_states: int) -> int | None:
     """The number of models of connected constraints. None, as soon as it looks as if more than
     `most_states` would be met."""
-    as_written = sorted(occurrences(constraints))
-    order = min(as_written, _greedy_order(constraints), key=lambda o: max(_widths(constraints, o)))
-    widths, sweep = _widths(constraints, order), _Sweep(constraints, order)
+    order = narrow_order(constraints)
+    width, sweep = widths(constraints, order), _Sweep(constraints, order)
     layer, next_forecast = {0: 1}, _SAMPLE
     for i, variable in enumerate(order):
         layer = sweep.step(layer, variable)
         most_states -= len(layer)
         if len(layer) > next_forecast:
             next_forecast = 2 * len(layer)
-            if _forecast(len(layer), widths[i:]) > most_states:
+            if _forecast(len(layer), width[i:]) > most_states:
                 return None
         if most_states < 0:
             return None
@@ -63,6 +60,7 @@ class _Sweep:
 
         @cache
         def outcomes(present: int) -> list[int]:
+            """What each possible value leaves of the `present` rests, and of those that open."""
             rests = opening + [rest for rest, bit in bits.items() if bit & present]
             both = (_union(self._after(r, each) for r in rests) for each in (variable, -variable))
             return [each for each in both if each != _CONFLICT]
@@ -99,41 +97,7 @@ def _union(sets: Iterable[int]) -> int:
     return reduce(or_, sets, 0)
 
 
-def _widths(constraints: Sequence[Bounded], order: Sequence[int]) -> list[int]:
-    """How many constraints are open after each variable."""
-    position, change = {variable: i for i, variable in enumerate(order)}, [0] * len(order)
-    for _, _, literals in constraints:
-        places = [position[abs(each)] for each in literals]
-        change[min(places)] += 1
-        change[max(places)] -= 1
-    return list(accumulate(change))
-
-
-def _forecast(states: int, widths: Sequence[int]) -> float:
+def _forecast(states: int, ahead: Sequence[int]) -> float:
     """The states still to come, if their number stays exponential in the width, as it is now."""
-    growth = log(states) / widths[0]
-    return sum(exp(min(growth * width, 100)) for width in widths[1:])  # 100 is short of overflow
-
-
-def _greedy_order(constraints: Sequence[Bounded]) -> list[int]:
-    """Start at a far end. Go on to the variable that opens the fewest constraints, and does the
-    most to close others. Of equals, take the one that has waited longest."""
-    occurs = occurrences(constraints)
-    waiting = [set(map(abs, literals)) for _, _, literals in constraints]
-    farthest = connected([0], waiting.__getitem__, occurs, set())[-1]
-    costs = [1.0] * len(constraints)  # what each adds to the cost of its waiting variables
-    cost = {variable: float(len(among)) for variable, among in occurs.items()}
-    start = min(waiting[farthest], key=cost.__getitem__)
-    queue, arrival, order = [(0.0, 0, start)], {start: 0}, dict[int, None]()
-    while queue:
-        _, _, variable = heappop(queue)
-        if variable in order:
-            continue
-        order[variable] = None
-        for i in occurs[variable]:
-            waiting[i].remove(variable)
-            before, costs[i] = costs[i], -1 / max(len(waiting[i]), 1) ** 2
-            for other in waiting[i]:
-                cost[other] += costs[i] - before
-                heappush(queue, (cost[other], arrival.setdefault(other, len(arrival)), other))
-    return list(order)
+    growth = log(states) / ahead[0]
+    return sum(exp(min(growth * width, 100)) for width in ahead[1:])  # 100 is short of overflow

@@ -4,22 +4,21 @@ A few variables go into a truth table, and a narrow component is swept. Any othe
 DPLL, or by Ganak if that is installed and the search turns out to be long.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import combinations
-from math import comb
+from collections.abc import Iterable, Sequence
+from functools import partial
+from math import comb, log2
 
 from logicagent import limits
-from logicagent.errors import LimitError
-from logicagent.kb.counting import ganak, weighted
-from logicagent.kb.counting.constraints import SMALL, Bounded, count_by_table, variables_of
+from logicagent.kb.counting import weighted
+from logicagent.kb.counting.constraints import WIDE, Bounded, count_by_table, variables_of
+from logicagent.kb.counting.ganak import count_with_help
 from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights, bounded
+from logicagent.kb.counting.orders import SMALL
 from logicagent.kb.counting.sweep import count_by_sweep
 from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.syntax.formula import Symbol
 
-_WIDE = 100  # literals in a constraint, beyond which it is not swept
-_SPELLED_OUT = 5_000  # clauses for one bound, up to which it is given to Ganak
+_TOO_WIDE_TO_SWEEP = 100  # literals in one constraint, which the search counts with binomials
 
 
 def count_models(known: Conclusions, symbols: Iterable[Symbol]) -> int:
@@ -28,45 +27,42 @@ def count_models(known: Conclusions, symbols: Iterable[Symbol]) -> int:
     models, free = 1, sum(symbol not in known.values for symbol in symbols)
     for component in counter.components(counter.occurs):
         constraints = list(map(bounded, component))
-        variables = variables_of(constraints)
-        found = count_by_table(constraints) or _swept(constraints, len(variables))
+        found = count_by_table(constraints) or _swept(constraints)  # never 0, as there is a model
         models *= found or _searched(constraints, counter.problem(component))
-        free -= sum(known.variables.symbol[each] is not None for each in variables)
+        free -= sum(known.variables.symbol[each] is not None for each in variables_of(constraints))
     return models << (free - len(counter.defined))
 
 
-def _swept(constraints: Sequence[Bounded], variables: int) -> int | None:
-    if variables <= SMALL:
+def _swept(constraints: Sequence[Bounded]) -> int | None:
+    """None if a search would be quicker."""
+    variables = len(variables_of(constraints))
+    if variables <= SMALL or len(constraints) == 1 or _widest(constraints) > _TOO_WIDE_TO_SWEEP:
         return None
-    if len(constraints) == 1 or any(len(literals) > _WIDE for _, _, literals in constraints):
-        return None  # the search counts these with binomials
     # The fewer the variables, the sooner a search would be over, and the less a sweep is worth.
     return count_by_sweep(constraints, min(variables**4 // 30, limits.SWEEP_STATES))
 
 
 def _searched(constraints: Sequence[Bounded], problem: weighted.Problem) -> int:
-    if any(_too_many_clauses(*each) for each in constraints):
-        return weighted.count(problem)
-    if ganak.installed():
-        # Ganak takes up to a second to prepare, in which a search on 50 variables is mostly over.
-        size = sum(len(literals) for _, _, literals in constraints)
-        steps = 200_000 if len(problem.weights) < 50 else 50 * size
-        with suppress(LimitError):
-            return weighted.count(problem, steps)
-        clauses = [clause for each in constraints for clause in _clauses(*each)]
-        if models := ganak.count(clauses, sorted(variables_of(constraints))):
-            return models
-    try:
-        return weighted.count(problem)
-    except LimitError as error:
-        raise LimitError(f"{error.cause}; {ganak.advice()}") from None
+    steps, variables = _steps_before_ganak(constraints), sorted(variables_of(constraints))
+    return count_with_help(partial(weighted.count, problem), steps, constraints, variables)
 
 
-def _clauses(low: int, high: int, literals: frozenset[int]) -> Iterator[Sequence[int]]:
-    """Among any n − low + 1 of the n literals one is true, and among any high + 1 one is false."""
-    yield from combinations(literals, len(literals) - low + 1)
-    yield from combinations([-each for each in literals], high + 1)
+def _steps_before_ganak(constraints: Sequence[Bounded]) -> int | None:
+    if _widest(constraints) > WIDE:
+        return None  # all that the limit allows, as Ganak is slow on wide constraints
+    steps = 40 * sum(len(literals) for _, _, literals in constraints)  # if it falls apart easily
+    # A search for few models is mostly over in the time that Ganak takes to start.
+    return steps + 300_000 if _expected_bits(constraints) < 29 else steps
 
 
-def _too_many_clauses(low: int, high: int, literals: frozenset[int]) -> bool:
-    return any(comb(len(literals), k) > _SPELLED_OUT for k in (len(literals) - low + 1, high + 1))
+def _widest(constraints: Sequence[Bounded]) -> int:
+    return max(len(literals) for _, _, literals in constraints)
+
+
+def _expected_bits(constraints: Sequence[Bounded]) -> float:
+    """log₂ of the number of models, if the constraints were independent."""
+    bits = float(len(variables_of(constraints)))
+    for low, high, literals in constraints:
+        n = len(literals)
+        bits += log2(sum(comb(n, k) for k in range(low, high + 1)) / 2**n)
+    return bits

@@ -24,6 +24,7 @@ Number = Any
 Weights = tuple[Number, Number]  # of a literal's being true, and of its being false
 Table = dict[int, Number]  # i true in the first cardinality and j in the second: i + j * _SECOND
 MOST_CARDINALITIES, _SECOND = 2, 2**32
+_TOO_LONG = "steps would go into counting these models; a verdict needs no count"
 
 
 class Pool(NamedTuple):
@@ -90,24 +91,19 @@ class _Evaluation:
         self, problem: Problem, unweighted: bool = False, steps: int | None = None
     ) -> None:
         steps = steps or limits.COUNTING_STEPS + 200 * len(problem.constraints)
-        self.problem = problem
-        self.budget = Budget(
-            steps, "steps would go into counting these models; a verdict needs no count"
-        )
+        self.problem, self.budget = problem, Budget(steps, _TOO_LONG)
         self.circuit = Circuit(problem.constraints, len(problem.weights), self.budget, unweighted)
-        bounds = [(cardinality.low, cardinality.high) for cardinality in problem.cardinalities] + [
-            (0, 0)
-        ] * MOST_CARDINALITIES
-        (low, self.high), (second_low, self.second_high) = bounds[:MOST_CARDINALITIES]
-        self.steps: dict[int, int] = {}  # what a true literal adds to a table's key
-        for step, cardinality in zip((1, _SECOND), problem.cardinalities):
+        bounds = [(each.low, each.high) for each in problem.cardinalities]
+        (low, self.high), (second_low, self.second_high), *_ = *bounds, (0, 0), (0, 0)
+        self.strides: dict[int, int] = {}  # what a true literal adds to a table's key
+        for stride, cardinality in zip((1, _SECOND), problem.cardinalities):
             for literal in cardinality.literals:
-                self.steps[literal] = self.steps.get(literal, 0) + step
+                self.strides[literal] = self.strides.get(literal, 0) + stride
         self.nodes = self.circuit.nodes
         self.tables: list[Table] = [{}, {0: 1}]
         for kind, left, right in self.nodes[ONE + 1 :]:
             self.tables.append(self._table(kind, left, right))
-        self.pools = [(self._add(NUMBER, 0, 0, table), step) for step, table in self._pools()]
+        self.pools = [(self._add(NUMBER, 0, 0, table), stride) for stride, table in self._pools()]
         self.root = self.circuit.root
         for node, _ in self.pools:
             self.root = self._add(PRODUCT, self.root, node, self._table(PRODUCT, self.root, node))
@@ -135,7 +131,8 @@ class _Evaluation:
         leaves = [self.circuit.leaves.get(v, 0) for v in range(1, len(self.problem.weights) + 1)]
         true = [sum(weight for _, weight in through(leaf)) for leaf in leaves]
         pooled = [
-            sum(key // step * weight for key, weight in through(node)) for node, step in self.pools
+            sum(key // stride * weight for key, weight in through(node))
+            for node, stride in self.pools
         ]
         return self.total, true, pooled
 
@@ -151,7 +148,7 @@ class _Evaluation:
         if kind == LITERAL:
             weights = self.problem.weights
             weight = weights[abs(left) - 1][left < 0] if abs(left) <= len(weights) else 1
-            return {self.steps.get(left, 0): weight}
+            return {self.strides.get(left, 0): weight}
         first, second = self.tables[left], self.tables[right]
         if kind == SUM:
             return first | {key: first.get(key, 0) + weight for key, weight in second.items()}
@@ -166,7 +163,7 @@ class _Evaluation:
     def _pools(self) -> Iterator[tuple[int, Table]]:
         """With j of n true, a pool weighs C(n, j) tʲ fⁿ⁻ʲ. That is (n − j) t / ((j + 1) f) times
         more for j + 1, and only these ratios are kept, so that the numbers stay short."""
-        for step, cardinality in zip((1, _SECOND), self.problem.cardinalities):
+        for stride, cardinality in zip((1, _SECOND), self.problem.cardinalities):
             for pool in cardinality.pools:
                 (true, false), (fewest, most) = pool.weights, cardinality.window(pool)
                 self.budget.spend((most - fewest) ** 2 // 8)
@@ -175,7 +172,7 @@ class _Evaluation:
                 rising = accumulate(ups, mul, initial=1)
                 falling = reversed(list(accumulate(downs, mul, initial=1)))
                 weights = zip(range(fewest, most + 1), map(mul, rising, falling))
-                yield step, {j * step: weight for j, weight in weights}
+                yield stride, {j * stride: weight for j, weight in weights}
 
 
 def _pass_down(above: Table, beside: Table, child: Table, around_child: Table) -> None:

@@ -1,12 +1,16 @@
-"""The ways of counting that give no probabilities: the sweep, and Ganak."""
+"""The ways of counting that give no probabilities: the table, the sweep, and Ganak."""
 
 import os
 import signal
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
+from importlib.util import find_spec
 from itertools import product
 from math import factorial
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -14,7 +18,9 @@ import pytest
 from logicagent import KnowledgeBase, Symbol, examples, limits
 from logicagent.errors import LimitError
 from logicagent.kb import AtLeast, AtMost, Exactly, any_of, literal
-from logicagent.kb.counting import ganak, unweighted, weighted
+from logicagent.kb.counting import weighted
+from logicagent.kb.counting.constraints import clause, count_by_table
+from logicagent.kb.counting.ganak import count_with_help
 from logicagent.kb.counting.sweep import count_by_sweep
 
 P = Symbol("P")
@@ -27,7 +33,7 @@ def without_ganak(monkeypatch):
 
 @pytest.fixture
 def with_ganak():
-    if not ganak.installed():
+    if not find_spec("pyganak"):
         pytest.skip("pyganak is not installed")
 
 
@@ -53,21 +59,41 @@ def random_constraints(rng, variables):
     return constraints, sorted(set(used))
 
 
-def assignments(variables):
-    return map(set, product(*[(v, -v) for v in variables]))
+def brute_force(constraints, variables):
+    every = map(set, product(*[(v, -v) for v in variables]))
+    return [
+        true
+        for true in every
+        if all(low <= len(true & among) <= high for low, high, among in constraints)
+    ]
 
 
-def test_a_sweep_and_the_clauses_for_ganak_equal_brute_force():
+def refusal(*_):
+    raise LimitError("too long")
+
+
+def by_ganak(constraints, shown):
+    return count_with_help(refusal, 1, constraints, shown)
+
+
+def test_a_table_and_a_sweep_equal_brute_force():
     rng = Random(0)
     for _ in range(300):
         constraints, variables = random_constraints(rng, 8)
-        clauses = [clause for each in constraints for clause in unweighted._clauses(*each)]
-        models = 0
-        for true in assignments(variables):
-            holds = all(low <= len(true & among) <= high for low, high, among in constraints)
-            assert holds == all(true.intersection(clause) for clause in clauses)
-            models += holds
-        assert count_by_sweep(constraints, 10**6) == models
+        models = len(brute_force(constraints, variables))
+        assert count_by_table(constraints) == count_by_sweep(constraints, 10**6) == models
+
+
+def test_ganak_equals_brute_force_and_prints_nothing(with_ganak, capfd):
+    rng = Random(0)
+    for _ in range(15):
+        constraints, variables = random_constraints(rng, 10)
+        models = brute_force(constraints, variables)
+        some = rng.sample(variables, rng.randrange(len(variables)))
+        assert by_ganak(constraints, variables) == len(models)
+        assert by_ganak(constraints, some) == len({frozenset(true & {*some}) for true in models})
+    assert by_ganak([clause([1]), clause([-1])], [1]) == 0  # of which Ganak prints a note
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_sweep_keeps_to_its_limit():
@@ -96,29 +122,30 @@ def test_colourings_of_a_grid_in_any_order(either_way, n, colourings):
 
 def test_permutations(without_ganak):
     rows = [[P[i, j] for j in range(11)] for i in range(11)]
-    assert KnowledgeBase([Exactly(1, *line) for line in (*rows, *zip(*rows))]).count() == factorial(
-        11
-    )
+    kb = KnowledgeBase([Exactly(1, *line) for line in (*rows, *zip(*rows))])
+    assert kb.count() == factorial(11)
+
+
+def test_what_the_search_finds_easy_is_not_left_to_ganak(with_ganak, monkeypatch):
+    monkeypatch.delattr(subprocess, "run")
+    assert KnowledgeBase(any_of(P[i] for i in range(1000))).count() == 2**1000 - 1
+    few = KnowledgeBase(random_clauses(3, 60, 235))
+    assert few.count() == len(list(few.models())) > 0
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_ganak_agrees_with_the_search_and_prints_nothing(with_ganak, monkeypatch, capfd, seed):
+def test_ganak_agrees_with_the_search(with_ganak, monkeypatch, seed):
     few = [P[i] for i in range(8)]
     sentences = [*random_clauses(seed, 28, 60), AtMost(5, *few), AtLeast(2, *few), "P[0] & A | B"]
     expected = KnowledgeBase(sentences).count()
     monkeypatch.setattr(weighted, "count", refusal)
     assert KnowledgeBase(sentences).count() == expected > 0
-    assert capfd.readouterr() == ("", "")
-
-
-def refusal(*_):
-    raise LimitError("too long")
 
 
 def test_ganak_gives_a_long_count_exactly(with_ganak, monkeypatch, tmp_path):
     (tmp_path / "json.py").write_text("raise SystemExit(1)")
     monkeypatch.chdir(tmp_path)
-    assert ganak.count([[5, 9]], range(5, 15_005)) == 3 << 14_998
+    assert by_ganak([clause([5, 9])], range(5, 15_005)) == 3 << 14_998
 
 
 def test_a_refusal_says_that_the_extra_would_help(without_ganak, monkeypatch):
@@ -154,12 +181,39 @@ def test_ctrl_c_ends_ganak(with_ganak, monkeypatch):
     assert started[0].wait() == -signal.SIGKILL
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_ganak_does_not_outlive_a_command_that_is_killed(with_ganak, tmp_path):
+    path = tmp_path / "dense.txt"
+    path.write_text("\n".join(map(str, random_clauses(1, 200, 400))), encoding="utf-8")
+    with subprocess.Popen([sys.executable, "-m", "logicagent", "ask", path, "--count"]) as command:
+        try:
+            children = Path(f"/proc/{command.pid}/task/{command.pid}/children")
+            assert soon(children.read_text)
+            memory = Path(f"/proc/{children.read_text().strip()}/maps")
+            assert soon(lambda: "pyganak" in memory.read_text())
+        finally:
+            command.kill()
+    assert soon(lambda: not is_running(memory))
+
+
+def soon(condition):
+    return any(condition() or time.sleep(0.02) for _ in range(1000))
+
+
+def is_running(memory):
+    with suppress(OSError):
+        return memory.read_text() != ""
+    return False
+
+
 def test_a_projection_too_large_to_list(either_way, monkeypatch):
-    kb = KnowledgeBase(random_clauses(2, 14, 25), "P[0] & P[1] | P[2]")
+    kb = KnowledgeBase(random_clauses(2, 14, 25), "P[0] & P[1] | P[2]", "P[7] | ~P[7] | A")
     kb.hidden = frozenset(P[i] for i in range(5))
     expected = len(list(kb.models()))
+    assert kb.count() == expected
     monkeypatch.setattr(limits, "PROJECTED_MODELS", expected - 1)
-    if ganak.installed():
+    monkeypatch.setattr("logicagent.kb.counting.projection._SOON_LISTED", 1)
+    if find_spec("pyganak"):
         assert kb.count() == expected
     else:
         with pytest.raises(LimitError, match=r"projection.*\[fast\]"):
