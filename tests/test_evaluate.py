@@ -180,6 +180,11 @@ def test_the_share_of_caves_that_cannot_be_won(cli):
     assert "cannot be won" in cli("eval", "wumpus", "--episodes", 20).stdout
 
 
+def test_a_world_is_given_by_name():
+    with pytest.raises(TypeError, match="the name of a world"):
+        evaluate(WumpusWorld())
+
+
 def test_the_agent_in_fog_is_named_as_in_run():
     assert design("lake", fog=True).agents == (run("lake", fog=True).events[0].agent,)
     assert design("lake").agents == ("planner",)

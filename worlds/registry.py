@@ -22,6 +22,8 @@ def is_built_in(name: str) -> bool:
 
 
 def world_class(name: str) -> type[World]:
+    if not isinstance(name, str):
+        raise TypeError(f"expected the name of a world, such as 'wumpus', not {name!r}")
     if is_built_in(name):
         found: type[World] = resolve_name(f"{__package__}.{_BUILT_IN[name][0]}")
         return found

@@ -34,7 +34,12 @@ from logicagent.kb.syntax.formula import operands
 from logicagent.kb.wording import spelling
 from logicagent.teaching.cave_rules import built_in
 from logicagent.worlds.wumpus.axioms import B, P, S, W
-from logicagent.worlds.wumpus.names import is_cave, square_of, standard_name, standard_names
+from logicagent.worlds.wumpus.names import (
+    named_like_a_cave,
+    square_of,
+    standard_name,
+    standard_names,
+)
 
 
 class Fault(NamedTuple):
@@ -119,7 +124,7 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
 def _is_about_cave(symbols: Sequence[Symbol]) -> bool:
     """P[1,2] may be a pigeon in a hole, so a cave has a hazard together with its percept."""
     stems = {each.stem for each in map(standard_name, symbols) if square_of(each)}
-    return is_cave(symbols) and ({P, B} <= stems or {W, S} <= stems)
+    return named_like_a_cave(symbols) and ({P, B} <= stems or {W, S} <= stems)
 
 
 def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, Symbol]:
@@ -132,7 +137,7 @@ def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, S
         spelt = spelling(symbol.name)
         if spellings[spelt] == 1 and spelt in alike and are_twins(symbol, alike[spelt]):
             matched.setdefault(symbol, alike[spelt])
-    if is_cave(ours):  # or part of one, such as where the wumpus may be: M13 is W13
+    if named_like_a_cave(ours):  # or part of one, such as where the wumpus may be: M13 is W13
         usual, taken = standard_names(theirs), set(matched.values())
         for name, symbol in standard_names(ours).items():
             if name in usual and usual[name] not in taken:

@@ -30,7 +30,7 @@ def standard_name(symbol: Symbol) -> Symbol:
     return _STEMS.get(word.lower(), Symbol(word.upper()))[tuple(map(int, numbers))]
 
 
-def is_cave(symbols: Collection[Symbol]) -> bool:
+def named_like_a_cave(symbols: Collection[Symbol]) -> bool:
     """Whether the symbols of a reference name hazards and percepts, each in only one way.
 
     P11 among P1 to P12 is no pit, so one kind of thing is a cave only if there is nothing else.
