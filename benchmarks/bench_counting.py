@@ -1,18 +1,19 @@
 """Model counting, beside Ganak.
 
 Ganak is given ready clauses: each small count as the clauses that forbid one too many or too few,
-which it counts sooner than it does a counter's. By CLI it is a script that reads them as DIMACS.
+which it counts sooner than it does a counter's. It runs in a script that reads them from a file.
+The whole script is the peer by CLI, and its calls to Ganak are the peer by API.
 """
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-import pyganak
 from harness import Row, children_seconds, timed, timed_cli, timed_process
 
 from logicagent.kb import AtMost, Exactly, KnowledgeBase, Symbol, any_of, literal
@@ -20,10 +21,11 @@ from logicagent.kb import AtMost, Exactly, KnowledgeBase, Symbol, any_of, litera
 Rule = tuple[str, int, list[int]]  # "exactly" or "at most" k of some literals, or "any" of them
 Square = tuple[int, int]
 
-GANAK = """import sys, pyganak
-counter = pyganak.Counter()
-counter.add_clauses([int(word) for word in line.split()[:-1]] for line in open(sys.argv[1]))
-print(counter.count())"""
+GANAK = """import sys, time, pyganak
+clauses = [[int(word) for word in line.split()[:-1]] for line in open(sys.argv[1])]
+start, counter = time.process_time(), pyganak.Counter()
+counter.add_clauses(clauses)
+print(counter.count(), time.process_time() - start)"""
 
 
 def rows(seed: int) -> Iterator[Row]:
@@ -34,21 +36,24 @@ def rows(seed: int) -> Iterator[Row]:
 
 
 def cases(rng: Random) -> Iterator[tuple[str, float, list[list[Rule]]]]:
+    def thrice(problem: Callable[[], list[Rule]]) -> list[list[Rule]]:
+        return [problem() for _ in range(3)]
+
     for n in 8, 10:
         yield f"{n} queens", 2, [queens(n)]
-    yield "9 queens, in shuffled order", 2, [shuffled(rng, queens(9))]
+    yield "9 queens, shuffled", 2, [shuffled(rng, queens(9))]
     yield "3-colourings of an 8×8 grid", 2, [colouring(grid(8, 8), 3)]
-    yield "the same, in shuffled order", 2, [shuffled(rng, colouring(grid(8, 8), 3))]
-    yield (
-        "4-colourings of three maps of 40 regions",
-        2,
-        [colouring(regions(rng, 40), 4) for _ in range(3)],
-    )
-    yield "five frontiers of 32×32 caves", 2, [cave(rng, 32) for _ in range(5)]
-    yield "five Minesweeper frontiers, 30×16", 2, [minesweeper(rng, 30, 16) for _ in range(5)]
-    for symbols, ratio in (60, 2), (80, 3):
-        work = f"random 3-SAT, {symbols} symbols at ratio {ratio}, twice"
-        yield work, 1 / 1.2, [random_clauses(rng, symbols, ratio) for _ in range(2)]
+    yield "3-colourings of an 8×8 grid, shuffled", 2, [shuffled(rng, colouring(grid(8, 8), 3))]
+    yield "4-colourings of 3 maps of 50 regions", 2, thrice(lambda: colouring(regions(rng, 50), 4))
+    work = "4-colourings of 3 random graphs of 20 vertices and 40 edges"
+    yield work, 2, thrice(lambda: colouring(graph(rng, 20, 40), 4))
+    for how, scattered in ("from one square", False), ("here and there", True):
+        yield f"3 caves of 32×32, opened {how}", 2, thrice(partial(cave, rng, 32, scattered))
+        work = f"3 Minesweeper boards of 30×16, opened {how}"
+        yield work, 2, thrice(partial(minesweeper, rng, scattered))
+    for symbols, ratio in (60, 2), (80, 3), (90, 3):  # on 100 symbols, one count can take a minute
+        work = f"random 3-SAT, {symbols} symbols at ratio {ratio}"
+        yield work, 1 / 1.2, [random_clauses(rng, symbols, ratio)]
 
 
 def compared(work: str, target: float, problems: list[list[Rule]], folder: Path) -> Iterator[Row]:
@@ -58,24 +63,17 @@ def compared(work: str, target: float, problems: list[list[Rule]], folder: Path)
         sentences, cnf = list(map(sentence, rules)), [c for rule in rules for c in clauses(*rule)]
         (folder / "ours.txt").write_text("\n".join(map(str, sentences)), encoding="utf-8")
         (folder / "peer.cnf").write_text("".join(f"{' '.join(map(str, c))} 0\n" for c in cnf))
-        seconds, expected = timed(lambda cnf=cnf: ganak(cnf))
-        peer_api += seconds
+        seconds, printed = timed_process(sys.executable, "-c", GANAK, folder / "peer.cnf")
+        *_, expected, counting_seconds = printed.split()
+        peer_cli, peer_api = peer_cli + seconds, peer_api + float(counting_seconds)
         before = children_seconds()  # a dense problem is counted in another process
         seconds, models = timed(lambda sentences=sentences: KnowledgeBase(*sentences).count())
         api += seconds + children_seconds() - before
-        seconds, printed = timed_process(sys.executable, "-c", GANAK, folder / "peer.cnf")
-        peer_cli += seconds
         seconds, text = timed_cli("ask", folder / "ours.txt", "--count", "--format", "json")
         cli += seconds
-        assert models == expected == json.loads(text)["models"] == int(printed.split()[-1])
+        assert models == json.loads(text)["models"] == int(expected)
     yield Row(work, "API", api, "Ganak", peer_api, target)
     yield Row(work, "CLI", cli, "Ganak", peer_cli, target)
-
-
-def ganak(cnf: list[list[int]]) -> int:
-    counter = pyganak.Counter()
-    counter.add_clauses(cnf)
-    return counter.count()
 
 
 def sentence(rule: Rule):
@@ -113,8 +111,9 @@ def queens(n: int) -> list[Rule]:
         for line in ("row", r), ("column", c), ("rising", r + c), ("falling", r - c):
             lines.setdefault(line, []).append((r, c))
     full = ("row", "column")
-    rules = [("exactly" if way in full else "at most", 1, on) for (way, _), on in lines.items()]
-    return numbered(sorted(rules, key=lambda rule: (rule[0] != "exactly", len(dict(rule[2])))))
+    return numbered(
+        [("exactly" if way in full else "at most", 1, lines[way, i]) for way, i in sorted(lines)]
+    )
 
 
 def grid(width: int, height: int) -> list[tuple[Square, Square]]:
@@ -139,37 +138,42 @@ def colouring(borders: list, colours: int) -> list[Rule]:
     return numbered(rules)
 
 
+def graph(rng: Random, vertices: int, edges: int) -> list[tuple[int, int]]:
+    return rng.sample(list(combinations(range(vertices), 2)), edges)
+
+
 def frontier(
-    rng: Random, width: int, height: int, density: float, steps: list[Square]
+    rng: Random, width: int, height: int, steps: list[Square], scattered: bool
 ) -> Iterator[tuple[int, list[Square]]]:
-    """Open half of the safe squares, spreading at random from one. Each gives the number of
-    hazards around it, and its neighbours that are still closed."""
+    """A fifth of the squares hold a hazard, and a third of the others are opened: spreading from
+    one, or `scattered`, which leaves much more in doubt. Each gives the number of hazards around
+    it, and its neighbours that are still closed."""
     squares = list(product(range(width), range(height)))
-    safe = {square for square in squares if rng.random() > density}
+    safe = {square for square in squares if rng.random() > 0.2}
     around = {
         (x, y): [(x + i, y + j) for i, j in steps if 0 <= x + i < width and 0 <= y + j < height]
         for x, y in squares
     }
     opened: dict[Square, None] = {}
     edge: list[Square] = []
-    while len(opened) < len(safe) // 2:
+    while len(opened) < len(safe) // 3:
         square = edge.pop(rng.randrange(len(edge))) if edge else rng.choice(sorted(safe))
         if square not in opened:
             opened[square] = None
-            edge += [each for each in around[square] if each in safe]
+            edge += [] if scattered else [each for each in around[square] if each in safe]
     for square in opened:
         if closed := [each for each in around[square] if each not in opened]:
             yield sum(each not in safe for each in closed), closed
 
 
-def cave(rng: Random, size: int) -> list[Rule]:
-    seen = frontier(rng, size, size, 0.2, [(0, 1), (1, 0), (0, -1), (-1, 0)])
+def cave(rng: Random, size: int, scattered: bool) -> list[Rule]:
+    seen = frontier(rng, size, size, [(0, 1), (1, 0), (0, -1), (-1, 0)], scattered)
     return numbered([("any", 1, near) if pits else ("exactly", 0, near) for pits, near in seen])
 
 
-def minesweeper(rng: Random, width: int, height: int) -> list[Rule]:
+def minesweeper(rng: Random, scattered: bool) -> list[Rule]:
     steps = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
-    return numbered([("exactly", *clue) for clue in frontier(rng, width, height, 0.2, steps)])
+    return numbered([("exactly", *clue) for clue in frontier(rng, 30, 16, steps, scattered)])
 
 
 def random_clauses(rng: Random, symbols: int, ratio: int) -> list[Rule]:

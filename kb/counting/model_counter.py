@@ -213,10 +213,12 @@ class _Part:
 
 
 def bounded(constraint: Constraint) -> Bounded:
+    """What is still open of a constraint, in the knowledge base's own numbering."""
     return *_bounds(constraint), frozenset((*constraint.linked, *constraint.private))
 
 
 def _room(constraint: Constraint) -> int:
+    """How many of its literals are still open."""
     return len(constraint.linked) + len(constraint.private)
 
 

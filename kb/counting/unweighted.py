@@ -27,41 +27,41 @@ def count_models(known: Conclusions, symbols: Iterable[Symbol]) -> int:
     models, free = 1, sum(symbol not in known.values for symbol in symbols)
     for component in counter.components(counter.occurs):
         constraints = list(map(bounded, component))
-        found = count_by_table(constraints) or _swept(constraints)  # never 0, as there is a model
-        models *= found or _searched(constraints, counter.problem(component))
-        free -= sum(known.variables.symbol[each] is not None for each in variables_of(constraints))
+        variables = variables_of(constraints)
+        found = count_by_table(constraints) or _swept(constraints, len(variables))
+        if found is None:
+            search = partial(weighted.count, counter.problem(component))
+            steps = _steps_before_ganak(constraints, len(variables))
+            found = count_with_help(search, steps, constraints, sorted(variables))
+        models *= found
+        free -= sum(known.variables.symbol[each] is not None for each in variables)
     return models << (free - len(counter.defined))
 
 
-def _swept(constraints: Sequence[Bounded]) -> int | None:
+def _swept(constraints: Sequence[Bounded], variables: int) -> int | None:
     """None if a search would be quicker."""
-    variables = len(variables_of(constraints))
     if variables <= SMALL or len(constraints) == 1 or _widest(constraints) > _TOO_WIDE_TO_SWEEP:
         return None
     # The fewer the variables, the sooner a search would be over, and the less a sweep is worth.
     return count_by_sweep(constraints, min(variables**4 // 30, limits.SWEEP_STATES))
 
 
-def _searched(constraints: Sequence[Bounded], problem: weighted.Problem) -> int:
-    steps, variables = _steps_before_ganak(constraints), sorted(variables_of(constraints))
-    return count_with_help(partial(weighted.count, problem), steps, constraints, variables)
-
-
-def _steps_before_ganak(constraints: Sequence[Bounded]) -> int | None:
-    if _widest(constraints) > WIDE:
-        return None  # all that the limit allows, as Ganak is slow on wide constraints
+def _steps_before_ganak(constraints: Sequence[Bounded], variables: int) -> int | None:
+    """None for all that the limit allows: Ganak is slow to start, and slow on wide constraints."""
+    if variables <= SMALL or _widest(constraints) > WIDE:
+        return None
     steps = 40 * sum(len(literals) for _, _, literals in constraints)  # if it falls apart easily
     # A search for few models is mostly over in the time that Ganak takes to start.
-    return steps + 300_000 if _expected_bits(constraints) < 29 else steps
+    return steps + 300_000 if _expected_bits(constraints, variables) < 29 else steps
 
 
 def _widest(constraints: Sequence[Bounded]) -> int:
     return max(len(literals) for _, _, literals in constraints)
 
 
-def _expected_bits(constraints: Sequence[Bounded]) -> float:
+def _expected_bits(constraints: Sequence[Bounded], variables: int) -> float:
     """log₂ of the number of models, if the constraints were independent."""
-    bits = float(len(variables_of(constraints)))
+    bits = float(variables)
     for low, high, literals in constraints:
         n = len(literals)
         bits += log2(sum(comb(n, k) for k in range(low, high + 1)) / 2**n)

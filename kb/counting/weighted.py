@@ -75,7 +75,7 @@ def count(problem: Problem, steps: int | None = None) -> int:
 def marginals(problem: Problem) -> tuple[Number, list[Number], list[Number]]:
     """The weight of all models, of those where each variable is true, and of the true literals
     of each pool. All have one and the same factor left out."""
-    small = len(problem.constraints) + len(problem.weights) < 200
+    small = len(problem.constraints) + len(problem.weights) < 200  # an agent meets these often
     return _cached_marginals(problem) if small else _Evaluation(problem).marginals()
 
 
