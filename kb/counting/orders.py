@@ -1,7 +1,7 @@
 """The order in which to take the variables, which decides how long a count takes.
 
 A search wants to cut the problem in halves. A sweep wants to keep few constraints *open*: begun,
-but with variables still to come. How many are open is the *width* at that point of the order.
+but with variables still to come. The *width* at a point of the order measures what is open there.
 """
 
 from collections import defaultdict
@@ -66,12 +66,12 @@ def narrow_order(constraints: Sequence[Bounded]) -> list[int]:
 
 
 def widths(constraints: Sequence[Bounded], order: Sequence[int]) -> list[int]:
-    """How many constraints are open after each variable."""
+    """After each variable. A long constraint adds more, as it can be left in more ways."""
     position, change = {variable: i for i, variable in enumerate(order)}, [0] * len(order)
     for _, _, literals in constraints:
         places = [position[abs(each)] for each in literals]
-        change[min(places)] += 1
-        change[max(places)] -= 1
+        change[min(places)] += len(places) - 1
+        change[max(places)] -= len(places) - 1
     return list(accumulate(change))
 
 

@@ -120,6 +120,20 @@ def test_colourings_of_a_grid_in_any_order(either_way, n, colourings):
     assert KnowledgeBase(rules).count() == colourings
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_graph_is_not_swept_one_colour_at_a_time(without_ganak, monkeypatch, seed):
+    """That order has few constraints open, but a state for each way to use the colour."""
+    rng = Random(seed)
+    monkeypatch.setattr(weighted, "count", refusal)
+    # Each new vertex is joined to both ends of an edge, which leaves it 3 of the 5 colours.
+    edges = [(0, 1)]
+    for vertex in range(2, 16):
+        edges += [(end, vertex) for end in rng.choice(edges)]
+    rules = [Exactly(1, *[P[vertex, c] for c in range(5)]) for vertex in range(16)]
+    rules += [~P[a, c] | ~P[b, c] for a, b in edges for c in range(5)]
+    assert KnowledgeBase(rules).count() == 5 * 4 * 3**14
+
+
 def test_permutations(without_ganak):
     rows = [[P[i, j] for j in range(11)] for i in range(11)]
     kb = KnowledgeBase([Exactly(1, *line) for line in (*rows, *zip(*rows))])
