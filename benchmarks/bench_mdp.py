@@ -54,7 +54,7 @@ def rows(seed: int) -> Iterator[Row]:
     """The settings that are left out are far from QuantEcon's best, and would take minutes."""
     walled = "300×300 maze with costs from 1 to 5", maze(seed, 300, 0.1), 0.999
     yield compare(*walled, 2, [10, 30])
-    with patch("logicagent.planning.tabular.fast.has_numba", lambda: False):
+    with patch("logicagent.planning.tabular.extra.has_numba", lambda: False):
         yield replace(compare(*walled, None, [30]), note="without numba")
         lake = Lake.generate(300, seed=seed, rules="gymnasium").mdp
         row = compare("300×300 lake, gymnasium rules", lake, 0.99, None, [10])

@@ -6,7 +6,7 @@ from scipy.optimize import linprog
 from scipy.sparse import csr_array, eye_array
 from scipy.sparse.linalg import spsolve
 
-from logicagent.planning.tabular import fast, solve
+from logicagent.planning.tabular import extra, solve
 from logicagent.planning.tabular.model import MDP
 
 REWARDS = {
@@ -22,7 +22,7 @@ def either_install(request, monkeypatch):
     if request.param == "with numba":
         pytest.importorskip("numba")
     else:
-        monkeypatch.setattr(fast, "has_numba", lambda: False)
+        monkeypatch.setattr(extra, "has_numba", lambda: False)
 
 
 def lattice(*sides):
@@ -44,6 +44,7 @@ SHAPES = {
     "shuffled grid": lambda rng: renumbered(rng, lattice(30, 30)),
     "cube": lambda rng: lattice(10, 10, 10),
     "wide band": lambda rng: (np.arange(700)[:, None] + np.arange(-10, 11)).clip(0, 699),
+    "line with restarts": lambda rng: np.hstack([lattice(3500), np.tile([0, 9], (3500, 1))]),
     "random": lambda rng: rng.integers(800, size=(800, 3)),
     "small dense": lambda rng: np.tile(np.arange(40), (40, 1)),
     "dense": lambda rng: np.tile(np.arange(160), (160, 1)),

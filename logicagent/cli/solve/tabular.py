@@ -98,7 +98,8 @@ class Request:
             self.output.write(getattr(report, self.output.format)())
         if not found.converged and (self.output.format != "text" or self.output.path):
             note(f"Not converged: {found.warning}.")
-        _suggest_numba([found, *compared])
+        if any(each.missed_numba and each.seconds > SLOW for each in (found, *compared)):
+            note('This would be solved sooner with numba: run pip install ".[fast]" in the clone.')
         if self.heatmap:
             from logicagent.render.heatmap import heatmap
             from logicagent.render.policy import map_of
@@ -143,14 +144,6 @@ class Request:
         if policy is None:
             return solve(layout.mdp, gamma, method, **options)
         return evaluate(layout.mdp, policy, gamma, **options)
-
-
-def _suggest_numba(solutions: list[Solution]) -> None:
-    from logicagent.planning.tabular.fast import has_numba, numba_pays
-
-    slow = (each for each in solutions if each.method == "fast" and each.seconds > SLOW)
-    if any(numba_pays(each.mdp, each.gamma) for each in slow) and not has_numba():
-        note('This would be solved sooner with numba: run pip install ".[fast]" in the clone.')
 
 
 def request_options(function: Callable[..., Any]) -> Callable[..., Any]:

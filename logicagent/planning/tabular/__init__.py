@@ -22,6 +22,7 @@ from logicagent.planning.tabular import bellman, fast, given, methods, textbook,
 from logicagent.planning.tabular.backups import Backup, backup
 from logicagent.planning.tabular.bellman import SMALL, THETA, Policy
 from logicagent.planning.tabular.equations import DENSE_STATES
+from logicagent.planning.tabular.extra import Extra
 from logicagent.planning.tabular.methods import MAX_ITERATIONS, Watcher
 from logicagent.planning.tabular.model import MDP, Floats, Ints
 from logicagent.planning.tabular.results import Solution, Sweep
@@ -84,8 +85,8 @@ def evaluate(
         bound = bellman.error_bound(0, value, horizon)
     actions = textbook.actions_shown(mdp, chances, value, gamma)
     warning = "" if done else f"stopped at the limit of {count:,} iterations"
-    facts = perf_counter() - start, "evaluation", warning, horizon, model
-    return Solution(mdp, gamma, value, actions, count, done, bound, *facts)
+    facts = perf_counter() - start, "evaluation", warning, horizon
+    return Solution(mdp, gamma, value, actions, count, done, bound, *facts, model=model)
 
 
 def policy_evaluation(
@@ -161,6 +162,7 @@ def solve(
         raise InputError("the fast method has no sweeps to show and no initial guess: use vi or pi")
     _load_libraries(mdp, gamma, method)
     start, untimed = perf_counter(), list[float]()
+    extra = Extra(untimed.append)
 
     def watch(sweep: Sweep) -> None:
         if on_sweep:
@@ -186,12 +188,14 @@ def solve(
         policy = _first_policy(pruned, gamma, initial, by_default)
         found = methods.by_policy_iteration(pruned, gamma, policy, max_iterations, watch)
     else:
-        found = fast.solve(pruned, float(gamma), float(theta), max_iterations, untimed.append)
+        found = fast.solve(pruned, float(gamma), float(theta), max_iterations, extra)
     if dead.any():
         found.value[dead], found.policy[dead] = -np.inf, mdp.action[mdp.first[:-1][dead]]
     warning, seconds = _warning(found, gamma, theta), perf_counter() - start - sum(untimed)
     facts = {"seconds": seconds, "method": method, "horizon": horizon, "mdp": mdp, "model": model}
-    return replace(found, converged=not warning, warning=warning, **facts)
+    return replace(
+        found, converged=not warning, warning=warning, missed_numba=extra.missed, **facts
+    )
 
 
 def _suitable(mdp: MDP, gamma: float) -> str:
@@ -218,11 +222,9 @@ def _first_policy(mdp: MDP, gamma: float, initial: ArrayLike | None, head_start:
 
 def _load_libraries(mdp: MDP, gamma: float, method: str) -> None:
     """Load what the method will need, so that `seconds` is for solving alone."""
-    if mdp.transition.large and (gamma == 1 or method == "pi"):
+    if mdp.transition.large and (gamma == 1 or method != "vi"):
         import_module("scipy.sparse.csgraph")
         import_module("scipy.sparse.linalg")
-    if method == "fast" and fast.numba_pays(mdp, gamma) and fast.has_numba():
-        import_module("logicagent.planning.tabular.gauss_seidel")
 
 
 def _underflows(found: Solution) -> bool:

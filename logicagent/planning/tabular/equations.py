@@ -3,14 +3,20 @@
 `chain` is the policy's transitions, with a row for each state.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from logicagent.planning.tabular import bellman
-from logicagent.planning.tabular.sparse import Floats, Ints, Mask, Table
+from logicagent.planning.tabular.sparse import Floats, Ints, Table
+
+Solver = Callable[[Floats], Floats]  # from rewards to values
 
 DENSE_STATES = 99  # for an inverse; from 100 up BLAS starts threads, which stall a busy machine
-_BLOCK = 32
-GRID_COST = 700  # sweeps that take as long as elimination does on a large grid, as measured
+_BLOCK = 32  # rows that numpy eliminates together
+_MOST_HUBS = 16
+_GRID_COST = 700  # sweeps that take as long as elimination does on a large grid, as measured
 
 
 def chain_values(chain: Table, reward: Floats, gamma: float) -> Floats:
@@ -33,21 +39,42 @@ def eliminate(chain: Table, reward: Floats, gamma: float) -> Floats:
     """
     n = len(reward)
     if n <= DENSE_STATES:
-        return np.asarray(reward @ np.linalg.inv(np.eye(n) - gamma * chain.toarray().T))
+        return _inverse(gamma * chain.toarray()) @ reward
     if not chain.large:
         return _by_blocks(chain, reward, gamma)
     if chain.dense:
         from scipy.linalg import lu_factor, lu_solve
 
         return np.asarray(lu_solve(lu_factor((np.eye(n) - gamma * chain.matrix).T), reward, 1))
+    return factorised(chain, gamma)(reward)
+
+
+def factorised(chain: Table, gamma: float) -> Solver:
+    """Sparse elimination, done once for any rewards.
+
+    Hubs would slow SuperLU badly, so their values stay unknowns until the rest is solved.
+    """
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import splu
 
-    transposed = (eye_array(n, format="csr") - gamma * chain.scipy).T
-    order = "COLAMD" if _hubs(chain).any() else "MMD_AT_PLUS_A"  # quicker, but not with hubs
+    hubs = _hubs(chain)
+    others = replace(chain, data=chain.data * ~np.isin(chain.indices, hubs))
+    system = eye_array(chain.width, format="csr") - gamma * others.scipy
     settings = {"diag_pivot_thresh": 0, "relax": 1, "panel_size": 1}
-    factors = splu(transposed, order, **settings, options={"SymmetricMode": True})
-    return np.asarray(factors.solve(reward, "T"))
+    factors = splu(system.T, "MMD_AT_PLUS_A", **settings, options={"SymmetricMode": True})
+    reach = factors.solve(gamma * chain.scipy[:, hubs].toarray(), "T")
+    between_hubs = _inverse(reach[hubs])
+
+    def values(reward: Floats) -> Floats:
+        before_a_hub = factors.solve(reward, "T")
+        return np.asarray(before_a_hub + reach @ (between_hubs @ before_a_hub[hubs]))
+
+    return values
+
+
+def _inverse(weights: Floats) -> Floats:
+    """Of I − weights."""
+    return np.asarray(np.linalg.inv(np.eye(len(weights)) - weights.T).T)
 
 
 def _by_blocks(chain: Table, reward: Floats, gamma: float) -> Floats:
@@ -80,30 +107,17 @@ def elimination_cost(chain: Table) -> float:
         from scipy.sparse.csgraph import reverse_cuthill_mckee
 
         band = _band(chain, np.argsort(reverse_cuthill_mckee(chain.scipy)))
-    return min(50 + 3 * band, GRID_COST) if band <= 2 * n**0.5 else np.inf
+    return min(50 + 3 * band, _GRID_COST) if band <= 2 * n**0.5 else np.inf
 
 
 def _band(chain: Table, number: Ints) -> float:
     """How far apart the numbers are, in nine of ten transitions. Those to a hub fill nothing."""
     apart = np.abs(number[chain.rows] - number[chain.indices])
-    return float(np.quantile(np.where(_hubs(chain)[chain.indices], 0, apart), 0.9))
+    return float(np.quantile(np.where(np.isin(chain.indices, _hubs(chain)), 0, apart), 0.9))
 
 
-def _hubs(chain: Table) -> Mask:
-    """The states to which very many others lead, such as the end of an episode."""
+def _hubs(chain: Table) -> Ints:
+    """The few states to which very many others lead, such as the end of an episode."""
     arrivals = np.bincount(chain.indices, minlength=chain.width)
-    return np.asarray(arrivals > max(chain.width**0.5, 10 * arrivals.mean()))
-
-
-def refine(chain: Table, reward: Floats, gamma: float, value: Floats) -> Floats:
-    """Values much closer to the solution, by BiCGSTAB, or `value` itself if that fails."""
-    from scipy.sparse import eye_array
-    from scipy.sparse.linalg import bicgstab
-
-    system = eye_array(len(value), format="csr") - gamma * chain.scipy
-    residual = reward - system @ value
-    size = np.abs(residual).max()  # scipy takes small numbers for a breakdown
-    with np.errstate(all="ignore"):
-        correction = size * bicgstab(system, residual / size, rtol=1e-4, maxiter=GRID_COST // 2)[0]
-        closer = np.abs(residual - system @ correction).max() < size / 10
-    return value + correction if closer else value
+    hubs = np.flatnonzero(arrivals > max(chain.width**0.5, 10 * arrivals.mean()))
+    return hubs[np.argsort(-arrivals[hubs])[:_MOST_HUBS]]

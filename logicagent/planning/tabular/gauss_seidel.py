@@ -1,34 +1,23 @@
 """Gauss-Seidel value iteration, compiled, for large models with a few goals and γ < 1.
 
 States are backed up in place, nearest to a goal first, and only while their successors change.
-Indices are unsigned, which spares every look-up a test for a negative one.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.core.event import install_timer
 
 from logicagent.planning.tabular.bellman import TIE, WIDEST
+from logicagent.planning.tabular.compiling import Array, compiled, unsigned
 from logicagent.planning.tabular.model import MDP, Floats, Mask
-
-Array = np.ndarray[Any, Any]
 
 BLOCK = 16  # states that are active or idle together
 _DEPTH = 50  # active layers, beyond which the front slows down: work so far ahead would be redone
 _SWEEPS = 1500  # about what a few exact evaluations cost
 _SWEEPS_PER_LAYER = 10  # a shallow model mixes quickly, and extrapolation finishes it sooner
 _BUDGET = 20_000_000  # backups between chances for Ctrl-C
-
-
-def compiled(function: Callable[..., Any]) -> Any:
-    loop = njit(function, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
-    with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
-        loop.enable_caching()
-    return loop
 
 
 def gauss_seidel(
@@ -44,7 +33,7 @@ def gauss_seidel(
     It gives up where another method would finish sooner, and at once if a backup is too wide.
     """
     n, table = mdp.n_states, mdp.transition
-    first, starts, targets = map(_unsigned, (mdp.first, table.indptr, table.indices))
+    first, starts, targets = map(unsigned, (mdp.first, table.indptr, table.indices))
     *backward, width = reverse_graph(starts[first], targets)
     if width > WIDEST:
         return np.zeros(n), 0
@@ -57,7 +46,7 @@ def gauss_seidel(
     tables = successor, np.zeros((n, width + 1, actions))
     worst = mdp.reward.min() / (1 - gamma)
     pack((first, starts, targets, table.data, mdp.reward), gamma, worst, rank, *tables)
-    cuts = _unsigned(np.append(np.arange(0, successor.size, BLOCK * width), successor.size))
+    cuts = unsigned(np.append(np.arange(0, successor.size, BLOCK * width), successor.size))
     graph = *reverse_graph(cuts, successor.ravel() // BLOCK)[:2], layers
 
     value, active = np.full(n, worst), np.ones(len(cuts) - 1, bool)
@@ -69,10 +58,6 @@ def gauss_seidel(
             budget = min(_BUDGET, limit * n - backups)
             backups += sweep(tables, shape, graph, work, tolerance, front, budget)
     return value[rank], min(limit, -(-backups // n))
-
-
-def _unsigned(indices: Array) -> Array:
-    return indices.view(np.uint32) if indices.itemsize == 4 else indices.astype(np.uint32)
 
 
 @compiled
@@ -104,7 +89,7 @@ def reverse_graph(starts: Array, targets: Array) -> tuple[Array, Array, int]:
 
 @compiled
 def breadth_first(starts: Array, targets: Array, roots: Array, n: int) -> tuple[Array, ...]:
-    """Each node's rank, and where each layer ends. Nodes out of reach join the last layer."""
+    """Each node's rank, and where each layer ends. Nodes out of reach come before all."""
     rank, order, layers = np.full(n, n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.int64)
     depth, count, at = 0, len(roots), 0
     rank[roots], order[:count], layers[0] = np.arange(count), roots, count
@@ -120,12 +105,14 @@ def breadth_first(starts: Array, targets: Array, roots: Array, n: int) -> tuple[
             break
         depth += 1
         layers[depth] = count
+    unreached, count = n - count, 0
     for node in range(n):
         if rank[node] == n:
             rank[node] = count
             count += 1
-    layers[depth] = n
-    return rank, layers[: depth + 1]
+        else:
+            rank[node] += unreached
+    return rank, layers[: depth + 1] + unreached
 
 
 @compiled
@@ -216,11 +203,5 @@ def sweep(
 
 
 # On import, so that compiling the loops, or reading them from numba's cache, is not timed.
-gauss_seidel(
-    MDP.from_transitions([(0, 0, 1, 1, 1)]),
-    0.5,
-    0.0,
-    9,
-    np.array([True, False]),
-    lambda seconds: None,
-)
+_ONE_STEP = MDP.from_transitions([(0, 0, 1, 1, 1)])
+gauss_seidel(_ONE_STEP, 0.5, 0.0, 9, ~_ONE_STEP.absorbing, lambda seconds: None)

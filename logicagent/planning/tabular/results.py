@@ -77,6 +77,7 @@ class Solution(_Values):
     method: str = ""  # "vi", "pi", "fast" or "evaluation"
     warning: str = ""  # why it did not converge
     horizon: int | None = None  # the steps that the values look ahead, if not for ever
+    missed_numba: bool = False  # would the extra [fast] have been used, if it were installed?
     model: Any = field(default=None, repr=False)  # as it was given: a lake can be drawn
 
     def __iter__(self) -> Iterator[Any]:
