@@ -1,18 +1,20 @@
 """Entailed literals beside a python-sat loop, and steps beside one minimal set from CPMpy."""
 
+import json
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from random import Random
+from tempfile import NamedTemporaryFile
 
 import cpmpy
 from cpmpy.tools.explain import mus
-from harness import Row, timed
+from harness import Row, timed, timed_cli
 from pysat.solvers import Minisat22
 
 from logicagent.errors import LimitError
-from logicagent.kb import FALSE, KnowledgeBase, Symbol
+from logicagent.kb import FALSE, Formula, KnowledgeBase, Symbol
 from logicagent.kb.sat.backbone import backbone
 from logicagent.kb.sat.tseitin import Variables, encode
 from logicagent.kb.syntax.formula import Count
@@ -25,40 +27,52 @@ HARD = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1.
 
 def rows(seed: int) -> Iterator[Row]:
     rng = Random(seed)
-    digits = str.maketrans("123456789", "".join(rng.sample("123456789", 9)))
-    easy = puzzles.sudoku(puzzles.EASY.translate(digits))
-    yield entailed("17 queens", puzzles.queens(17))
-    yield entailed("30 queens", puzzles.queens(30))
-    yield entailed("an easy Sudoku", easy)
-    yield entailed("a hard Sudoku", puzzles.sudoku(HARD.translate(digits)))
-    yield entailed("a 31-step plan for Hanoi", puzzles.hanoi(5))
+    easy = puzzles.sudoku(relabelled(rng, puzzles.EASY))
+    yield from entailed("17 queens", puzzles.queens(17))
+    yield from entailed("30 queens", puzzles.queens(30))
+    yield from entailed("an easy Sudoku", easy)
+    yield from entailed("a hard Sudoku", puzzles.sudoku(relabelled(rng, HARD)))
+    yield from entailed("a 31-step plan for Hanoi", puzzles.hanoi(5))
+    yield from entailed("a 63-step plan for Hanoi", puzzles.hanoi(6))
+    yield from entailed("a 19-step plan for Hanoi with time to spare", puzzles.hanoi(4, 19))
     yield from one_cell(rng, easy)
     seconds, steps = timed(lambda: KnowledgeBase(puzzles.zebra()).steps("Pet[5,zebra]"), 3)
     yield Row("steps to the zebra's house", "API", seconds, target=1, note=f"{len(steps)} steps")
     yield Row("giving up on 8 pigeonholes", "API", timed(lambda: give_up(8))[0], target=5)
 
 
-def entailed(name: str, sentences: Sequence[object]) -> Row:
-    kb = KnowledgeBase(sentences)
-    clauses = ready_clauses(kb)
+def relabelled(rng: Random, givens: str) -> str:
+    return givens.translate(str.maketrans("123456789", "".join(rng.sample("123456789", 9))))
+
+
+def entailed(name: str, sentences: Sequence[object]) -> Iterator[Row]:
+    kb, work = KnowledgeBase(sentences), f"entailed literals of {name}"
+    formulas = [each.formula for each in kb]
+    clauses = list(chain.from_iterable(clauses_of(formulas, kb.symbols)))
     ours, found = timed(lambda: (backbone.cache_clear(), KnowledgeBase(kb).entailed())[1], 3)
     theirs, forced = timed(lambda: backbone_loop(clauses, len(kb.symbols)), 3)
     assert set(found) == {kb.symbols[n - 1] if n > 0 else ~kb.symbols[-n - 1] for n in forced}
-    return Row(f"entailed literals of {name}", "API", ours, "python-sat", theirs, 1 / 3)
+    yield Row(work, "API", ours, "python-sat", theirs, 1 / 3)
+    with NamedTemporaryFile("w", encoding="utf-8") as file:
+        print(*formulas, sep="\n", file=file, flush=True)
+        seconds, text = timed_cli("ask", file.name, "--entailed", "--format=json", repeat=3)
+    assert json.loads(text)["entailed"] == list(map(str, found))
+    yield Row(work, "CLI", seconds)
 
 
-def ready_clauses(kb: KnowledgeBase) -> list[list[int]]:
-    """Each count here allows at most one, and is written pair by pair."""
-    variables, clauses = Variables(), []
-    for symbol in kb.symbols:
+def clauses_of(formulas: list[Formula], first: Sequence[Symbol] = ()) -> list[list[list[int]]]:
+    """Of each formula. A count here allows at most one, and is written pair by pair."""
+    variables, groups = Variables(), []
+    for symbol in first:
         variables.of(symbol)
-    for formula in (each.formula for each in kb):
+    for formula in formulas:
         if isinstance(formula, Count):
             ones = list(map(variables.of, formula.args))
-            clauses += [[-a, -b] for a, b in combinations(ones, 2)] + [ones] * formula.bounds[0]
+            pairs = [[-a, -b] for a, b in combinations(ones, 2)]
+            groups.append(pairs + [ones] * formula.bounds[0])
         else:
-            clauses += encode(formula, variables)
-    return clauses
+            groups.append(encode(formula, variables))
+    return groups
 
 
 def backbone_loop(clauses: list[list[int]], variables: int) -> list[int]:

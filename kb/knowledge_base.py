@@ -202,8 +202,8 @@ class KnowledgeBase:
         >>> print(*KnowledgeBase("exactly(1, P[10], P[9])", "P[10] => P[9]").entailed())
         P[9] ¬P[10]
         """
-        values = None if self._incremental else entailed_values(self.sentences)
-        if values is None:
+        begun = self._incremental or self._conclusions.told  # then only the news costs anything
+        if begun or (values := entailed_values(self.sentences)) is None:
             values = self.conclusions().values
         return [literal(symbol, values[symbol]) for symbol in in_order(values)]
 

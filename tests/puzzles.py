@@ -65,9 +65,9 @@ def pigeonholes(holes):
     return [Or(*(In[p, h] for h in places)) for p in pigeons] + apart
 
 
-def hanoi(discs):
-    """Disc 1 is the smallest. There is just time to move them all from peg a to peg c."""
-    every, last = range(1, discs + 1), 2**discs - 1
+def hanoi(discs, steps=None):
+    """Disc 1 is the smallest. By default there is just time to move all from peg a to peg c."""
+    every, last = range(1, discs + 1), steps or 2**discs - 1
     sentences = [On[d, "a", 0] for d in every] + [On[d, "c", last] for d in every]
     for d, t in product(every, range(last + 1)):
         sentences.append(Exactly(1, *(On[d, peg, t] for peg in "abc")))

@@ -31,7 +31,7 @@ class FewestSentences:
         self, propagator: Propagator, wanted: Callable[[int], bool], free: Sentence
     ) -> None:
         self._propagator, self._wanted = propagator, wanted
-        self._sentences, self._numbers = [free], {id(free): 0}
+        self._sentences, self._numbers = [free], {id(free): 0}  # so `free` is number 0
         self._left: dict[int, list[Bounded]] = {}  # what each sentence still demands
         self._backbones: dict[Problem, list[int] | None] = {}
         self._possible: set[int] = set()  # literals that are true in some model
@@ -106,11 +106,9 @@ class FewestSentences:
             self._backbones[key] = self._backbone(key)
         if (found := self._backbones[key]) is None:
             return None
-        return (
-            [old for old, new in local.items() if new in found and self._wanted(old)]
-            if found
-            else []
-        )
+        if not found:  # as for nearly all
+            return []
+        return [old for old, new in local.items() if new in found and self._wanted(old)]
 
     def _backbone(self, problem: Problem) -> list[int] | None:
         """One sentence may hold a hard problem, so each call of the solver is within the limit."""
@@ -126,12 +124,13 @@ class FewestSentences:
         more_conflicts, more_visits = solver.effort()
         self._effort.spend(10 + len(assumptions) // 4 + (more_visits - visits) // _CONFLICT)
         self._effort.spend(_CONFLICT * (more_conflicts - conflicts))
-        return bool(answer)  # with no answer, the effort is spent and that has raised
+        assert answer is not None  # or else the effort ran out just above
+        return answer
 
     def _cores(self) -> list[Group]:
         """For each literal that follows, the solver names sentences. The fewest are kept."""
         variables = self._variables(self._left)
-        owners = [number for number, bounded in self._left.items() for _ in 2 * bounded]
+        owners = [n for n, bounded in self._left.items() for _ in 2 * bounded]  # of each bound
         problem = tuple(chain.from_iterable(self._left.values()))
         groups, numbering = encode_bounds(problem, size_of(problem))
         first = len(numbering.symbol)  # assuming first + n switches sentence n on

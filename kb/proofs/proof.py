@@ -63,7 +63,7 @@ class Rule(str, Enum):
         return self.value
 
 
-EQUIVALENCES = tuple(Rule)[tuple(Rule).index(Rule.COMMUTATIVITY) :]
+EQUIVALENCES = tuple(Rule)[tuple(Rule).index(Rule.COMMUTATIVITY) :]  # the last group above
 
 
 class Step(NamedTuple):

@@ -11,7 +11,7 @@ from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Solver
 from logicagent.kb.sat.tseitin import Bounded, Encoder
 
-_WIDE = 16  # literals in a count, beyond which it is slow to put to the solver
+WIDE = 16  # literals in a count, beyond which it is slow to put to the solver
 
 
 @lru_cache(maxsize=4096)
@@ -40,7 +40,7 @@ def _wide_count(problem: Problem) -> int | None:
     wide = [
         i
         for i, (low, high, literals) in enumerate(problem)
-        if len(literals) > _WIDE and (low > 1 or high < len(literals))
+        if len(literals) > WIDE and (low > 1 or high < len(literals))
     ]
     return wide[0] if len(wide) == 1 else None
 

@@ -6,6 +6,7 @@ solver names the selectors that it used, and leaving each out in turn makes that
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -22,19 +23,19 @@ class Core(NamedTuple):
 
 def find_core(groups: Sequence[Clauses], given: Clauses, visits: int | None = None) -> Core | None:
     """Clausess that contradict `given`, or None if all of them together do not. The last are spared
-    first. The core is minimal, unless the solver is `limited` to so many `visits` and gives up."""
+    first. The core is minimal, unless `visits` limits how many variables the solver may set."""
     first = max(map(abs, set(chain.from_iterable(chain(given, *groups)))), default=0) + 1
     solver = Solver(given)
     solver.add([[*clause, -on] for on, group in enumerate(groups, first) for clause in group])
-    satisfiable = solver.satisfiable if visits is None else solver.limited(visits)
-    needed, untried = [], list(range(first, first + len(groups)))
+    satisfiable = partial(_within_limits, solver, visits) if visits else solver.satisfiable
+    needed, untried = [], list(range(first, first + len(groups)))  # selectors
     with suppress(LimitError):
         if satisfiable(untried):
             return None
         untried = _used(solver, untried)
-        if len(groups) > 1000 + 2 * len(untried):  # each call would set much that is of no use
+        if len(groups) > 1000 + 2 * len(untried):  # or each call would set needless variables
             return _among([on - first for on in untried], groups, given, visits)
-        if visits is not None:  # a call for each would set all that come before it
+        if visits:  # give up at once if the selectors alone would use them up
             limits.require(len(untried) ** 2 // 2, visits, "selectors to set")
         while untried:
             if satisfiable(untried[:-1]):
@@ -43,6 +44,14 @@ def find_core(groups: Sequence[Clauses], given: Clauses, visits: int | None = No
             else:
                 untried = _used(solver, untried)
     return Core([on - first for on in untried + needed[::-1]], minimal=not untried)
+
+
+def _within_limits(solver: Solver, visits: int, selectors: Sequence[int]) -> bool:
+    limits.require(solver.effort()[1], visits, "variables set")
+    answer = solver.satisfiable_within(limits.CORE_CONFLICTS, selectors)
+    if answer is None:
+        raise LimitError(f"more than {limits.CORE_CONFLICTS:,} conflicts in one call")
+    return answer
 
 
 def _used(solver: Solver, selectors: list[int]) -> list[int]:

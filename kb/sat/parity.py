@@ -41,7 +41,7 @@ class Equation(NamedTuple):
 def consequences(clauses: Clauses, assumptions: Sequence[int]) -> list[Clause]:
     """New clauses that follow from these. Where the assumptions hold, they say that there is no
     model, or give a variable's value, or make two variables equal or opposite."""
-    if len(clauses) > limits.PARITY_CLAUSES:
+    if sum(map(len, clauses)) > limits.PARITY_LITERALS:
         return []
     equations = dict.fromkeys(_equations(clauses, assumptions))
     try:

@@ -1,7 +1,7 @@
 """For a hard call: two settings of CaDiCaL take turns, so that neither's weakness is fatal.
 
-Its *stable* mode seldom restarts, and is the quicker on most input. Its default restarts often,
-and on some input, such as the ordering principle, takes a moment where the other takes minutes.
+The *stable* one seldom restarts, and is the quicker on most input. The *focused* one restarts
+often. On some input, such as an ordering with no least element, it is quicker by far.
 """
 
 import sys
@@ -19,15 +19,19 @@ _TURN = 10_000  # conflicts: about a tenth of a second
 
 class Portfolio:
     def __init__(self) -> None:
-        self._order = [_Member()] + 15 * [_Member(stabilizeonly=1)]
+        focused = _Member(stabilize=0)
+        stable = _Member(stabilizeonly=1, shrink=0)  # to shrink learnt clauses slows pigeonholes
+        self._order = [focused] + 7 * [stable]
 
     def solve(self, clauses: Clauses, assumptions: Sequence[int]) -> tuple[bool, Any]:
         """Whether there is a model, and python-sat's solver that has it or the core.
         The list of clauses may grow from one call to the next."""
-        members = cycle(self._order)
-        while (answer := (member := next(members)).take_turn(clauses, assumptions)) is None:
+        turns = cycle(self._order)
+        while True:
+            member = next(turns)
+            if (answer := member.take_turn(clauses, assumptions)) is not None:
+                return answer, member.solver
             progress.done["conflicts"] += _TURN
-        return answer, member.solver
 
 
 class _Member:

@@ -5,15 +5,13 @@ from collections.abc import Callable, Container, Iterable, Sequence
 
 from pysat.solvers import Minicard, Minisat22
 
-from logicagent import limits
-from logicagent.errors import LimitError
 from logicagent.kb.sat import parity
 from logicagent.kb.sat.bounds import Problem, encode_bounds
 from logicagent.kb.sat.portfolio import Portfolio
 
 Satisfiable = Callable[[Sequence[int]], bool]  # under these assumptions
 
-_QUICK = 2_000  # conflicts: a few hundredths of a second
+_QUICK = 20_000  # conflicts: about a tenth of a second
 
 
 class Solver:
@@ -46,23 +44,12 @@ class Solver:
         answer = self._search(conflicts, assumptions)
         if answer is None and (learnt := parity.consequences(self._clauses, assumptions)):
             self.add(learnt)
-            return self._search(_QUICK, assumptions)
+            return self._search(min(conflicts, _QUICK), assumptions)
         return answer
 
-    def limited(self, visits: int) -> Satisfiable:
-        """A `satisfiable` that gives up with a LimitError: at a hard call, or once its calls have
-        set so many variables in all."""
-
-        def satisfiable(assumptions: Sequence[int]) -> bool:
-            limits.require(self.effort()[1], visits, "variables set")
-            answer = self.satisfiable_within(limits.CORE_CONFLICTS, assumptions)
-            if answer is None:
-                raise LimitError(f"more than {limits.CORE_CONFLICTS:,} conflicts in one call")
-            return answer
-
-        return satisfiable
-
     def _search(self, conflicts: int, assumptions: Sequence[int]) -> bool | None:
+        """None if Minisat meets that many conflicts. Expecting an interrupt keeps python-sat from
+        catching Ctrl-C itself."""
         self._last = self._solver
         self._solver.conf_budget(conflicts)
         answer: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
@@ -93,7 +80,7 @@ class Solver:
         assumptions: Sequence[int] = (),
         satisfiable: Satisfiable | None = None,
     ) -> list[int] | None:
-        """The literals on these variables that hold in every model; None if none.
+        """The literals on these variables that hold in every model; None if there is no model.
         A caller that limits the effort gives its own `satisfiable`."""
         satisfiable = satisfiable or self.satisfiable
         if not satisfiable(assumptions):

@@ -58,6 +58,6 @@ def test_a_hard_search_shows_progress_until_ctrl_c(tmp_path):
 def test_a_hard_call_needs_no_thread_in_a_browser(monkeypatch):
     monkeypatch.setattr(sys, "platform", "emscripten")
     monkeypatch.delattr("threading.Thread.start")
-    solver = Solver(PHP(7).clauses)
-    assert solver.satisfiable_within(2_000) is None
-    assert not solver.satisfiable()
+    monkeypatch.setattr("logicagent.kb.sat.solver._QUICK", 1)
+    solver = Solver(PHP(6).clauses)
+    assert not solver.satisfiable() and solver.effort()[0] < 100  # so it was CaDiCaL that answered

@@ -60,7 +60,7 @@ def test_parity_gives_up_at_its_limit(monkeypatch):
     assert parity.consequences(triangle, []) == []
 
 
-@pytest.fixture(params=["parity", "default", "stable"])
+@pytest.fixture(params=["parity", "focused", "stable"])
 def all_hard(request, monkeypatch):
     """Each call is taken to be hard, and is answered after elimination, or by either CaDiCaL."""
     search, turn = Solver._search, portfolio._Member.take_turn
@@ -125,10 +125,24 @@ def test_a_core_that_is_cut_short_is_still_enough():
     for _ in range(200):
         groups = groups_of(rng)
         if not solutions(list(chain(*groups))):
-            core = find_core(groups, [], rng.randrange(60))
+            core = find_core(groups, [], rng.randrange(1, 60))
             assert not solutions([clause for i in core.positions for clause in groups[i]])
             short += not core.minimal
     assert short > 10
+
+
+def test_a_hard_call_can_be_interrupted_and_put_again(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    kb = KnowledgeBase(Symbol("On") >> each for each in puzzles.pigeonholes(5))
+    monkeypatch.setattr("logicagent.kb.sat.solver._QUICK", 1)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("concurrent.futures.Future.result", interrupt)
+        kb.verdict("On")
+    assert kb.verdict("On") is Verdict.REFUTED
+    kb.retract(kb.sentences[0])
+    assert kb.verdict("On") is Verdict.UNKNOWN
 
 
 def test_long_parity_chains():
@@ -158,10 +172,10 @@ def test_entailed_literals_equal_brute_force(sentences):
     check_entailed(sentences)
 
 
-@pytest.mark.parametrize("visits", [0, 50])
-def test_entailed_literals_of_counts(visits, monkeypatch):
+@pytest.mark.parametrize("allowed", [1, 200])
+def test_entailed_literals_of_counts(allowed, monkeypatch):
     """Bounds may be out of reach, and a symbol may be counted twice."""
-    monkeypatch.setattr(entailed, "_VISITS", visits)
+    monkeypatch.setattr(entailed, "_MODELS", allowed)
     rng = Random(5)
 
     def count():
