@@ -22,7 +22,7 @@ class Core(NamedTuple):
 
 
 def find_core(groups: Sequence[Clauses], given: Clauses, visits: int | None = None) -> Core | None:
-    """Clausess that contradict `given`, or None if all of them together do not. The last are spared
+    """Groups that contradict `given`, or None if all of them together do not. The last are spared
     first. The core is minimal, unless `visits` limits how many variables the solver may set."""
     first = max(map(abs, set(chain.from_iterable(chain(given, *groups)))), default=0) + 1
     solver = Solver(given)
