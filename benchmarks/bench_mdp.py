@@ -10,9 +10,10 @@ from unittest.mock import patch
 
 import numpy as np
 from harness import Row, timed_cli, timed_process
-from mdp_models import dense, garnet, inventory, maze, tandem
+from mdp_models import dense, drifting, garnet, inventory, maze, tandem
 from mdp_peers import ERROR, compare
 
+from logicagent.worlds.gridworld import Grid
 from logicagent.worlds.lake import Lake
 
 PEER_SCRIPT = """
@@ -40,28 +41,34 @@ def from_a_file(seed: int, folder: Path) -> Row:
     return Row("100×100 maze with costs, from a CSV", "CLI", seconds, "QuantEcon", peer_seconds)
 
 
-def large_grid(seed: int, folder: Path) -> Row:
-    cells = np.full((300, 300), ".", object)
-    cells[1::2, 1::2][np.random.default_rng(seed).random((150, 150)) < 0.4] = "#"
-    cells[0, 0] = "+1"
-    np.savetxt(folder / "grid.txt", cells, "%s")
-    seconds, printed = timed_cli("solve", "grid", "--map", folder / "grid.txt")
+def large_grid(seed: int, folder: Path) -> Iterator[Row]:
+    rng, cells, path = np.random.default_rng(seed), np.full((300, 300), ".", object), folder / "map"
+    cells[1::2, 1::2][rng.random((150, 150)) < 0.1] = "#"
+    cells[0, rng.choice(300, 2, replace=False)] = "+1", "-1"
+    np.savetxt(path, cells, "%s")
+    seconds, printed = timed_cli("solve", "grid", "--map", path)
     assert "converged in" in " ".join(printed.split())
-    return Row("solve a 300×300 grid world, γ = 1", "CLI", seconds)
+    yield Row("solve a 300×300 grid world, γ = 1", "CLI", seconds)  # QuantEcon needs a discount
+    yield compare("300×300 grid world", Grid.load(path).mdp, 0.999, 2, [20, 50])
 
 
 def rows(seed: int) -> Iterator[Row]:
     """The settings that are left out are far from QuantEcon's best, and would take minutes."""
     walled = "300×300 maze with costs from 1 to 5", maze(seed, 300, 0.1), 0.999
-    yield compare(*walled, 2, [10, 30])
+    queues = "2 queues in tandem, 200×200", tandem(seed, 200, 2)
+    yield compare(*walled, 2, [100, 300, "pi"])
+    yield compare(*queues, 0.9999, 2, ["pi"])
     with patch("logicagent.planning.tabular.extra.has_numba", lambda: False):
-        yield replace(compare(*walled, None, [30]), note="without numba")
         lake = Lake.generate(300, seed=seed, rules="gymnasium").mdp
-        row = compare("300×300 lake, gymnasium rules", lake, 0.99, None, [10])
-        yield replace(row, note="without numba")
-    yield compare("100×100 maze with no walls", maze(seed, 100, 0), 0.99, 2, [10, 30, "pi"])
-    yield compare("2 queues in tandem, 200×200", tandem(seed, 200, 2), 0.9999, 2, [300, "pi"])
-    yield compare("2 queues in tandem, 200×200", tandem(seed, 200, 2), 0.99, 2, [100, 300, "pi"])
+        for *work, setting in [
+            (*walled, 100),
+            (*queues, 0.9999, "pi"),
+            ("300×300 lake, gymnasium rules", lake, 0.99, 10),
+        ]:
+            yield replace(compare(*work, None, [setting]), note="without numba")
+    yield compare("100×100 maze with no walls", maze(seed, 100, 0), 0.99, 2, [10, 30, 100, "pi"])
+    yield compare("50×50 maze", maze(seed, 50, 0.1), 0.99, 2, [10, 30, 100, "pi"])
+    yield compare(*queues, 0.99, 2, [100, 300, "pi"])
     yield compare("3 queues in tandem, 30×30×30", tandem(seed, 30, 3), 0.999, 2, [100, 300])
     yield compare("inventory of 5,000 × 20 orders", inventory(seed, 5000), 0.999, 2, [100, "pi"])
     for gamma in 0.9, 0.999:
@@ -70,6 +77,9 @@ def rows(seed: int) -> Iterator[Row]:
     for shape in (1500, 4, 1), (1500, 4, 0.3), (300, 30, 1), (80, 100, 1), (50, 4, 1):
         work = "dense, {:,} states × {} actions, {:.0%} filled".format(*shape)
         yield compare(work, dense(seed, *shape), 0.99, 1, [2, 5, 20, "pi"])
+    for states in 1000, 200:
+        work = f"dense and slow to mix, {states:,} states × 4 actions"
+        yield compare(work, drifting(seed, states), 0.999, 1, [20, 100, "pi"])
     with TemporaryDirectory() as folder:
         yield from_a_file(seed, Path(folder))
-        yield large_grid(seed, Path(folder))
+        yield from large_grid(seed, Path(folder))

@@ -25,8 +25,11 @@ def quantecon_times(mdp, gamma, settings, repeat):
         peer = DiscreteDP(mdp.reward, csr_matrix(table.scipy), gamma, mdp.state, mdp.action)
     peer.solve("mpi", max_iter=1)
     for k in settings:
-        method = {"method": "pi"} if k == "pi" else {"method": "mpi", "k": k, "epsilon": 2 * ERROR}
-        seconds, found = timed(partial(peer.solve, max_iter=10**4, **method), repeat)
+        if k == "pi":  # it never stops if two actions tie, so it keeps its own limit of rounds
+            work = partial(peer.solve, "pi")
+        else:
+            work = partial(peer.solve, "mpi", k=k, epsilon=2 * ERROR, max_iter=10**4)
+        seconds, found = timed(work, repeat)
         yield seconds, "QuantEcon (pi)" if k == "pi" else f"QuantEcon (k={k})", found.v
 
 

@@ -48,6 +48,7 @@ SHAPES = {
     "random": lambda rng: rng.integers(800, size=(800, 3)),
     "small dense": lambda rng: np.tile(np.arange(40), (40, 1)),
     "dense": lambda rng: np.tile(np.arange(160), (160, 1)),
+    "dense band": lambda rng: (np.arange(620)[:, None] + np.arange(-95, 96)).clip(0, 619),
     "half dense": lambda rng: rng.integers(160, size=(160, 90)),
 }
 
@@ -133,3 +134,21 @@ def test_tiny_values_keep_their_digits(sides, gamma, either_install):
     mdp = model(rng, lattice(*sides), lambda rng, size: np.arange(size) == 0, ends=0)
     exact = solve(mdp, gamma, "pi").value
     assert solve(mdp, gamma, "fast").value == pytest.approx(exact, rel=1e-4, abs=0)
+
+
+def test_rounding_errors_that_circle_do_not_keep_it_going():
+    """On a line the chain has period 2, so sweeps hardly damp an error that alternates."""
+    for seed in range(40):
+        mdp = model(np.random.default_rng(seed), lattice(115), REWARDS["prizes and costs"], ends=0)
+        assert solve(mdp, 0.99999, "fast", max_iterations=300).converged
+
+
+def test_a_state_to_which_all_others_lead_does_not_fill_the_factors(either_install):
+    """A forest that burns down one year in ten. Filled factors would take 20 GB."""
+    n, pairs = 50_000, np.arange(50_000)
+    targets = np.append(np.minimum(pairs + 1, n - 1), 0 * pairs)
+    table = csr_array((np.repeat([0.9, 0.1], n), (np.tile(pairs, 2), targets)))
+    mdp = MDP.from_pairs(pairs, 0 * pairs, table, pairs > 0)
+    young = 0.9 * 0.99 / (1 - 0.99)  # each later year pays, unless the one before it burned
+    for method in "pi", "fast":
+        assert solve(mdp, 0.99, method).value[0] == pytest.approx(young, abs=1e-7)

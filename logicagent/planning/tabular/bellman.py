@@ -12,8 +12,8 @@ Policy: TypeAlias = Ints  # for each state, the number of the state-action pair 
 THETA = 1e-7  # the error allowed in a value, unless the caller says otherwise
 TIE = 1e-12  # relative, never absolute: far from a reward, all that matters is tiny
 ROUNDING = 4 * float(np.finfo(float).eps)
-SMALL = 3_000  # states that are solved in less time than numba takes to load
-WIDEST = 16  # actions of a state, or successors, that Gauss-Seidel's tables may have
+SMALL = 3_000  # states, up to which a model is solved in far less time than numba takes to load
+WIDEST = 16  # the most actions, or successors, of a state in Gauss-Seidel's tables
 
 
 def action_values(mdp: MDP, value: Floats, gamma: float) -> Floats:
@@ -91,11 +91,13 @@ def error_bound(residual: float, value: Floats, horizon: float) -> float:
     return float((residual + ROUNDING * np.abs(value).max()) * horizon)
 
 
-def has_converged(old: Floats, new: Floats, gamma: float, theta: float) -> bool:
+def has_converged(
+    old: Floats, new: Floats, gamma: float, theta: float, rounding: float = ROUNDING
+) -> bool:
     """Is the error below `theta`, and has every value stopped growing, however tiny it is?"""
     change, size = np.abs(new - old).max(), np.abs(new)
     allowed = theta * (1 - gamma) if gamma < 1 else theta
-    if change > max(allowed, ROUNDING * size.max()):
+    if change > max(allowed, rounding * size.max()):
         return False
     return bool((size - np.abs(old) <= max(theta, TIE) * size).all())
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from logicagent.planning.tabular import bellman
-from logicagent.planning.tabular.sparse import Floats, Ints, Table
+from logicagent.planning.tabular.sparse import Floats, Ints, Matrix, Table
 
 Solver = Callable[[Floats], Floats]  # from rewards to values
 
@@ -31,21 +31,21 @@ def chain_values(chain: Table, reward: Floats, gamma: float) -> Floats:
     return eliminate(chain, reward, gamma)
 
 
-def eliminate(chain: Table, reward: Floats, gamma: float) -> Floats:
+def eliminate(chain: Matrix, reward: Floats, gamma: float) -> Floats:
     """The solution by Gaussian elimination.
 
     The system is diagonally dominant, so it needs no pivoting, and tiny values keep their digits.
     LAPACK and SuperLU see that only in its transpose.
     """
     n = len(reward)
+    if not isinstance(chain, Table):  # all states are a few steps apart, so no value is tiny
+        return np.asarray(np.linalg.solve(np.eye(n) - gamma * chain, reward))
     if n <= DENSE_STATES:
         return _inverse(gamma * chain.toarray()) @ reward
     if not chain.large:
         return _by_blocks(chain, reward, gamma)
     if chain.dense:
-        from scipy.linalg import lu_factor, lu_solve
-
-        return np.asarray(lu_solve(lu_factor((np.eye(n) - gamma * chain.matrix).T), reward, 1))
+        return eliminate(chain.matrix, reward, gamma)
     return factorised(chain, gamma)(reward)
 
 
@@ -95,13 +95,15 @@ def _by_blocks(chain: Table, reward: Floats, gamma: float) -> Floats:
     return value
 
 
-def elimination_cost(chain: Table) -> float:
+def elimination_cost(chain: Matrix) -> float:
     """Roughly how many sweeps take as long, or infinity if elimination would fill the matrix.
 
     It does not if the states can be numbered so that transitions keep to a band, as on a grid.
     """
-    n = chain.width
-    if chain.dense or not chain.large:
+    n: int = chain.shape[0]
+    if not isinstance(chain, Table) or chain.dense:
+        return 10 + n / 10
+    if not chain.large:
         return 20 + n / 4
     if (band := _band(chain, np.arange(n))) > 2 * n**0.5:
         from scipy.sparse.csgraph import reverse_cuthill_mckee
@@ -111,9 +113,11 @@ def elimination_cost(chain: Table) -> float:
 
 
 def _band(chain: Table, number: Ints) -> float:
-    """How far apart the numbers are, in nine of ten transitions. Those to a hub fill nothing."""
+    """How far apart the numbers are in a transition, but for a few, and those to a hub."""
     apart = np.abs(number[chain.rows] - number[chain.indices])
-    return float(np.quantile(np.where(np.isin(chain.indices, _hubs(chain)), 0, apart), 0.9))
+    apart[np.isin(chain.indices, _hubs(chain))] = 0
+    few = min(500 + 4 * chain.width**0.5, chain.nnz)  # they fill only a small corner
+    return float(np.quantile(apart, 1 - few / chain.nnz)) if few else 0
 
 
 def _hubs(chain: Table) -> Ints:

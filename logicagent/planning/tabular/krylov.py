@@ -12,13 +12,13 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import LinearOperator, bicgstab
 
 from logicagent.planning.tabular.equations import Solver, factorised
-from logicagent.planning.tabular.sparse import Floats, Ints, Table
+from logicagent.planning.tabular.sparse import Floats, Ints, Matrix, Table
 
 Sweeper = Callable[[Floats, Floats], Floats]  # from rewards and values to better values
 
 
 def solve(
-    chain: Table, reward: Floats, gamma: float, crude: Solver, error: float, steps: int
+    chain: Matrix, reward: Floats, gamma: float, crude: Solver, error: float, steps: int
 ) -> Floats | None:
     """The values, to this relative error, or None if so many steps come nowhere near."""
     system = LinearOperator(chain.shape, lambda v: v - chain @ (gamma * v), dtype=float)
@@ -31,9 +31,8 @@ def solve(
 
 
 def sweeper(chain: Table, gamma: float) -> Sweeper:
-    """Two plain sweeps, which stand in for `symmetric.sweeper` where there is no numba."""
-    scaled = gamma * chain.scipy
-    return lambda reward, value: reward + scaled @ (reward + scaled @ value)
+    """Two plain sweeps, which stand in for `symmetric.sweeper` where that is not to be had."""
+    return lambda reward, value: reward + chain @ (gamma * (reward + chain @ (gamma * value)))
 
 
 def groups(chain: Table, count: int) -> Ints:

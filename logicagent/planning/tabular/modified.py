@@ -7,7 +7,7 @@ import numpy as np
 
 from logicagent import progress
 from logicagent.planning.tabular import bellman
-from logicagent.planning.tabular.bellman import TIE
+from logicagent.planning.tabular.bellman import ROUNDING, TIE
 from logicagent.planning.tabular.extra import Extra
 from logicagent.planning.tabular.model import MDP, Floats
 from logicagent.planning.tabular.results import Solution
@@ -20,11 +20,18 @@ def modified_policy_iteration(
     table, policy = mdp.transition.matrix, np.full(mdp.n_states, -1)
     q = bellman.action_values(mdp, value, gamma) if value.any() else mdp.reward
     evaluate = RoughEvaluation(mdp, gamma, theta, extra)
+    least, rounding = np.inf, ROUNDING
     for rounds in range(1, limit + 1):
         progress.done["iterations"] += 1
         best = bellman.state_max(mdp, q)
-        if (done := bellman.has_converged(value, best, gamma, theta)) or rounds == limit:
+        # Rounding errors can circle for ever, so a round that gains nothing allows for more.
+        residual = np.abs(best - value).max()
+        if least <= residual <= TIE * np.abs(best).max():
+            rounding += ROUNDING
+        least = min(least, residual)
+        if (done := bellman.has_converged(value, best, gamma, theta, rounding)) or rounds == limit:
             break
+
         gap = best[mdp.state] - q
         before, policy = policy, bellman.first_pairs(mdp, gap == 0)
         if switched := np.count_nonzero(policy != before) / mdp.n_states:

@@ -5,7 +5,6 @@ A costly means may not help a policy that is still changing, so sweeps get a sha
 """
 
 from enum import Enum, auto
-from typing import Any
 
 import numpy as np
 
@@ -13,10 +12,9 @@ from logicagent.planning.tabular import bellman, equations
 from logicagent.planning.tabular.bellman import ROUNDING, SMALL
 from logicagent.planning.tabular.extra import Extra
 from logicagent.planning.tabular.model import MDP, Floats, Ints
-from logicagent.planning.tabular.sparse import Table
+from logicagent.planning.tabular.sparse import LARGE_COLUMNS, Matrix, Table
 
-SWEEPS = 50  # in a round, at most
-_SLOW = 200  # sweeps left to do, from which other means are worth trying
+_SLOW = 4  # rounds of sweeps left to do, from which other means are worth trying
 _STEPS = 50  # of BiCGSTAB in a round, at most
 _AFTER_FAILURE = 800  # sweeps, at most, that follow where BiCGSTAB does not converge
 _GROUP = 24  # states in a group, on a grid
@@ -33,12 +31,13 @@ class RoughEvaluation:
     def __init__(self, mdp: MDP, gamma: float, theta: float, extra: Extra) -> None:
         self.mdp, self.gamma, self.theta, self.extra = mdp, gamma, theta, extra
         self.means = Means.SWEEPS
+        self.sweeps = 10 if mdp.transition.dense else 50  # in a round, at most
         self.cost = np.inf  # of an elimination, in sweeps
         self.owed = 0.0  # sweeps, before the next costly means
         self.group: Ints | None = None
 
     def __call__(
-        self, chain: Any, reward: Floats, before: Floats, value: Floats, switched: float
+        self, chain: Matrix, reward: Floats, before: Floats, value: Floats, switched: float
     ) -> Floats:
         """A backup took the values from `before` to `value`, and this share of states switched.
 
@@ -51,52 +50,56 @@ class RoughEvaluation:
             return self._sweep(chain, reward, value, -1)[0]
         if self.owed <= 0 and self.means in (Means.KRYLOV, Means.GROUPS):
             error = min(0.01, max(10 * switched, 1e-5, target / largest / 10))
-            if (to_come := self._by_krylov(Table.of(chain), change, error)) is not None:
+            if (to_come := self._by_krylov(chain, change, error)) is not None:
                 return before + to_come
             self.means, self.owed = Means(self.means.value + 1), min(self.cost / 2, _AFTER_FAILURE)
         enough = max(first_span * switched / 30, target)
         value, span = self._sweep(chain, reward, value, enough)
-        self.owed -= SWEEPS
-        if span <= max(enough, 100 * target):
+        self.owed -= self.sweeps
+        if span <= enough:
             return value
-        rate = max(np.log(max(first_span / span, 1)) / SWEEPS, 1 - self.gamma)
+        rate = max(np.log(max(first_span / span, 1)) / self.sweeps, 1 - self.gamma)
         return self._after_slow_sweeps(chain, reward, value, np.log(span / target) / rate)
 
     def _sweep(
-        self, chain: Any, reward: Floats, value: Floats, enough: float
+        self, chain: Matrix, reward: Floats, value: Floats, enough: float
     ) -> tuple[Floats, float]:
         """Sweep until the span of the changes is small enough. Gives the values and that span."""
-        for number in range(1, SWEEPS + 1):
+        for number in range(1, self.sweeps + 1):
             old, value = value, chain @ (self.gamma * value)
             value += reward
-            if number % 4 == 2 and (span := np.ptp(change := value - old)) <= enough:
+            if number % 4 == 2 and np.ptp(value - old) <= enough:  # a look costs half a sweep
                 break
-        return value + bellman.extrapolation(change, self.gamma), float(span)
+        change = value - old
+        return value + bellman.extrapolation(change, self.gamma), float(np.ptp(change))
 
     def _after_slow_sweeps(
-        self, chain: Any, reward: Floats, value: Floats, sweeps_left: float
+        self, chain: Matrix, reward: Floats, value: Floats, sweeps_left: float
     ) -> Floats:
         """Move on from sweeps, or eliminate if that is due and quicker than those left to do."""
-        if self.means is Means.SWEEPS and sweeps_left > _SLOW:
-            self.cost = equations.elimination_cost(Table.of(chain))
+        if self.means is Means.SWEEPS and sweeps_left > _SLOW * self.sweeps:
+            self.cost = equations.elimination_cost(chain)
             self.means = Means.KRYLOV if self._suits_krylov(value) else Means.ELIMINATION
         elif self.means is Means.ELIMINATION and self.owed <= 0:
-            if self.cost == np.inf:  # but the policy has changed, so begin again
+            self.cost = equations.elimination_cost(chain)
+            if self.cost == np.inf:  # begin again, as the policy may have changed
                 self.means = Means.SWEEPS
-            elif sweeps_left - self.owed > self.cost:
+            elif sweeps_left - self.owed > self.cost:  # or it has long been due
                 self.owed = self.cost / 3
-                return equations.eliminate(Table.of(chain), reward, self.gamma)
+                return equations.eliminate(chain, reward, self.gamma)
         return value
 
     def _suits_krylov(self, value: Floats) -> bool:
-        """It needs scipy, and its errors would swamp any tiny values."""
-        table, size = self.mdp.transition, np.abs(value[~self.mdp.absorbing])
-        return table.large and not table.dense and bool(size.min() > 1e-6 * size.max())
+        """It pays only in a large model, and its errors would swamp any tiny values."""
+        size = np.abs(value[~self.mdp.absorbing])
+        return len(value) > LARGE_COLUMNS and bool(size.min() > 1e-6 * size.max())
 
-    def _by_krylov(self, chain: Table, reward: Floats, error: float) -> Floats | None:
+    def _by_krylov(self, chain: Matrix, reward: Floats, error: float) -> Floats | None:
         from logicagent.planning.tabular import krylov
 
-        n, gamma = chain.width, self.gamma
+        n, gamma = len(reward), self.gamma
+        if not isinstance(chain, Table):  # a dense one gains nothing by a preconditioner
+            return krylov.solve(chain, reward, gamma, np.copy, error, _STEPS)
         compiled = n > SMALL and self.extra.load("symmetric")
         sweep = (compiled or krylov).sweeper(chain, gamma)
         start: equations.Solver = np.zeros_like

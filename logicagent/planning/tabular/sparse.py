@@ -6,7 +6,7 @@ A classroom's model is solved sooner than scipy loads, and a browser has no scip
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,11 +51,11 @@ class Table:
     def nnz(self) -> int:
         return len(self.data)
 
-    @property
+    @cached_property
     def large(self) -> bool:
         return self.width > LARGE_COLUMNS or self.nnz > LARGE_ENTRIES
 
-    @property
+    @cached_property
     def dense(self) -> bool:
         """Is it so full that multiplying by its zeros too is quicker than skipping them?"""
         return self.nnz > max(1000, prod(self.shape) / 4)
@@ -73,11 +73,9 @@ class Table:
         return csr_array((self.data, self.indices, self.indptr), self.shape)
 
     @cached_property
-    def matrix(self) -> Any:
+    def matrix(self) -> "Matrix":
         """The form that is quickest to multiply and to take rows from."""
-        if self.dense:
-            return self.toarray()
-        return self.scipy if self.large else self
+        return self.toarray() if self.dense else self
 
     def toarray(self) -> Floats:
         """A table with no zeros shares its numbers with the result."""
@@ -89,7 +87,7 @@ class Table:
 
     def __matmul__(self, vector: Floats) -> Floats:
         if self.large or self.dense:
-            return np.asarray(self.matrix @ vector)
+            return np.asarray((self.matrix if self.dense else self.scipy) @ vector)
         products = self.data * vector[self.indices]
         return np.asarray(np.bincount(self.rows, products, len(self.indptr) - 1), float)
 
@@ -118,6 +116,9 @@ class Table:
         rows, columns = np.divmod(cells[sums != 0], self.width)
         starts = np.searchsorted(rows, np.arange(len(self.indptr)))
         return Table(sums[sums != 0], columns, starts, self.width)
+
+
+Matrix: TypeAlias = Table | Floats
 
 
 def _starts(lengths: Ints) -> Ints:
