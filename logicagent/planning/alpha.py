@@ -2,27 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
-from threadpoolctl import threadpool_limits
 
 from logicagent.errors import InputError
 from logicagent.planning import tabular
 from logicagent.planning.pomdp.beliefs import Dynamics, as_columns, batches, best_columns
 from logicagent.planning.pomdp.model import POMDP, Floats, Indices
 from logicagent.planning.tabular.model import MDP
+from logicagent.planning.threads import one_thread
 
 LONGEST_EPISODE = 10_000
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """The products are small. On a busy machine, BLAS threads spend the time waiting."""
-    with threadpool_limits(1, "blas"):
-        yield
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +67,9 @@ def qmdp(model: POMDP) -> AlphaPolicy:
 
 def horizon(discount: float, weight: float) -> int:
     """After so many steps, all that follows has at most this share of the weight."""
-    steps = math.log(weight) / math.log(discount) if 0 < discount < 1 else discount * 1e9
+    if discount == 1:
+        return LONGEST_EPISODE
+    steps = math.log(weight) / math.log(discount) if discount else 0
     return min(int(steps) + 1, LONGEST_EPISODE)
 
 

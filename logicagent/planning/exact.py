@@ -31,7 +31,7 @@ def value_formula(model: Any, policy: ArrayLike, state: int = 0) -> Any:
     chain = mdp.transition[pairs].scipy
     reached = breadth_first_order(chain, state, return_predecessors=False)
     absorbing = (chain.diagonal() > 0) & (np.diff(chain.indptr) == 1) & (mdp.reward[pairs] == 0)
-    reached = np.append(state, reached[1:][~absorbing[reached[1:]]])  # which are worth 0
+    reached = reached[~absorbing[reached] | (reached == state)]  # the others are worth 0
     advice = "an exact formula is for small models"
     limits.require(len(reached), limits.EXACT_FORMULA_STATES, "states can be reached", advice)
     p, p_scale = _as_integers(chain[reached][:, reached].toarray())

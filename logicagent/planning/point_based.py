@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from logicagent.errors import InputError
-from logicagent.planning.alpha import AlphaPolicy, one_thread, qmdp
+from logicagent.planning.alpha import AlphaPolicy, qmdp
 from logicagent.planning.pomdp.beliefs import Dynamics
 from logicagent.planning.pomdp.lower_bound import LowerBound
 from logicagent.planning.pomdp.model import POMDP
 from logicagent.planning.pomdp.upper_bound import UpperBound
+from logicagent.planning.threads import one_thread
 
 _LOWER_SHARE = 3  # seconds for each one of the upper bound, since only the lower gives a policy
 

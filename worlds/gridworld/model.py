@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from logicagent import limits
 from logicagent.source import Source
 from logicagent.worlds.grid import Board, Square
-from logicagent.worlds.gridworld.maps import START, WALL, map_source, read_map
+from logicagent.worlds.gridworld.maps import FREE, START, WALL, map_source, read_map
 from logicagent.worlds.lake import lake
 from logicagent.worlds.options import check_range
 
@@ -104,7 +104,7 @@ class Grid:
         return self.mdp.r(next_state, state, action)
 
     def board(self) -> Board:
-        signs = {at: _spelled(cell) for at, cell in self.cells.items() if cell != "."}
+        signs = {at: _spelled(cell) for at, cell in self.cells.items() if cell != FREE}
         legend = {START: "the start", WALL: "a wall"}
         legend = {sign: meaning for sign, meaning in legend.items() if sign in signs.values()}
         for reward in sorted(set(self.exits.values()), reverse=True):

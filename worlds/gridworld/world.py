@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from os import PathLike
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from logicagent import limits
 from logicagent.errors import InputError
@@ -13,6 +13,9 @@ from logicagent.worlds import Board, Knowledge, Rules, Square, TabularGoal, Worl
 from logicagent.worlds.grid import name
 from logicagent.worlds.gridworld.model import GAMMA, NOISE, STEP_REWARD, Grid
 from logicagent.worlds.options import check_action, check_range
+
+if TYPE_CHECKING:
+    from logicagent.planning.tabular.model import MDP
 
 Known = Knowledge[Square, str, Square]
 
@@ -89,7 +92,7 @@ class GridWorld(World[Square, str]):
         return lambda seed: copy(fresh)._seeded(seed)
 
     @property
-    def mdp(self) -> Any:
+    def mdp(self) -> "MDP":
         return self.grid.mdp
 
     def percept(self) -> Square:

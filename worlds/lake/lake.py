@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 GAMMA = 0.9
 NOTATIONS = {"qmul": "&.#$", "gymnasium": "SFHG"}  # start, ice, hole, goal
 _TILES = "".join(NOTATIONS.values())
+LEGEND = {"S": "the start", "H": "a hole", "G": "the goal"}
 MOVES = {"Up": (0, 1), "Left": (-1, 0), "Down": (0, -1), "Right": (1, 0)}
 
 

@@ -29,12 +29,11 @@ def lake_mdp(lake: Lake) -> MDP:
     state, action = np.divmod(np.arange(4 * n, dtype=np.int32), 4)
     is_goal = np.zeros(n)
     is_goal[goals] = 1
-    if lake.ice.absorbing:
+    if lake.ice.absorbing:  # acting on a goal pays; otherwise entering one does
         return MDP(state, action, transition, is_goal[state], action_names=lake.ice.actions)
     enters = (is_goal[target] > is_goal[:, None]).repeat(4, axis=0)
     pairs, ways = np.nonzero(enters)
     starts = np.append(0, np.bincount(pairs, minlength=4 * n).cumsum())
     payoff = Table(np.ones(len(pairs)), target[pairs // 4, ways], starts, n)
-    return MDP(
-        state, action, transition, (chance * enters).sum(axis=1), payoff, None, lake.ice.actions
-    )
+    reward = (chance * enters).sum(axis=1)
+    return MDP(state, action, transition, reward, payoff, action_names=lake.ice.actions)

@@ -37,7 +37,8 @@ class ClearRules(Rules[Percept, str, Square]):
         if lake.tiles[state] == "G":
             yield COLLECT
         reason = f"follow the optimal policy for γ = {self.gamma}"
-        yield TabularGoal(reason, lake.mdp, self.gamma, state, lake.ice.actions, self._shown, 0)
+        actions, shown = lake.ice.actions, self._shown
+        yield TabularGoal(reason, lake.mdp, self.gamma, state, actions, shown, worthless=0)
 
     def dangers(self, known: Known) -> dict[Square, Formula]:
         around = filter(None, (self.destination(known, action) for action in MOVES))

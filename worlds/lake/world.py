@@ -11,7 +11,7 @@ from logicagent.errors import InputError
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Square, World, grid
 from logicagent.worlds.lake.fog import FogRules, H
-from logicagent.worlds.lake.lake import GAMMA, Lake, step
+from logicagent.worlds.lake.lake import GAMMA, LEGEND, Lake, step
 from logicagent.worlds.lake.rules import ClearRules, Percept
 from logicagent.worlds.options import check_action, check_range, chosen_map, seed_or_fresh
 
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
 
 Map = Lake | str | PathLike[str] | Iterable[Iterable[str | bytes]]
-_LEGEND = {"S": "the start", "H": "a hole", "G": "the goal"}
 _STUCK = "the planner gives up where no way over the ice leads to a goal"
 _STUCK_IN_FOG = (
     "the cautious agent gives up when no new tile within reach is proved safe, as it never "
@@ -141,9 +140,9 @@ class LakeWorld(World[Percept, str]):
         return self.tile(symbol.index) == "H" if symbol.stem is H else None
 
     def board(self) -> Board:
-        signs = {square: sign for sign in _LEGEND for square in self.lake.squares(sign)}
+        signs = {square: sign for sign in LEGEND for square in self.lake.squares(sign)}
         public = {at: sign for at, sign in signs.items() if not (self.fog and sign == "H")}
-        return Board(*self.size, signs, public, _LEGEND)
+        return Board(*self.size, signs, public, LEGEND)
 
     def title(self) -> str:
         origin = self.origin and f" ({self.origin})"

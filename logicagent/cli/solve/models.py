@@ -87,10 +87,9 @@ def _model_of(world: World) -> tuple[Layout, float | None]:
     agent.perceive(percept)
     for goal in agent.strategy(agent.known, percept):
         if isinstance(goal, TabularGoal):
-            if goal.on_a_map:
-                return Map(
-                    goal.mdp, world.board(), goal.squares, goal.state, goal.actions
-                ), goal.gamma
-            return Layout(goal.mdp, goal.state, goal.actions), goal.gamma
+            if not goal.on_a_map:
+                return Layout(goal.mdp, goal.state, goal.actions), goal.gamma
+            drawn = Map(goal.mdp, world.board(), goal.squares, goal.state, goal.actions)
+            return drawn, goal.gamma
     cause = f"{type(world).__name__} has no model to solve"
     raise InputError(f"{cause}: give it an `mdp`, or let its goals() yield a TabularGoal")

@@ -17,8 +17,10 @@ _ARROWS = str.maketrans("^<v>", "↑←↓→")
 
 
 def read_policy(given: str, layout: Layout) -> Any:
-    """A policy as `evaluate` takes it, from the word uniform, from an action
-    to take always, or from a file: JSON, a map of arrows, or a state and an action on each line."""
+    """A policy as `evaluate` takes it, from the word uniform, an action to take always, or a file.
+
+    A file holds JSON, a map of arrows, or a state and an action on each line.
+    """
     if given.lower() == "uniform":
         return "uniform"
     deciding = [state for state in layout.states if layout.decides(state)]

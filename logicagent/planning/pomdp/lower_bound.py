@@ -58,7 +58,8 @@ class LowerBound:
         for self.round in count(1):
             layers = []
             # Every eighth round goes twice as deep, every sixteenth four times, and so on.
-            deeper = min(depth, _DEPTH) * (self.round & -self.round) // 4
+            power_of_two = self.round & -self.round  # the largest that divides it
+            deeper = min(depth, _DEPTH) * power_of_two // 4
             for beliefs in self._trials(max(depth, deeper), informed):
                 layers.append(beliefs[distinct(beliefs)])
                 yield
@@ -91,12 +92,12 @@ class LowerBound:
         for _ in range(depth):
             best, least = self.plans.best(beliefs)
             # A trial ends where the bound meets QMDP's, since nothing is left to gain there.
-            gains = (beliefs @ self.qmdp.T).max(axis=1) > least + 1e-9
-            if not gains.any():
+            going = (beliefs @ self.qmdp.T).max(axis=1) > least + 1e-9
+            if not going.any():
                 return
-            states, beliefs, guided = states[gains], beliefs[gains], guided[gains]
+            states, beliefs, guided = states[going], beliefs[going], guided[going]
             yield beliefs
-            greedy = [self.plans.kept[k].action for k in best[gains]]
+            greedy = [self.plans.kept[k].action for k in best[going]]
             chosen = np.where(guided, self.qmdp[:, states].argmax(axis=0), greedy)
             explore = self.random.random(len(chosen)) < _RANDOM_STEPS
             chosen[explore] = self.random.integers(actions, size=explore.sum())
@@ -130,7 +131,8 @@ class LowerBound:
         new = np.einsum("bs,bs->b", beliefs, vectors)
         gains = new > old + 1e-9 * abs(old)
         self.plans.used[sequels] = self.plans.used[current[~gains]] = self.round
-        for b in {(chosen[b], sequels[b].tobytes()): b for b in each[gains]}.values():
+        one_of_each = {(chosen[b], sequels[b].tobytes()): b for b in each[gains]}
+        for b in one_of_each.values():
             then = [self.plans.kept[k] for k in set(sequels[b].tolist())]
             self.plans.add(Plan(chosen[b], vectors[b].copy(), then), self.round)
             self.plan_count += 1

@@ -119,7 +119,8 @@ class UpperBound:
         for _ in range(100):
             arriving = flow @ arriving
             visits = visits + arriving
-        bound, chance, gap = rest + share * self.values[point], *np.zeros((2, len(taken)))
+        bound = rest + share * self.values[point]
+        chance, gap = np.zeros(len(taken)), np.zeros(len(taken))
         for part in batches(len(taken), len(self.model.states)):
             rows = self.dynamics.successors(branches, taken[part])
             chance[part], gap[part] = rows.sum(1), bound[part] - lower.plans.best(rows)[1]

@@ -24,7 +24,7 @@ from logicagent.planning.tabular.bellman import SMALL, THETA, Policy
 from logicagent.planning.tabular.equations import DENSE_STATES
 from logicagent.planning.tabular.extra import Extra
 from logicagent.planning.tabular.methods import MAX_ITERATIONS, Watcher
-from logicagent.planning.tabular.model import MDP, Floats, Ints
+from logicagent.planning.tabular.model import MDP, Floats, Ints, Mask
 from logicagent.planning.tabular.results import Solution, Sweep
 
 __all__ = [
@@ -66,23 +66,21 @@ def evaluate(
     mdp, start = given.model(model, gamma, theta, max_iterations, horizon), perf_counter()
     chances = given.chances(mdp, policy)
     sweeps = textbook.policy_evaluation(mdp, gamma, chances)
-    value, count, done = np.zeros(mdp.n_states), 0, True
-    if horizon is None and max_iterations is None:
-        value = textbook.policy_value(mdp.following(chances), np.arange(mdp.n_states), gamma)
-    if horizon:
-        value, count = methods.run(sweeps, horizon, on_sweep)[0].value, horizon
-    elif horizon is None and (theta is not None or max_iterations or on_sweep):
-        sweeps = methods.until_converged(sweeps, gamma, THETA if theta is None else theta)
-        last, done = methods.run(sweeps, max_iterations or MAX_ITERATIONS, on_sweep)
-        count = last.number
-        if done or max_iterations:
-            value = last.value
-        else:  # the caller set no limit, so wants the true values however slow sweeps are
-            done = True
-    if horizon is None:
-        bound = methods.evaluation_error(mdp.following(chances), gamma, value) if done else np.inf
-    else:
+    process, value, count, done = mdp.following(chances), np.zeros(mdp.n_states), 0, True
+    if horizon is not None:
+        if horizon:
+            value, count = methods.run(sweeps, horizon, on_sweep)[0].value, horizon
         bound = bellman.error_bound(0, value, horizon)
+    else:
+        if max_iterations is None:
+            value = textbook.policy_value(process, np.arange(mdp.n_states), gamma)
+        if theta is not None or max_iterations or on_sweep:
+            sweeps = methods.until_converged(sweeps, gamma, THETA if theta is None else theta)
+            last, settled = methods.run(sweeps, max_iterations or MAX_ITERATIONS, on_sweep)
+            count = last.number
+            if settled or max_iterations:  # a caller who set no limit keeps the exact values
+                value, done = last.value, settled
+        bound = methods.evaluation_error(process, gamma, value) if done else np.inf
     actions = textbook.actions_shown(mdp, chances, value, gamma)
     warning = "" if done else f"stopped at the limit of {count:,} iterations"
     facts = perf_counter() - start, "evaluation", warning, horizon
@@ -170,13 +168,7 @@ def solve(
             on_sweep(sweep)
             untimed.append(perf_counter() - paused)
 
-    dead = undiscounted.dead_ends(mdp) if gamma == 1 and horizon is None else np.zeros(0, bool)
-    if dead.any() and not dead_ends:
-        cause = "from there, no policy is sure to end the episode"
-        raise undiscounted.not_finite(mdp, int(dead.argmax()), cause)
-    if dead.any() and mdp.reward[dead[mdp.state]].max() > 0:
-        stopping = undiscounted.with_stopping(mdp, dead)
-        methods.by_policy_iteration(stopping, 1, stopping.first[:-1])  # raises on endless gain
+    dead = _dead_ends(mdp, dead_ends) if gamma == 1 and horizon is None else np.zeros(0, bool)
     pruned = undiscounted.avoiding(mdp, dead) if dead.any() else mdp
     if method == "vi":
         value = np.zeros(mdp.n_states) if initial is None else given.values(mdp, initial)
@@ -202,8 +194,20 @@ def _suitable(mdp: MDP, gamma: float) -> str:
     """Policy iteration is exact, and quick if its equations are few or, as on a grid, sparse."""
     table = mdp.transition
     few = mdp.n_states <= DENSE_STATES and not table.dense
-    sparse = mdp.n_states <= SMALL and table.nnz <= min(4 * len(mdp.state), 16 * SMALL)
-    return "pi" if gamma < 1 and (few or sparse) else "fast"
+    like_a_grid = table.nnz <= min(4 * len(mdp.state), 16 * SMALL)  # 4 outcomes of 4 actions
+    return "pi" if gamma < 1 and (few or (mdp.n_states <= SMALL and like_a_grid)) else "fast"
+
+
+def _dead_ends(mdp: MDP, allowed: bool) -> Mask:
+    """The states that are worth −∞ with no discount, if they are allowed."""
+    dead = undiscounted.dead_ends(mdp)
+    if dead.any() and not allowed:
+        cause = "from there, no policy is sure to end the episode"
+        raise undiscounted.not_finite(mdp, int(dead.argmax()), cause)
+    if dead.any() and mdp.reward[dead[mdp.state]].max() > 0:
+        stopping = undiscounted.with_stopping(mdp, dead)
+        methods.by_policy_iteration(stopping, 1, stopping.first[:-1])  # raises on endless gain
+    return dead
 
 
 def _first_policy(mdp: MDP, gamma: float, initial: ArrayLike | None, head_start: bool) -> Policy:
@@ -221,7 +225,7 @@ def _first_policy(mdp: MDP, gamma: float, initial: ArrayLike | None, head_start:
 
 
 def _load_libraries(mdp: MDP, gamma: float, method: str) -> None:
-    """Load what the method will need, so that `seconds` is for solving alone."""
+    """Load the parts of scipy that the method may need, so that `seconds` is for solving alone."""
     if mdp.transition.large and (gamma == 1 or method != "vi"):
         import_module("scipy.sparse.csgraph")
         import_module("scipy.sparse.linalg")

@@ -38,14 +38,14 @@ def eliminate(chain: Matrix, reward: Floats, gamma: float) -> Floats:
     LAPACK and SuperLU see that only in its transpose.
     """
     n = len(reward)
-    if not isinstance(chain, Table):  # all states are a few steps apart, so no value is tiny
-        return np.asarray(np.linalg.solve(np.eye(n) - gamma * chain, reward))
     if n <= DENSE_STATES:
-        return _inverse(gamma * chain.toarray()) @ reward
+        return _inverse(gamma * (chain.toarray() if isinstance(chain, Table) else chain)) @ reward
+    if not isinstance(chain, Table):
+        return _by_lapack(chain, reward, gamma)
     if not chain.large:
         return _by_blocks(chain, reward, gamma)
     if chain.dense:
-        return eliminate(chain.matrix, reward, gamma)
+        return _by_lapack(chain.toarray(), reward, gamma)
     return factorised(chain, gamma)(reward)
 
 
@@ -75,6 +75,14 @@ def factorised(chain: Table, gamma: float) -> Solver:
 def _inverse(weights: Floats) -> Floats:
     """Of I − weights."""
     return np.asarray(np.linalg.inv(np.eye(len(weights)) - weights.T).T)
+
+
+def _by_lapack(chain: Floats, reward: Floats, gamma: float) -> Floats:
+    """It may pivot, but in a dense chain all states are near a reward, so no value is tiny."""
+    from logicagent.planning.threads import one_thread
+
+    with one_thread():
+        return np.asarray(np.linalg.solve(np.eye(len(reward)) - gamma * chain, reward))
 
 
 def _by_blocks(chain: Table, reward: Floats, gamma: float) -> Floats:

@@ -15,6 +15,7 @@ NEARLY_1 = 1 - 1e-9
 
 
 def solve(mdp: MDP, gamma: float, theta: float, limit: int, extra: Extra) -> Solution:
+    """Work backward from any goals, and let modified policy iteration finish or confirm that."""
     if gamma == 1:
         return _undiscounted(mdp, theta, limit, extra)
     value, sweeps = np.zeros(mdp.n_states), 0

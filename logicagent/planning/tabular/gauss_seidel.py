@@ -15,8 +15,8 @@ from logicagent.planning.tabular.model import MDP, Floats, Mask
 
 BLOCK = 16  # states that are active or idle together
 _DEPTH = 50  # active layers, beyond which the front slows down: work so far ahead would be redone
-_SWEEPS = 1500  # about what a few exact evaluations cost
-_SWEEPS_PER_LAYER = 10  # a shallow model mixes quickly, and extrapolation finishes it sooner
+_SWEEPS = 1500  # at most, which is about what a few exact evaluations cost
+_SWEEPS_PER_LAYER = 10  # at most: a shallow model mixes quickly, so other sweeps finish it sooner
 _BUDGET = 20_000_000  # backups between chances for Ctrl-C
 
 
@@ -89,7 +89,10 @@ def reverse_graph(starts: Array, targets: Array) -> tuple[Array, Array, int]:
 
 @compiled
 def breadth_first(starts: Array, targets: Array, roots: Array, n: int) -> tuple[Array, ...]:
-    """Each node's rank, and where each layer ends. Nodes out of reach come before all."""
+    """Each node's rank, and where each layer ends. Nodes out of reach come first.
+
+    On the reversed graph those lead to no goal, so their values depend on no other node's.
+    """
     rank, order, layers = np.full(n, n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.int64)
     depth, count, at = 0, len(roots), 0
     rank[roots], order[:count], layers[0] = np.arange(count), roots, count

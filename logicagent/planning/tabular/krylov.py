@@ -13,6 +13,7 @@ from scipy.sparse.linalg import LinearOperator, bicgstab
 
 from logicagent.planning.tabular.equations import Solver, factorised
 from logicagent.planning.tabular.sparse import Floats, Ints, Matrix, Table
+from logicagent.planning.threads import one_thread
 
 Sweeper = Callable[[Floats, Floats], Floats]  # from rewards and values to better values
 
@@ -23,8 +24,8 @@ def solve(
     """The values, to this relative error, or None if so many steps come nowhere near."""
     system = LinearOperator(chain.shape, lambda v: v - chain @ (gamma * v), dtype=float)
     preconditioner = LinearOperator(chain.shape, crude, dtype=float)
-    size = np.linalg.norm(reward)  # scipy takes small numbers for a breakdown
-    with np.errstate(all="ignore"):
+    with one_thread(), np.errstate(all="ignore"):
+        size = np.linalg.norm(reward)  # scipy takes small numbers for a breakdown
         value = bicgstab(system, reward / size, rtol=error, maxiter=steps, M=preconditioner)[0]
         near = np.linalg.norm(reward / size - system @ value) < 0.1
     return size * value if near else None

@@ -158,12 +158,7 @@ class MDP:
         if n == 0 or states.max(initial=0) >= n:
             raise InputError(f"state {states.max(initial=0)} has no column among the {n} given")
         ends = np.flatnonzero(np.bincount(states, minlength=n) == 0)
-        table = Table(  # always a copy, since the model tidies its table in place
-            np.append(table.data, np.ones(len(ends))),
-            np.concatenate((table.indices, ends), dtype=np.int32),
-            np.concatenate((table.indptr, table.nnz + 1 + np.arange(len(ends))), dtype=np.int32),
-            n,
-        )
+        table = table.with_loops(ends)  # always a copy, since the model tidies its table in place
         states = np.concatenate((states, ends))
         actions, rewards = (np.concatenate((x, 0 * ends)) for x in (actions, rewards))
         key = states * (actions.max() + 1) + actions

@@ -1,4 +1,4 @@
-"""What the solvers give: a solution, the sweeps on the way to it, and one state's backup."""
+"""What the solvers give: a solution, and the sweeps on the way to it."""
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field

@@ -105,6 +105,16 @@ class Table:
         kept = np.repeat(rows, lengths)
         return Table(self.data[kept], self.indices[kept], _starts(lengths * rows), self.width)
 
+    def with_loops(self, states: Ints) -> "Table":
+        """A copy with one more row for each of these states, which is sure to lead to it."""
+        starts = self.nnz + 1 + np.arange(len(states))
+        return Table(
+            np.append(self.data, np.ones(len(states))),
+            np.concatenate((self.indices, states), dtype=np.int32),
+            np.concatenate((self.indptr, starts), dtype=np.int32),
+            self.width,
+        )
+
     def tidied(self) -> "Table":
         """With each row's columns in order, once each, and no zeros. It may use up this table."""
         if self.large:

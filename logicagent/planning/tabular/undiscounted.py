@@ -81,11 +81,7 @@ def avoiding(mdp: MDP, dead: Mask) -> MDP:
 def with_stopping(mdp: MDP, states: Mask) -> MDP:
     """These states alone, where a new first action stops. All other states become absorbing."""
     pairs, stops = np.flatnonzero(states[mdp.state]), np.flatnonzero(states)
-    rows, zeros = mdp.transition[pairs], np.zeros(len(stops), int)
-    starts = np.append(rows.indptr, rows.nnz + np.cumsum(zeros + 1))
-    table = Table(
-        np.append(rows.data, zeros + 1), np.append(rows.indices, stops), starts, rows.width
-    )
+    table, zeros = mdp.transition[pairs].with_loops(stops), np.zeros(len(stops), int)
     state, action = np.append(mdp.state[pairs], stops), np.append(mdp.action[pairs] + 1, zeros)
     reward = np.append(mdp.reward[pairs], zeros)
     return MDP.from_pairs(state, action, table, reward, state_names=mdp.state_names)

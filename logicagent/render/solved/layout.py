@@ -13,7 +13,7 @@ from logicagent.trace.events import key
 from logicagent.wording import listing
 from logicagent.worlds import Board, Square, World
 from logicagent.worlds.gridworld import Grid
-from logicagent.worlds.lake import Lake
+from logicagent.worlds.lake.lake import LEGEND, Lake
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular import Solution, Sweep
@@ -174,8 +174,7 @@ class LakeMap(Map):
     undecided = "no arrow, as the tile is worth 0"
 
     def __init__(self, lake: Lake) -> None:
-        legend = {"S": "the start", "H": "a hole", "G": "the goal"}
-        board = Board(lake.width, lake.height, {}, {}, legend)
+        board = Board(lake.width, lake.height, {}, {}, LEGEND)
         super().__init__(lake, board, {}, lake.start, lake.ice.actions)
         self.lake, self._states = lake, range(len(lake.tiles))
 
@@ -204,7 +203,8 @@ class LakeMap(Map):
         return self.lake.tiles[state : state + 1] in ("S", "F")
 
     def shown_policy(self, found: Solution | Sweep) -> Ints:
-        policy: Ints = (found.policy + 1) * (found.value != 0) + NO_ACTION
+        policy = found.policy.copy()
+        policy[found.value == 0] = NO_ACTION
         return policy
 
     def find(self, text: str) -> int:

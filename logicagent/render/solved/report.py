@@ -43,8 +43,9 @@ class Report:
         if self.formula is not None:
             yield from ("", "Under this policy, for any γ, the start is worth")
             formula = str(self.formula).replace("**", "^").replace("*", "·").replace("/", " / ")
-            indent = {"initial_indent": "  ", "subsequent_indent": "    "}
-            yield textwrap.fill(formula, 80, break_long_words=False, **indent)  # type: ignore[arg-type]
+            yield textwrap.fill(
+                formula, 80, initial_indent="  ", subsequent_indent="    ", break_long_words=False
+            )
 
     def latex(self) -> str:
         layout, progress = self.layout, self.progress

@@ -102,21 +102,19 @@ def _frames(progress: Progress, found: Solution) -> Iterator[dict[str, Any]]:
         yield {"title": "Before the first sweep", "words": "every value is 0", "value": zeros}
     for sweep in [*progress.kept[:_FRAMES], *progress.kept[_FRAMES:][-1:]]:
         row, skips = progress.rows[sweep.number - 1], sweep.number > _FRAMES
-        frame = {"title": f"{'Round' if in_rounds else 'Sweep'} {sweep.number}"}
+        source: dict[str, Any]
         if in_rounds:  # a round's own values choose the next policy
             source = {"from": _rounded(sweep.value), "improves": True}
         else:
             source = {"from": _rounded(sweep.previous) if skips else sweep.number - 1}
-        yield (
-            frame
-            | source
-            | {
-                "words": progress.words(row),
-                "value": _rounded(sweep.value),
-                "policy": layout.shown_policy(sweep).tolist(),
-                "teaches": row["arrows_changed"] > 0,
-            }
-        )
+        yield {
+            "title": f"{'Round' if in_rounds else 'Sweep'} {sweep.number}",
+            **source,
+            "words": progress.words(row),
+            "value": _rounded(sweep.value),
+            "policy": layout.shown_policy(sweep).tolist(),
+            "teaches": row["arrows_changed"] > 0,
+        }
 
 
 def _rounded(values: Floats) -> list[float]:
@@ -124,8 +122,9 @@ def _rounded(values: Floats) -> list[float]:
 
 
 def _board(layout: Layout) -> dict[str, Any]:
+    first = layout.key(layout.states[0] if layout.start is None else layout.start)
     if not isinstance(layout, Map):
-        return {"first": layout.key(layout.states[0] if layout.start is None else layout.start)}
+        return {"first": first}
     (xs, ys), squares = layout.window, layout.window.squares()
     return {
         "size": [len(xs), len(ys)],
@@ -135,5 +134,5 @@ def _board(layout: Layout) -> dict[str, Any]:
         "ends": [layout.key(each) for each in layout.states if not layout.decides(each)],
         "map_legend": layout.board.legend,
         "arrows": [layout.arrow(action) for action in range(len(layout.actions))],
-        "first": layout.key(layout.states[0] if layout.start is None else layout.start),
+        "first": first,
     }

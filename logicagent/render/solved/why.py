@@ -40,9 +40,8 @@ class Why:
             for each in self.backup.actions
         }
         q = {self.names[action]: worth for action, worth in self.backup.q.items()}
-        return {"state": self.layout.key(self.state), "q": q, "best": self.best} | {
-            "outcomes": outcomes
-        }
+        state = self.layout.key(self.state)
+        return {"state": state, "q": q, "best": self.best, "outcomes": outcomes}
 
     def blocks(self) -> list[Block]:
         actions = sorted(self.backup.actions, key=lambda each: -each.q)
