@@ -6,10 +6,10 @@ symbol of the reference, whether or not the student uses it. A symbol that only 
 a *helper*: a model is allowed if some values of the helpers make the rules true.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, permutations, product
+from itertools import chain, product
 from typing import NamedTuple
 
 from logicagent import limits
@@ -25,6 +25,8 @@ from logicagent.kb import (
     Sentence,
     Symbol,
     all_of,
+    satisfiable,
+    valid,
 )
 from logicagent.kb.answer import InconsistentError
 from logicagent.kb.knowledge_base import Told
@@ -122,9 +124,9 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
 
 
 def _is_about_cave(symbols: Sequence[Symbol]) -> bool:
-    """P[1,2] may be a pigeon in a hole, so a cave has a hazard together with its percept."""
+    """P[1,2] may be a pigeon in a hole, so a cave has at least two kinds of thing."""
     stems = {each.stem for each in map(standard_name, symbols) if square_of(each)}
-    return named_like_a_cave(symbols) and ({P, B} <= stems or {W, S} <= stems)
+    return named_like_a_cave(symbols) and len(stems) > 1
 
 
 def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, Symbol]:
@@ -150,24 +152,35 @@ def _undefined(kb: KnowledgeBase, helpers: Sequence[Symbol]) -> tuple[Symbol, ..
 
     One kind can differ between two models that agree on all else (Padoa's method): Cold, in
     Rain ⇒ Wet ∧ Cold. The other is a fact that the student made up, such as ¬Fire. It has one
-    value in every model, and not because ⇔ defines it by what is known.
+    value in every model, and not because it is defined by what is known.
     """
     copies = {each: Symbol(f"copy of {each.name}") for each in helpers}
     both = KnowledgeBase(kb, (each.formula.substitute(copies) for each in kb))
     free = {each for each in helpers if not both.entails(Iff(each, copies[each]))}
     facts = {each for each in helpers if kb.entails(each) or kb.entails(~each)}
-    definitions = list(_definitions(kb))
+    definitions = list(_definitions(kb, facts))
     while defined := {name for name, by in definitions if name in facts and facts.isdisjoint(by)}:
         facts -= defined
     return tuple(each for each in helpers if each in free or each in facts)
 
 
-def _definitions(kb: KnowledgeBase) -> Iterator[tuple[Symbol, Sequence[Symbol]]]:
-    """Each symbol that is one side of a ⇔, with the symbols of the other side."""
-    for part in (part for each in kb for part in operands(each.formula, And)):
-        for name, meaning in permutations(part.args, 2) if isinstance(part, Iff) else ():
-            if isinstance(name, Symbol) and meaning.symbols():
-                yield name, meaning.symbols()
+def _definitions(kb: KnowledgeBase, names: set[Symbol]) -> Iterator[tuple[Symbol, set[Symbol]]]:
+    """Each of these names that a sentence defines, with the symbols that it is defined by.
+    Sentences on the same symbols may do so together, as α ⇒ β and β ⇒ α do."""
+    groups: dict[frozenset[Symbol], list[Formula]] = defaultdict(list)
+    for sentence in kb:
+        for part in operands(sentence.formula, And):
+            groups[frozenset(part.symbols())].append(part)
+    for symbols, parts in groups.items():
+        for name in names & symbols:
+            if any(_defines(each, name) for each in (*parts, all_of(parts))):
+                yield name, set(symbols - {name})
+
+
+def _defines(formula: Formula, name: Symbol) -> bool:
+    """Whether the other symbols always leave `name` just one value, and not always the same."""
+    if_true, if_false = (formula.substitute({name: value}) for value in (TRUE, FALSE))
+    return valid(if_true ^ if_false) and satisfiable(if_true) and satisfiable(if_false)
 
 
 def _cave(names: Iterable[Symbol]) -> list[Symbol]:

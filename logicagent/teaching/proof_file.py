@@ -18,7 +18,7 @@ from typing import NamedTuple
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.formats.comments import content
 from logicagent.kb.proofs.proof import Rule
-from logicagent.kb.syntax.formula import FALSE, Formula, any_of
+from logicagent.kb.syntax.formula import FALSE, Formula, Symbol, any_of
 from logicagent.kb.syntax.parse import parse_line
 from logicagent.source import Line, Source
 from logicagent.teaching.proof_reasons import Reason, masked, reasons_in
@@ -57,6 +57,7 @@ _CLOSING = re.compile(
     re.IGNORECASE,
 )
 _WORDS = re.compile(r"\s*[^\W\d]+(?:[ ,.:!']+[^\W\d]+)+[.:!]?\s*|\s*[^\W\d]+:\s*")
+_NEGATIVE = re.compile(r"\b(?:not|cannot|false|unknown)\b|n't\b", re.IGNORECASE)
 _CONNECTIVE = re.compile("[¬~∧∨⊕⇒⇔→↔]|[=-]>")
 # Rows of a Markdown table, with a cell for the number or without, and of a LaTeX table. The groups
 # are the borders of the cells.
@@ -104,7 +105,7 @@ def read(source: Source, goal: Formula | None = None, kb: Collection[Formula] = 
     headings = []
     lines = map(_without_borders, content(source))
     body = [line for line in lines if not _ORNAMENT.fullmatch(line.text.strip())]
-    closing = _closing(body[-1], body[:-1]) if body else None
+    closing = _closing(body[-1]) if body else None
     for line in body if closing is None else body[:-1]:
         if found := _NUMBER.match(line.text):
             if int(found[2]) in numbered:
@@ -118,20 +119,30 @@ def read(source: Source, goal: Formula | None = None, kb: Collection[Formula] = 
         raise source.error("there are no numbered lines, such as: 1. A => B  premise")
     depths = _depths([found for _, found in numbered.values()])
     claims = [_claim(*each, depth, kb) for each, depth in zip(numbered.values(), depths)]
+    names = {symbol.name for claim in claims for symbol in claim.formula.symbols()}
+    if isinstance(closing, Symbol) and closing.name not in names:  # as in "Hence proved"
+        closing = None
+    for line in body if closing is None else ():
+        if line.number > claims[-1].line.number and _denies(line.text, names):
+            raise line.error("write a conclusion as Therefore FORMULA, or # before a remark", 1)
     return Written(claims, _goal(headings) if goal is None else goal, closing)
 
 
-def _closing(line: Line, above: list[Line]) -> Formula | None:
-    """What a line such as "Therefore ¬P." says is proved. One that cites lines is a step, and
-    "Hence proved" names no symbol of the proof."""
+def _closing(line: Line) -> Formula | None:
+    """What a line such as "Therefore ¬P." says is proved. One that cites lines is a step."""
     number = _NUMBER.match(line.text)
     if found := _CLOSING.fullmatch(line.text.rstrip(), number.end() if number else 0):
         with suppress(InputError):
-            formula, text = parse_line(line, *found.span("formula")), found["formula"]
-            words = {word for each in above for word in re.findall(r"\w+", each.text)}
-            if formula.symbols() and words.intersection(re.findall(r"\w+", text)):
+            if (formula := parse_line(line, *found.span("formula"))).symbols():
                 return formula
     return None
+
+
+def _denies(text: str, names: Collection[str]) -> bool:
+    """Whether last words may draw the wrong conclusion, as "So Wet is not entailed" does."""
+    words = re.findall(r"\w+", text)
+    on_the_goal = any(each in names or each.startswith(("entail", "follow")) for each in words)
+    return on_the_goal and bool(_NEGATIVE.search(text))
 
 
 def _without_borders(line: Line) -> Line:

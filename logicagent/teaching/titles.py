@@ -7,12 +7,11 @@
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 
 from logicagent.errors import InputError, printable
-from logicagent.kb import Sentence, Symbol, parse
+from logicagent.kb import Formula, Sentence, Symbol, all_of
 from logicagent.kb.formats import FORMATS, Document, read
 from logicagent.kb.formats.comments import split
 from logicagent.kb.syntax.lets import NO_LETS, Lets
@@ -51,20 +50,27 @@ def _titles(source: Source, reference: set[str]) -> Iterator[Line]:
     top = list(takewhile(lambda line: _is_prose(line.text), lines))
     names = reference.union(*(re.findall(NAME, line.text) for line in lines[len(top) :]))
     spelt = set(map(spelling, names))
-    return takewhile(lambda line: not _uses(re.findall(NAME, line.text), names, spelt), top)
+    return takewhile(lambda line: not _uses(line.text, names, spelt), top)
+
+
+def _as_formula(text: str) -> Formula | None:
+    """What the line would tell, less any label or number. None if it cannot be read."""
+    try:
+        sentences = read(Source(text)).sentences
+    except InputError:
+        return None
+    return all_of(each.formula for each in sentences) if sentences else None
 
 
 def _is_prose(text: str) -> bool:
     """`Ann` may be a name, but `not Sunny` is a sentence."""
-    if not _PROSE.fullmatch(text):
-        return False
-    with suppress(InputError):
-        return isinstance(parse(text.rpartition(":")[2]), Symbol)
-    return True
+    return bool(_PROSE.fullmatch(text)) and isinstance(_as_formula(text), Symbol | None)
 
 
-def _uses(words: Sequence[str], names: Collection[str], spelt: Collection[str]) -> bool:
-    """Whether the words name a symbol. In a phrase, `alarm` is no more than a word."""
+def _uses(text: str, names: Collection[str], spelt: Collection[str]) -> bool:
+    """Whether the line names a symbol. In a phrase, `alarm` is no more than a word."""
+    symbol = _as_formula(text)
+    words = [symbol.name] if isinstance(symbol, Symbol) else re.findall(NAME, text)
     if words and all(spelling(word) in spelt for word in words):
         return True
     return any(word in names or square_of(standard_name(Symbol(word))) for word in words)

@@ -129,9 +129,12 @@ def test_a_folder_has_a_row_for_each(cli, tmp_path):
         ("~Smoke; Safe <=> ~Smoke; Calm <=> Safe", "~Smoke", "correct"),
         ("Rule1 <=> (Smoke => Alarm); Rule1", "Smoke => Alarm", "correct"),
         ("Hot => Smoke; Smoke => Hot; Hot => Alarm", "Smoke => Alarm", "correct"),
+        ("~Dry <=> Wet; Rain; Rain => ~Dry", "Rain; Rain => Wet", "correct"),
+        ("Dry xor Wet; ~Dry", "Wet", "correct"),
+        ("Both => Rain & Wet; Rain & Wet => Both; Both", "Rain; Wet", "correct"),
+        ("Wet; ~(Fire | Flood)", "Wet", "undefined symbols"),
         ("P[1,1] | P[1,2]", "P[1,1] | P[1,2]; P[2,1] | P[2,2]; ~(P[1,1] & P[2,1])", "too weak"),
         ("P11 | P12; Sunny", "P[1,1] | P[1,2]", "undefined symbols"),
-        ("W11", "W11 & ~B11", "too weak"),
         ("M_1_2 xor Monster21", "exactly(1, W12, W21)", "correct"),
         ("P1 => P11", "P1 | P12 => P11", "too weak"),
         ("M12 => Go", "M12 | W12 => Go", "too weak"),
@@ -207,6 +210,18 @@ def test_a_sentence_is_no_title(check, tmp_path, first):
     assert check(["Pit_2_2", *rules()])["helpers"] == ["Pit_2_2"]
 
 
+@pytest.mark.parametrize(
+    ("first", "fact"), [("B2,1", "B21"), ("R1: cold", "Cold"), ("1. cold", "Cold")]
+)
+def test_a_fact_on_the_first_line_is_told(check, tmp_path, first, fact):
+    (tmp_path / "key.txt").write_text(f"{fact}; ~P11")
+    assert check([first, "~P11"], "--reference", tmp_path / "key.txt")["correct"]
+
+
+def test_two_hazards_make_a_cave():
+    assert compare("~P11 & ~W11; OK => ~W11", "~P11 & ~W11").correct
+
+
 def test_compare_takes_text():
     assert compare("A => B", "A <=> B").verdict == "too weak"
     assert compare("A => B; B => A", parse("A <=> B")).correct
@@ -238,7 +253,7 @@ def assert_as_brute_force(student, reference, cave=False):
     facts = {s for s in found.helpers if len({m[s] for m in models(student, every)}) == 1}
     if same and facts and not cave:  # only a definition excuses a helper that never varies
         assert set(found.undefined) <= facts
-        assert found.undefined or any("⇔" in str(each) for each in student)
+        assert found.undefined or any(len(each.symbols()) > 1 for each in student)
     else:
         assert found.correct == same
     return found.verdict

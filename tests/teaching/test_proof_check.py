@@ -296,6 +296,16 @@ def test_closing_words_must_be_what_is_proved(end, goal):
     assert not check_proof(tollens(end=end.replace("~P", "P")), TOLLENS, goal)
 
 
+@pytest.mark.parametrize(
+    "words", ["So the KB does not entail it.", "Therefore Q is false.", "Answer: not entailed"]
+)
+def test_closing_words_may_not_deny_the_goal(words):
+    proof = "To be proved: Q\n1. P  given\n2. P => Q  given\n3. Q  MP 1, 2\n"
+    assert check_proof(proof + "Hence proved.", goal="Q")
+    with pytest.raises(InputError, match=r"line 5.*Therefore FORMULA"):
+        check_proof(proof + words, goal="Q")
+
+
 def test_closing_words_are_no_step():
     for last in "Therefore Q.", "3. Therefore Q":
         fault = check_proof(f"1. Given P\n2. Premise: P => Q\n{last}", goal="Q").fault
