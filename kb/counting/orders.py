@@ -80,7 +80,7 @@ def _greedy_order(constraints: Sequence[Bounded], first: int) -> list[int]:
     and does the most to close others. Of equals, take the one that has waited longest."""
     occurs = occurrences(constraints)
     waiting = [set(map(abs, literals)) for _, _, literals in constraints]
-    # A constraint costs each of its variables 1 until it is open, and then less than nothing.
+    # To each of its variables, an unopened constraint costs 1, and an open one earns 1/waiting².
     share = [1.0] * len(constraints)
     cost = {variable: float(len(among)) for variable, among in occurs.items()}
     start = min(waiting[first], key=cost.__getitem__)

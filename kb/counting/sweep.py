@@ -83,11 +83,13 @@ class _Sweep:
         if low <= 0 and high >= room:
             return 0
         if low == room or high == 0:  # as units, which look the same whatever has forced them
-            return _union(self._bit((1, 1, (each if high else -each,))) for each in literals)
+            sign = 1 if low == room else -1
+            return _union(self._bit((1, 1, (sign * each,))) for each in literals)
         return self._bit((max(low, 0), min(high, room), literals))
 
     def _bit(self, rest: Rest) -> int:
-        bits = self._bits[abs(rest[2][0])]
+        _, _, literals = rest
+        bits = self._bits[abs(literals[0])]
         if rest not in bits:
             bits[rest] = self._unused.pop() if self._unused else next(self._fresh)
         return bits[rest]

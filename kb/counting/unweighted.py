@@ -19,6 +19,9 @@ from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.syntax.formula import Symbol
 
 _TOO_WIDE_TO_SWEEP = 100  # literals in one constraint, which the search counts with binomials
+_BRIEF_SEARCH = 40  # steps for each literal, which are enough if a problem falls apart easily
+_FEW_MODELS = 29  # log₂ of a number of models below which the search is usually short
+_GANAK_START = 300_000  # steps that the search takes while Ganak would still be starting
 
 
 def count_models(known: Conclusions, symbols: Iterable[Symbol]) -> int:
@@ -40,19 +43,18 @@ def count_models(known: Conclusions, symbols: Iterable[Symbol]) -> int:
 
 def _swept(constraints: Sequence[Bounded], variables: int) -> int | None:
     """None if a search would be quicker."""
-    if variables <= SMALL or len(constraints) == 1 or _widest(constraints) > _TOO_WIDE_TO_SWEEP:
+    if variables <= SMALL or len(constraints) <= 2 or _widest(constraints) > _TOO_WIDE_TO_SWEEP:
         return None
-    # The fewer the variables, the sooner a search would be over, and the less a sweep is worth.
-    return count_by_sweep(constraints, min(variables**4 // 30, limits.SWEEP_STATES))
+    as_long_as_a_search = variables**4 // 30  # states; a rough fit to timings
+    return count_by_sweep(constraints, min(as_long_as_a_search, limits.SWEEP_STATES))
 
 
 def _steps_before_ganak(constraints: Sequence[Bounded], variables: int) -> int | None:
     """None for all that the limit allows: Ganak is slow to start, and slow on wide constraints."""
     if variables <= SMALL or _widest(constraints) > WIDE:
         return None
-    steps = 40 * sum(len(literals) for _, _, literals in constraints)  # if it falls apart easily
-    # A search for few models is mostly over in the time that Ganak takes to start.
-    return steps + 300_000 if _expected_bits(constraints, variables) < 29 else steps
+    steps = _BRIEF_SEARCH * sum(len(literals) for _, _, literals in constraints)
+    return steps + _GANAK_START if _expected_bits(constraints, variables) < _FEW_MODELS else steps
 
 
 def _widest(constraints: Sequence[Bounded]) -> int:

@@ -49,7 +49,7 @@ def _by_parts(count: Bounded, rest: Problem) -> list[int] | None:
     """A count such as "exactly 80 pits" ties together parts that are otherwise apart. Solve each
     part for each share of the count, and keep the shares that can add up within the bounds.
 
-    A set of totals is a bit mask.
+    A set of totals is a bit mask: bit t is set if t is possible, so `<< share` adds a share.
     """
     low, high, literals = count
     parts, shares = _parts(rest, literals), []

@@ -33,7 +33,7 @@ def find_core(groups: Sequence[Clauses], given: Clauses, visits: int | None = No
         if satisfiable(untried):
             return None
         untried = _used(solver, untried)
-        if len(groups) > 1000 + 2 * len(untried):  # or each call would set needless variables
+        if len(groups) > 1000 + 2 * len(untried):  # far fewer are left, so start again with those
             return _among([on - first for on in untried], groups, given, visits)
         if visits:  # give up at once if the selectors alone would use them up
             limits.require(len(untried) ** 2 // 2, visits, "selectors to set")
