@@ -152,3 +152,10 @@ def test_a_state_to_which_all_others_lead_does_not_fill_the_factors(either_insta
     young = 0.9 * 0.99 / (1 - 0.99)  # each later year pays, unless the one before it burned
     for method in "pi", "fast":
         assert solve(mdp, 0.99, method).value[0] == pytest.approx(young, abs=1e-7)
+
+
+def test_episodes_too_long_for_floating_point_are_soon_given_up():
+    """The best policy stays near a prize for very many steps before it strays to the end."""
+    mdp = model(np.random.default_rng(5), lattice(60, 60), REWARDS["few prizes"], ends=1)
+    found = solve(mdp, 1, max_iterations=2000)
+    assert not found.converged and "rounding errors" in found.warning

@@ -51,11 +51,29 @@ def by_policy_iteration(
     mdp: MDP, gamma: float, policy: Policy, limit: int = MAX_ITERATIONS, on_sweep: Watcher = None
 ) -> Solution:
     """With γ = 1, `policy` must be proper."""
-    last, done = run(textbook.policy_iteration(mdp, gamma, policy), limit, on_sweep)
+    rounds = textbook.policy_iteration(mdp, gamma, policy)
     if gamma < 1:
+        last, done = run(rounds, limit, on_sweep)
         return bellman.greedy_solution(mdp, last.value, gamma, last.number, done)
-    error = undiscounted.error(mdp, given.pairs(mdp, last.policy), last.value) if done else np.inf
+    last, done = run(_until_lost(rounds), limit, on_sweep)
+    sound = done and not _fell(last)
+    error = undiscounted.error(mdp, given.pairs(mdp, last.policy), last.value) if sound else np.inf
     return Solution(mdp, gamma, last.value, last.policy, last.number, done, error)
+
+
+def _fell(sweep: Sweep) -> bool:
+    """Has a round of policy iteration lowered a value? Only rounding can, in very long episodes."""
+    fall = (sweep.previous - sweep.value).max()
+    return sweep.number > 1 and bool(fall > 1e-3 * np.abs(sweep.previous).max() + bellman.THETA)
+
+
+def _until_lost(rounds: Iterator[Sweep]) -> Iterator[Sweep]:
+    """A poor first policy may get over such errors, but an optimal one that has them never will."""
+    falls = 0
+    for sweep in rounds:
+        yield sweep
+        if (falls := falls + _fell(sweep)) == 20:
+            return
 
 
 def to_horizon(

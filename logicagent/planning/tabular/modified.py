@@ -3,6 +3,8 @@
 Each round backs up every state, and then evaluates the greedy policy only roughly.
 """
 
+from typing import Any
+
 import numpy as np
 
 from logicagent import progress
@@ -34,9 +36,14 @@ def modified_policy_iteration(
 
         gap = best[mdp.state] - q
         before, policy = policy, bellman.first_pairs(mdp, gap == 0)
-        if switched := np.count_nonzero(policy != before) / mdp.n_states:
-            chain, reward = table[policy], mdp.reward[policy]
-        new = evaluate(chain, reward, value, best, switched)
+        switched, reward = np.flatnonzero(policy != before), mdp.reward[policy]
+        if rounds == 1:
+            chain: Any = table[policy]
+        elif mdp.transition.dense:  # its rows take longer to copy than to multiply
+            chain[switched] = table[policy[switched]]
+        elif len(switched):
+            chain = table[policy]
+        new = evaluate(chain, reward, value, best, len(switched) / mdp.n_states)
 
         # Action elimination: no Q has gained more on another than the values have spread.
         rise, value = gamma * (new - value), new
