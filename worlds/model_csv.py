@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from unicodedata import normalize
 from warnings import warn
 
@@ -122,17 +123,25 @@ def _named(cells: list[str]) -> list[str]:
     return [_HEADINGS.get(_plain(cell), "") for cell in cells[:count]]
 
 
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return re.sub(r"[\s\0_*]|(?<=[a-z])[-.](?=[a-z]|$)", "", name.lower())
 
 
 def _number(cell: str, what: str, line: Line) -> float:
-    """A decimal with a point or a comma, a fraction, or a percentage."""
     if what == "reward" and _THOUSANDS.fullmatch(cell):
         readings = f"{cell.replace(',', '')} or {cell.replace(',', '.')}"
         raise line.error(f"the reward {cell} can be read in two ways; write {readings}")
+    if (value := _value(cell)) is None:
+        raise line.error(f"the {what} {cell!r} is not a number, such as 0.25, 1/4 or 25%")
+    return value
+
+
+@lru_cache(maxsize=4096)  # a model has the same few numbers on row after row
+def _value(cell: str) -> float | None:
+    """Of a decimal with a point or a comma, a fraction, or a percentage."""
     text = re.sub(r" *([-+/%]) *", r"\1", cell.lower()).replace(",", ".")
     digits = text.removesuffix("%")
     if not _NUMBER.fullmatch(digits) or re.search(r"/0+$", digits):
-        raise line.error(f"the {what} {cell!r} is not a number, such as 0.25, 1/4 or 25%")
+        return None
     return float(Fraction(digits) / (1 if digits == text else 100))

@@ -159,3 +159,14 @@ def test_episodes_too_long_for_floating_point_are_soon_given_up():
     mdp = model(np.random.default_rng(5), lattice(60, 60), REWARDS["few prizes"], ends=1)
     found = solve(mdp, 1, max_iterations=2000)
     assert not found.converged and "rounding errors" in found.warning
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1e-15])
+def test_tiny_costs_give_the_same_policy(scale):
+    rng = np.random.default_rng(0)
+    chances = rng.dirichlet(np.full(120, 0.02), (120, 4))
+    costs = rng.random((120, 4))
+    exact = solve(MDP.from_arrays(chances, -costs), 0.99, "pi")
+    found = solve(MDP.from_arrays(chances, -scale * costs), 0.99, "fast")
+    assert np.allclose(found.value / scale, exact.value, rtol=1e-5)
+    assert (found.policy == exact.policy).all()

@@ -18,6 +18,7 @@ def solve(mdp: MDP, gamma: float, theta: float, limit: int, extra: Extra) -> Sol
     """Work backward from any goals, and let modified policy iteration finish or confirm that."""
     if gamma == 1:
         return _undiscounted(mdp, theta, limit, extra)
+    theta *= min(1, np.abs(mdp.reward).max() / (1 - gamma))  # or tiny values would all pass
     value, sweeps = np.zeros(mdp.n_states), 0
     if limit > 1 and _has_goals(mdp):
         value, sweeps = _from_the_goals(mdp, gamma, theta, limit - 1, extra)

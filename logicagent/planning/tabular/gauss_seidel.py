@@ -170,7 +170,7 @@ def sweep(
     value, propagated, active = work
     absolute, relative, worst = tolerance
     low, layer, backups = front[0], front[1], 0
-    band, stride = _DEPTH * len(value) / len(layers), 0.0
+    work_per_layer, advance = _DEPTH * len(value) / len(layers), 0.0
     while low < len(active) and backups < budget:
         high = (layers[layer] + BLOCK - 1) // BLOCK
         start, low, before = low, high, backups
@@ -198,9 +198,9 @@ def sweep(
                 for entry in range(starts[block], starts[block + 1]):
                     active[predecessors[entry]] = True
                     low = min(low, predecessors[entry])
-        stride += min(1.0, band / (backups - before + 1))
-        if stride >= 1:
-            layer, stride = min(layer + 1, len(layers) - 1), stride - 1
+        advance += min(1.0, work_per_layer / (backups - before + 1))
+        if advance >= 1:
+            layer, advance = min(layer + 1, len(layers) - 1), advance - 1
     front[0], front[1] = low, layer
     return backups
 

@@ -45,7 +45,7 @@ def modified_policy_iteration(
             chain = table[policy]
         new = evaluate(chain, reward, value, best, len(switched) / mdp.n_states)
 
-        # Action elimination: no Q has gained more on another than the values have spread.
+        # Action elimination: one that lags by more than the rise's spread cannot have caught up.
         rise, value = gamma * (new - value), new
         rivals = gap <= np.ptp(rise) + 100 * TIE * np.abs(value).max()
         rivals[policy] = False

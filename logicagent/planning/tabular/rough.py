@@ -1,7 +1,7 @@
 """A policy's values, roughly, for one round of modified policy iteration.
 
-It begins with the cheapest means, and moves on to the next where that proves too slow.
-A costly means may not help a policy that is still changing, so sweeps get a share of the time.
+It begins with the cheapest method, and moves on to the next where that proves too slow.
+A costly one may not help a policy that is still changing, so sweeps get a share of the time.
 """
 
 from enum import Enum, auto
@@ -14,13 +14,13 @@ from logicagent.planning.tabular.extra import Extra
 from logicagent.planning.tabular.model import MDP, Floats, Ints
 from logicagent.planning.tabular.sparse import LARGE_COLUMNS, Matrix, Table
 
-_SLOW = 4  # rounds of sweeps left to do, from which other means are worth trying
+_SLOW = 4  # rounds of sweeps left to do, from which another method is worth trying
 _STEPS = 50  # of BiCGSTAB in a round, at most
 _AFTER_FAILURE = 800  # sweeps, at most, that follow where BiCGSTAB does not converge
 _GROUP = 24  # states in a group, on a grid
 
 
-class Means(Enum):
+class Method(Enum):
     SWEEPS = auto()  # enough, if the chain soon forgets where it started
     KRYLOV = auto()  # BiCGSTAB over sweeps
     GROUPS = auto()  # BiCGSTAB over sweeps that start from the values of groups of states
@@ -30,10 +30,10 @@ class Means(Enum):
 class RoughEvaluation:
     def __init__(self, mdp: MDP, gamma: float, theta: float, extra: Extra) -> None:
         self.mdp, self.gamma, self.theta, self.extra = mdp, gamma, theta, extra
-        self.means = Means.SWEEPS
+        self.method = Method.SWEEPS
         self.sweeps = 10 if mdp.transition.dense else 50  # in a round, at most
         self.cost = np.inf  # of an elimination, in sweeps
-        self.owed = 0.0  # sweeps, before the next costly means
+        self.sweeps_due = 0.0  # before a costly method is tried again
         self.group: Ints | None = None
 
     def __call__(
@@ -48,14 +48,15 @@ class RoughEvaluation:
         largest, first_span = np.abs(change).max(), np.ptp(change)
         if largest <= target:  # only tiny values still grow, which no span would show
             return self._sweep(chain, reward, value, -1)[0]
-        if self.owed <= 0 and self.means in (Means.KRYLOV, Means.GROUPS):
+        if self.sweeps_due <= 0 and self.method in (Method.KRYLOV, Method.GROUPS):
             error = min(0.01, max(10 * switched, 1e-5, target / largest / 10))
             if (to_come := self._by_krylov(chain, change, error)) is not None:
                 return before + to_come
-            self.means, self.owed = Means(self.means.value + 1), min(self.cost / 2, _AFTER_FAILURE)
+            self.method = Method(self.method.value + 1)
+            self.sweeps_due = min(self.cost / 2, _AFTER_FAILURE)
         enough = max(first_span * switched / 30, target)
         value, span = self._sweep(chain, reward, value, enough)
-        self.owed -= self.sweeps
+        self.sweeps_due -= self.sweeps
         if span <= enough:
             return value
         rate = max(np.log(max(first_span / span, 1)) / self.sweeps, 1 - self.gamma)
@@ -77,15 +78,15 @@ class RoughEvaluation:
         self, chain: Matrix, reward: Floats, value: Floats, sweeps_left: float
     ) -> Floats:
         """Move on from sweeps, or eliminate if that is due and quicker than those left to do."""
-        if self.means is Means.SWEEPS and sweeps_left > _SLOW * self.sweeps:
+        if self.method is Method.SWEEPS and sweeps_left > _SLOW * self.sweeps:
             self.cost = equations.elimination_cost(chain)
-            self.means = Means.KRYLOV if self._suits_krylov(value) else Means.ELIMINATION
-        elif self.means is Means.ELIMINATION and self.owed <= 0:
+            self.method = Method.KRYLOV if self._suits_krylov(value) else Method.ELIMINATION
+        elif self.method is Method.ELIMINATION and self.sweeps_due <= 0:
             self.cost = equations.elimination_cost(chain)
             if self.cost == np.inf:  # begin again, as the policy may have changed
-                self.means = Means.SWEEPS
-            elif sweeps_left - self.owed > self.cost:  # or it has long been due
-                self.owed = self.cost / 3
+                self.method = Method.SWEEPS
+            elif sweeps_left - self.sweeps_due > self.cost:  # or it has long been due
+                self.sweeps_due = self.cost / 3
                 return equations.eliminate(chain, reward, self.gamma)
         return value
 
@@ -103,7 +104,7 @@ class RoughEvaluation:
         compiled = n > SMALL and self.extra.load("symmetric")
         sweep = (compiled or krylov).sweeper(chain, gamma)
         start: equations.Solver = np.zeros_like
-        if self.means is Means.GROUPS:
+        if self.method is Method.GROUPS:
             if self.group is None:  # off a grid, their own elimination takes the cube of the count
                 count = n / _GROUP if self.cost < np.inf else min(n / _GROUP, 15 * n ** (1 / 3))
                 self.group = krylov.groups(chain, int(count))
