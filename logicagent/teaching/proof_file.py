@@ -56,7 +56,7 @@ _CLOSING = re.compile(
     r"[ ,.]{0,9}(?:\bq\.?e\.?d\.?|∎)?",
     re.IGNORECASE,
 )
-_WORDS = re.compile(r"\s*[^\W\d]+(?:[ ,.:!']+[^\W\d]+)+[.:!]?\s*|\s*[^\W\d]+:\s*")
+_WORDS = re.compile(r"\s*[^\W\d]+(?:(?:[ ,.:!']+|-)[^\W\d]+)+[.:!]?\s*|\s*[^\W\d]+:\s*")
 _NEGATIVE = re.compile(r"\b(?:not|cannot|false|unknown)\b|n't\b", re.IGNORECASE)
 _CONNECTIVE = re.compile("[¬~∧∨⊕⇒⇔→↔]|[=-]>")
 # Rows of a Markdown table, with a cell for the number or without, and of a LaTeX table. The groups

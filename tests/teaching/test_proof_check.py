@@ -287,7 +287,7 @@ def test_a_contradiction_needs_no_formula(clash, rules):
         "6. ~P  RAA 3-5\nSo ~P holds, as required. QED",
         "6. ~P  RAA 3-5\n∴ ~P",
         "Hence the KB entails ~P by contradiction.",
-        "That is impossible.\n6. ~P  RAA 3-5\nThis completes the proof.",
+        "That is self-contradictory.\n6. ~P  RAA 3-5\nThis completes the proof.",
     ],
 )
 @pytest.mark.parametrize("goal", ["~P", None])
