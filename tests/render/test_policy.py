@@ -3,7 +3,6 @@ import pytest
 from logicagent.errors import InputError
 from logicagent.planning.tabular import solve
 from logicagent.render import policy
-from logicagent.render.heatmap import heatmap
 from logicagent.worlds.lake import Lake
 from logicagent.worlds.mdp import MDP
 
@@ -22,5 +21,8 @@ def test_a_model_with_no_map_is_a_table_of_its_names():
     found = solve(MDP.from_transitions([("<home>", "work", "done", 1, 5)]), 0.9)
     assert "&lt;home&gt; </td>" in policy.html(found) and ">work </td>" in policy.html(found)
     assert policy.text(found).splitlines()[1].split() == ["<home>", "5", "work"]
+    pytest.importorskip("matplotlib")
+    from logicagent.render.heatmap import heatmap
+
     with pytest.raises(InputError, match="no map"):
         heatmap(found)
