@@ -80,6 +80,8 @@ def test_the_policy_that_solve_wrote_has_its_values(cli, tmp_path, world):
     ],
 )
 def test_bad_input_is_status_2(cli, model, tmp_path, arguments, message):
+    if "--heatmap" in arguments:
+        pytest.importorskip("matplotlib")
     (tmp_path / "grid.txt").write_text("S . +1\n")
     files = {"MODEL": model, "GRID": tmp_path / "grid.txt"}
     result = cli("solve", *(files.get(each, each) for each in arguments.split()))

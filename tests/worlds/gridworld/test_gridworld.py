@@ -144,4 +144,4 @@ for line in "solve grid --why 1,1 --sweeps", "solve grid --evaluate uniform", "r
     cli(line.split(), standalone_mode=False)
 assert not {"scipy", "numba"} & sys.modules.keys()
 """
-    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+    subprocess.run([sys.executable, "-X", "utf8", "-c", script], check=True, capture_output=True)
