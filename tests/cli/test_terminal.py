@@ -18,7 +18,7 @@ posix = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX terminal")
 def terminal(*arguments, **variables):
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "logicagent", *map(str, arguments)]
-    env = os.environ | {"NO_COLOR": "", "TERM": "xterm"} | variables
+    env = os.environ | {"NO_COLOR": "", "TERM": "xterm", "COLUMNS": "80"} | variables
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env) as process:
         os.close(theirs)
         try:
