@@ -157,7 +157,7 @@ def _undefined(kb: KnowledgeBase, helpers: Sequence[Symbol]) -> tuple[Symbol, ..
     copies = {each: Symbol(f"copy of {each.name}") for each in helpers}
     both = KnowledgeBase(kb, (each.formula.substitute(copies) for each in kb))
     free = {each for each in helpers if not both.entails(Iff(each, copies[each]))}
-    facts = {each for each in helpers if kb.entails(each) or kb.entails(~each)}
+    facts = {each for each in helpers if kb.entails(each) != kb.entails(~each)}
     definitions = list(_definitions(kb, facts))
     while defined := {name for name, by in definitions if name in facts and facts.isdisjoint(by)}:
         facts -= defined
