@@ -9,15 +9,17 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 
 from logicagent import limits
 from logicagent.errors import LimitError
-from logicagent.kb.counting.constraints import Bounded, is_clause
-from logicagent.kb.sat.tseitin import Clause, Encoder, Variables
+from logicagent.kb.counting.constraints import Bounded
+from logicagent.kb.sat.bounds import encode_bounds
+from logicagent.kb.sat.tseitin import Clause
 
 _PROGRAM = """
 import json, os, sys, threading, time
@@ -40,6 +42,7 @@ os._exit(0)
 # Without `site` it starts sooner, without the current folder a student's own json.py is not
 # imported, and a count may have any number of digits.
 _OPTIONS = ["-S", "-I", "-X", "int_max_str_digits=0"]
+_INSTALL = 'on Linux or macOS, Ganak may count them: run pip install ".[fast]" in the clone'
 
 
 def count_with_help(
@@ -53,16 +56,25 @@ def count_with_help(
     `own_count` finds it within a given effort, or with None within its limit, or else raises a
     LimitError. Ganak is slow to start, so it is asked only once that has been tried `briefly`.
     """
-    advice = 'on Linux or macOS, Ganak may count them: run pip install ".[fast]" in the clone'
-    if spec := find_spec("pyganak"):
-        with suppress(LimitError):
-            return own_count(briefly)
-        folder = Path(str(spec.origin)).parent
-        if (models := _run(folder, *_encoded(constraints, shown))) is not None:
-            return models
-        advice = f"Ganak did not count them within {limits.GANAK_SECONDS} seconds either"
+    if not (spec := find_spec("pyganak")):
+        with _advising(_INSTALL):
+            return own_count(None)
     try:
+        return own_count(briefly)
+    except LimitError as error:
+        refusal = error
+    if (models := _run(Path(str(spec.origin)).parent, *_encoded(constraints, shown))) is not None:
+        return models
+    with _advising(f"Ganak did not count them within {limits.GANAK_SECONDS} seconds either"):
+        if briefly is None:  # it has had all that its limit allows
+            raise refusal
         return own_count(None)
+
+
+@contextmanager
+def _advising(advice: str) -> Iterator[None]:
+    try:
+        yield
     except LimitError as error:
         raise LimitError(f"{error.cause}; {advice}") from None
 
@@ -71,20 +83,18 @@ def _encoded(
     constraints: Iterable[Bounded], shown: Iterable[int]
 ) -> tuple[list[Clause], list[int]]:
     """The constraints as clauses, and the shown variables, numbered from 1 with no gaps."""
-    encoder = Encoder(Variables())
-    number = defaultdict[int, int](encoder.variables.new)
+    number = defaultdict[int, int](count(1).__next__)
     counted = [number[variable] for variable in shown]
-    for constraint in constraints:
-        low, high, literals = constraint
-        inputs = [
-            number[each] if each > 0 else -number[-each] for each in sorted(literals, key=abs)
-        ]
-        if is_clause(constraint):
-            encoder.clauses.append(inputs)
-        else:
-            enough, too_many = encoder.at_least(low, inputs), encoder.at_least(high + 1, inputs)
-            encoder.clauses += [[enough], [-too_many]]
-    return encoder.clauses, counted
+
+    def renumbered(literal: int) -> int:
+        return number[literal] if literal > 0 else -number[-literal]
+
+    problem = tuple(
+        (low, high, tuple(map(renumbered, sorted(literals, key=abs))))
+        for low, high, literals in constraints
+    )
+    groups, _ = encode_bounds(problem, len(number))
+    return [clause for group in groups for clause in group], counted
 
 
 def _run(folder: Path, clauses: list[Clause], shown: list[int]) -> int | None:

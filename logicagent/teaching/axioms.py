@@ -36,12 +36,7 @@ from logicagent.kb.syntax.formula import operands
 from logicagent.kb.wording import spelling
 from logicagent.teaching.cave_rules import built_in
 from logicagent.worlds.wumpus.axioms import B, P, S, W
-from logicagent.worlds.wumpus.names import (
-    named_like_a_cave,
-    square_of,
-    standard_name,
-    standard_names,
-)
+from logicagent.worlds.wumpus.names import cave_kinds, square_of, standard_names
 
 
 class Fault(NamedTuple):
@@ -106,7 +101,7 @@ def compare(student: Told, reference: Told) -> Comparison:
 
 def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
     # `names` and `our_names` give each side's own symbol for a name that both may share.
-    if about_cave := _is_about_cave(ours.symbols):
+    if about_cave := len(cave_kinds(ours.symbols)) > 1:  # P[1,2] alone may be a pigeon in a hole
         names, our_names = standard_names(theirs.symbols), standard_names(ours.symbols)
     else:
         names, our_names = _matched(theirs.symbols, ours.symbols), {s: s for s in ours.symbols}
@@ -123,12 +118,6 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
     return Comparison(too_weak, too_strong, theirs.clash(), helpers, undefined, about_cave)
 
 
-def _is_about_cave(symbols: Sequence[Symbol]) -> bool:
-    """P[1,2] may be a pigeon in a hole, so a cave has at least two kinds of thing."""
-    stems = {each.stem for each in map(standard_name, symbols) if square_of(each)}
-    return named_like_a_cave(symbols) and len(stems) > 1
-
-
 def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, Symbol]:
     """The student's symbol for each of the reference's: itself, or else one that is spelt alike.
     Where the reference has both P and p, say, only the very name will do."""
@@ -139,7 +128,7 @@ def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, S
         spelt = spelling(symbol.name)
         if spellings[spelt] == 1 and spelt in alike and are_twins(symbol, alike[spelt]):
             matched.setdefault(symbol, alike[spelt])
-    if named_like_a_cave(ours):  # or part of one, such as where the wumpus may be: M13 is W13
+    if cave_kinds(ours):  # part of a cave, such as where the wumpus may be: M13 is W13
         usual, taken = standard_names(theirs), set(matched.values())
         for name, symbol in standard_names(ours).items():
             if name in usual and usual[name] not in taken:
@@ -173,7 +162,7 @@ def _definitions(kb: KnowledgeBase, names: set[Symbol]) -> Iterator[tuple[Symbol
             groups[frozenset(part.symbols())].append(part)
     for symbols, parts in groups.items():
         for name in names & symbols:
-            if any(_defines(each, name) for each in (*parts, all_of(parts))):
+            if any(_defines(each, name) for each in {*parts, all_of(parts)}):
                 yield name, set(symbols - {name})
 
 

@@ -122,8 +122,8 @@ def read(source: Source, goal: Formula | None = None, kb: Collection[Formula] = 
     names = {symbol.name for claim in claims for symbol in claim.formula.symbols()}
     if isinstance(closing, Symbol) and closing.name not in names:  # as in "Hence proved"
         closing = None
-    for line in body if closing is None else ():
-        if line.number > claims[-1].line.number and _denies(line.text, names):
+    for line in body:
+        if closing is None and line.number > claims[-1].line.number and _denies(line.text, names):
             raise line.error("write a conclusion as Therefore FORMULA, or # before a remark", 1)
     return Written(claims, _goal(headings) if goal is None else goal, closing)
 

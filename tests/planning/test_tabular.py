@@ -103,6 +103,7 @@ def test_a_true_zero_approached_from_below_is_no_underflow():
     mdp = MDP.from_transitions([(0, "wait", 0, 1, 0), (0, "pay", 1, 1, -1)])
     found = value_iteration(mdp, 0.9, value=[-1e-306, 0])
     assert -1e-305 < found.value[0] < 0 and found.converged
+    assert all(solve(random_model(seed, [-1, 0, 0]), 0.9, "fast").converged for seed in range(400))
 
 
 def test_a_discount_within_rounding_of_1_is_not_called_converged():

@@ -30,15 +30,16 @@ def standard_name(symbol: Symbol) -> Symbol:
     return _STEMS.get(word.lower(), Symbol(word.upper()))[tuple(map(int, numbers))]
 
 
-def named_like_a_cave(symbols: Collection[Symbol]) -> bool:
-    """Whether the symbols of a reference name hazards and percepts, each in only one way.
+def cave_kinds(symbols: Collection[Symbol]) -> set[Symbol]:
+    """Which of P, W, B and S the symbols of a reference name. None, if any is named in two ways.
 
-    P11 among P1 to P12 is no pit, so one kind of thing is a cave only if there is nothing else.
+    P11 among P1 to P12 is no pit, so one kind of thing counts only if there is nothing else.
     """
     names = set(map(standard_name, symbols))
     placed = [each for each in names if square_of(each)]
     kinds = {each.stem for each in placed}
-    return len(names) == len(symbols) and (len(kinds) > 1 or 0 < len(placed) == len(names))
+    meant = len(names) == len(symbols) and (len(kinds) > 1 or len(placed) == len(names))
+    return kinds if meant else set()
 
 
 def standard_names(symbols: Iterable[Symbol]) -> dict[Symbol, Symbol]:

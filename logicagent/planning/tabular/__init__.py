@@ -66,12 +66,13 @@ def evaluate(
     mdp, start = given.model(model, gamma, theta, max_iterations, horizon), perf_counter()
     chances = given.chances(mdp, policy)
     sweeps = textbook.policy_evaluation(mdp, gamma, chances)
-    process, value, count, done = mdp.following(chances), np.zeros(mdp.n_states), 0, True
+    value, count, done = np.zeros(mdp.n_states), 0, True
     if horizon is not None:
         if horizon:
             value, count = methods.run(sweeps, horizon, on_sweep)[0].value, horizon
         bound = bellman.error_bound(0, value, horizon)
     else:
+        process = mdp.following(chances)
         if max_iterations is None:
             value = textbook.policy_value(process, np.arange(mdp.n_states), gamma)
         if theta is not None or max_iterations or on_sweep:

@@ -52,12 +52,11 @@ class Policy:
         ends = list(accumulate(counts.tolist()))
         self._rows = dict(zip(states.tolist(), zip(best.tolist(), map(slice, [0, *ends], ends))))
 
-    def covers(self, state: int) -> bool:
-        return int(self.cave.canonical(state)) in self._rows
-
     def choices(self, state: int) -> list[Choice]:
-        """Every move that is open in a state, best first."""
+        """Every move that is open in a state, best first. None is, in a state that cannot arise."""
         stored = int(self.cave.canonical(state))
+        if stored not in self._rows:
+            return []
         best, rows = self._rows[stored]
         moves = zip(*(column[rows].tolist() for column in self._columns))
         choices = []
@@ -98,10 +97,8 @@ class Optimal:
         if known.state.golds and known.state.square == self.variant.start:
             yield Plan("climb out with the gold", [CLIMB])
         cave = self.policy.cave
-        state = cave.state_of(known)
-        if not self.policy.covers(state):
+        if not (choices := self.policy.choices(cave.state_of(known))):
             raise InputError(self._no_plan)
-        choices = self.policy.choices(state)
         weighed = self.weighed(choices, cave.lairs(known))
         reason = f"{weighed[0][0]}, which has the best expected score from here"
         yield Plan(reason, [*self.walk(known, choices[0].pose), choices[0].action], weighed)
