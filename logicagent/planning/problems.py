@@ -7,17 +7,26 @@
 [[parse('Press[0]')]]
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from logicagent.errors import InputError
-from logicagent.kb import Model, Sentence, Symbol
-from logicagent.kb.families import in_order
+from logicagent.kb import KnowledgeBase, Model, Sentence, Symbol
+from logicagent.kb.families import in_order, indices
 from logicagent.kb.formats import Document
 from logicagent.planning.satplan import Translation, satplan
 from logicagent.wording import listing
 
 MAX_STEPS = 100
+
+
+class Plan(list[list[Symbol]]):
+    """The actions that are true at each of the `times`, in a model for T = `horizon`."""
+
+    def __init__(self, horizon: int, times: Iterable[int], actions: dict[Symbol, int]) -> None:
+        self.horizon, self.times = horizon, sorted({*times, *actions.values()})
+        taken = in_order(actions)
+        super().__init__([action for action in taken if actions[action] == t] for t in self.times)
 
 
 class Problem:
@@ -33,8 +42,8 @@ class Problem:
         self._next: dict[int, Sentence] = {}
         self._check_actions()
 
-    def solve(self, max_steps: int = MAX_STEPS) -> list[list[Symbol]] | None:
-        """For each time before the shortest horizon with a model, the actions that are true."""
+    def solve(self, max_steps: int = MAX_STEPS) -> Plan | None:
+        """The plan in a model for the shortest horizon that has one."""
         self._told, self._next = set(), self._sentences(0)
         for horizon, model in enumerate(islice(satplan(self._translate), max_steps + 1)):
             if model is not None:
@@ -43,30 +52,41 @@ class Problem:
 
     def _sentences(self, horizon: int) -> dict[int, Sentence]:
         """By id, as a template gives the same object for a sentence that T does not change."""
-        return {id(each): each for each in self.template.expand({"T": horizon}).sentences}
+        return {id(told): told for told in self.template.expand({"T": horizon}).sentences}
 
     def _translate(self, horizon: int) -> Translation:
         """A sentence that the next horizon has too is told, and any other only assumed."""
         now, self._next = self._next, self._sentences(horizon + 1)
         afresh = not self._told <= now.keys()
         told = set() if afresh else self._told
-        new = [(key, each) for key, each in now.items() if key not in told]
+        new = [key for key in now if key not in told]
         self._told = told | (now.keys() & self._next.keys())
-        lasting = [each for key, each in new if key in self._next]
-        return Translation(lasting, [each for key, each in new if key not in self._next], afresh)
+        lasting = [now[key] for key in new if key in self._next]
+        return Translation(lasting, [now[key] for key in new if key not in self._next], afresh)
 
-    def _extract_solution(self, model: Model, horizon: int) -> list[list[Symbol]]:
-        taken = in_order(each for each in model if model[each] and each.stem in self.actions)
-        return [[each for each in taken if _time(each) == t] for t in range(horizon)]
+    def _extract_solution(self, model: Model, horizon: int) -> Plan:
+        """Every true action. The steps count from 0, unless the axioms number them otherwise."""
+        time = {
+            symbol: t for symbol, t in self._times(horizon).items() if symbol.stem in self.actions
+        }
+        first, last = min(time.values(), default=0), max(time.values(), default=0)
+        start = min(first, max(0, last + 1 - horizon))
+        steps = range(start, start + horizon)
+        # Axioms for the times 0..T leave the solver free to act once the goal is reached.
+        late = in_order(action for action in time if time[action] not in steps)
+        if any(model.get(action) for action in late):
+            idle = KnowledgeBase(*self._sentences(horizon).values(), *(~action for action in late))
+            model = idle.model() or model
+        return Plan(horizon, steps, {action: time[action] for action in time if model.get(action)})
+
+    def _times(self, horizon: int) -> dict[Symbol, int]:
+        """The symbols whose last index is a number, each with that number."""
+        symbols = {s for told in self._sentences(horizon).values() for s in told.formula.symbols()}
+        return {s: t for s in symbols for t in indices(s)[-1:] if isinstance(t, int)}
 
     def _check_actions(self) -> None:
         """A misspelt action would give a plan in which nothing is done."""
-        formulas = (each.formula for each in self._sentences(2).values())
-        timed = {s.stem for each in formulas for s in each.symbols() if type(_time(s)) is int}
+        timed = {symbol.stem for symbol in self._times(2)}
         for action in in_order(self.actions - timed):
             known = f"; those that have are {listing(in_order(timed), 10)}" if timed else ""
             raise InputError(f"no symbol {action}[…] has the time as its last index{known}")
-
-
-def _time(symbol: Symbol) -> object:
-    return symbol.index[-1] if isinstance(symbol.index, tuple) else symbol.index
