@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
+from os.path import commonprefix
 from unicodedata import normalize
 
 from logicagent.kb.answer import Model
@@ -10,6 +11,7 @@ from logicagent.kb.families import in_order
 from logicagent.kb.syntax.formula import Symbol
 
 _FEW = 12  # symbols of a model that is written out in full
+_SERIES = re.compile(r"\d+|(?<=[a-z_])[A-Z]$")  # what tells Room1 from Room2, and OnA from OnB
 
 
 def model_in_words(model: Model, shown: Collection[Symbol] = ()) -> str:
@@ -32,6 +34,28 @@ def model_in_words(model: Model, shown: Collection[Symbol] = ()) -> str:
 def spelling(name: str) -> str:
     """What is left of a name without case and separators: p12 for P[1,2] and for P_1_2."""
     return re.sub(r"[\s_,\[\]]", "", normalize("NFKC", name)).casefold()
+
+
+def one_key_apart(word: str, other: str) -> bool:
+    """Whether at most one letter is added, dropped, changed, or swapped with the next."""
+    same = len(commonprefix([word, other]))
+    a, b = word[same:], other[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
+
+
+def nearly(word: str, other: str) -> bool:
+    """Whether one name is likely a typo of the other. Names that differ in a number or a last
+    capital are a series, and those that differ in their first letter are different words.
+
+    >>> [nearly("Pet", name) for name in ("Pte", "pet", "Pets", "Wet", "Pet2", "PetB")]
+    [True, True, True, False, False, False]
+    """
+    a, b = word.casefold(), other.casefold()
+    if a == b:
+        return word != other
+    if min(len(a), len(b)) < 3 or a[0] not in b[:2] or b[0] not in a[:2]:
+        return False
+    return one_key_apart(a, b) and _SERIES.sub("", word) != _SERIES.sub("", other)
 
 
 def unknown_symbols(

@@ -20,7 +20,7 @@ from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import TRUE, Symbol
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.kb.syntax.parse import parse_line
-from logicagent.source import Line, Source
+from logicagent.source import Line, Source, plain
 
 if TYPE_CHECKING:
     from logicagent.kb.formats.templates import Template
@@ -78,6 +78,14 @@ def typed(
     """The sentences of a text that is no file. `name` is for errors."""
     document = read(Source(text, name), numbered, lets)
     return document._replace(sentences=[each._replace(line=None) for each in document.axioms()])
+
+
+def told(text: str, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Document:
+    """The sentences of a text that is told in Python. One line is never a heading or a title."""
+    if ";" in text or "\n" in text or not text.strip() or lets.may_expand(text):
+        return typed(text, numbered, lets=lets)
+    formula = parse_line(Line(plain(text)), numbered=numbered)
+    return Document("formulas", [Sentence(formula)], lets=lets)
 
 
 def read_parts(

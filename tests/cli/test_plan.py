@@ -53,14 +53,15 @@ def test_sentences_that_come_and_go_with_the_horizon():
         rng = random.Random(seed)
         lines = ["let T = 0", "Go[0] | ~Go[0]"]
         for _ in range(5):
-            first, second = (f"{rng.choice('~ ')}Go[{rng.choice(['t', 't+1', 2])}]" for _ in "ab")
+            times = rng.choice(["t", "t+1"]), rng.choice(["t", "t+1", 2])
+            first, second = (f"{rng.choice('~ ')}Go[{time}]" for time in times)
             lines.append(f"forall t in {rng.choice(windows)}: {first} | {second}")
         lines.append(f"forall t in T..{rng.randint(0, 3)}: Go[t] & ~Go[t]")
         document = read(Source("\n".join(lines)))
         each = (document.template.expand({"T": n}).sentences for n in range(7))
         horizon = next((n for n, told in enumerate(each) if KnowledgeBase(told).consistent()), None)
         plan = Problem(document, ["Go"]).solve(6)
-        assert (None if plan is None else len(plan)) == horizon
+        assert (None if plan is None else plan.horizon) == horizon
 
 
 @pytest.mark.parametrize(
