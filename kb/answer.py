@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.sentence import Sentence
@@ -16,9 +16,27 @@ if TYPE_CHECKING:
     from logicagent.kb.proofs.proof import Proof
     from logicagent.kb.readings import Readings
 
-Model = dict[Symbol, bool]
 TOO_LONG = "No derivation is given, as none was found that is short enough to read."
 _NO_TRUTH_VALUE = "there are four verdicts, not two: compare the verdict, or call kb.entails(query)"
+
+
+class Model(dict[Symbol, bool]):
+    """A truth value for each symbol, which may also be looked up by its name."""
+
+    def __missing__(self, key: Symbol | str) -> bool:
+        if key not in self:
+            raise KeyError(key)
+        return bool(self.get(key))
+
+    def __contains__(self, key: object) -> bool:
+        return self.get(key) is not None
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return super().get(Symbol(key) if isinstance(key, str) else key, default)
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, key: Symbol | str) -> bool: ...
 
 
 class Verdict(str, Enum):

@@ -18,6 +18,7 @@ from logicagent.kb.knowledge_base import Told, as_sentences
 from logicagent.kb.methods import too_much_for
 from logicagent.kb.proofs import rewrite
 from logicagent.kb.proofs.proof import Proof, Rule
+from logicagent.kb.sentence import NormalForm
 from logicagent.kb.syntax.formula import (
     FALSE,
     And,
@@ -31,7 +32,7 @@ from logicagent.kb.syntax.formula import (
 
 
 @dataclass(frozen=True)
-class DNF:
+class DNF(NormalForm):
     """Terms in which the number n stands for `symbols[n - 1]`, and -n for its negation."""
 
     terms: Sequence[Sequence[int]]

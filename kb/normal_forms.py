@@ -20,6 +20,7 @@ from logicagent.kb.proofs import rewrite
 from logicagent.kb.proofs.proof import Proof, Rule, Step
 from logicagent.kb.proofs.rewrite import either, everywhere
 from logicagent.kb.sat.tseitin import Encoder, Variables, encode
+from logicagent.kb.sentence import NormalForm
 from logicagent.kb.syntax.formula import Formula, Iff, Not, Symbol, all_of, any_of, literal
 
 # Each stage has a law, and perhaps lesser ones that are applied along with it.
@@ -39,7 +40,7 @@ _USE_TSEITIN = "the Tseitin form (--tseitin) can do it"
 
 
 @dataclass(frozen=True)
-class CNF:
+class CNF(NormalForm):
     """Clauses in which the number n stands for `symbols[n - 1]`, and -n for its negation."""
 
     clauses: Sequence[Sequence[int]]

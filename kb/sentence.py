@@ -1,10 +1,11 @@
 """A formula as a knowledge base holds it: with its meaning in words, and where it was read."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from logicagent.errors import InputError, printable
-from logicagent.kb.syntax.formula import Formula, Symbol
+from logicagent.kb.syntax.formula import And, Formula, Symbol, all_of, literal, operands
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.kb.syntax.parse import parse_formula
 from logicagent.source import Line, plain
@@ -34,21 +35,39 @@ class Sentence(NamedTuple):
         return f"{self.formula}   ({printable(self.remark)})" if self.remark else str(self.formula)
 
 
+class NormalForm(ABC):
+    """A formula that is kept as numbered clauses or terms."""
+
+    symbols: Sequence[Symbol]
+
+    @property
+    @abstractmethod
+    def formula(self) -> Formula:
+        """The same, in the user's symbols."""
+
+    def sentences(self) -> list[Sentence]:
+        """The conjuncts. A symbol that they leave free still counts in a model, as A ∨ ¬A."""
+        formula = self.formula
+        used = set(formula.symbols())
+        free = [symbol | ~symbol for symbol in self.symbols if symbol not in used]
+        return [Sentence(part) for part in (*operands(formula, And), *free)]
+
+
 Tellable = Sentence | Formula | str
+Query = Tellable | NormalForm | Mapping[Any, bool]  # a model stands for its literals
 
 
-def as_formula(given: Tellable, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Formula:
+def as_formula(given: Query, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Formula:
     if isinstance(given, Formula):
         return given
     if isinstance(given, str):
         return parse_formula(Line(plain(given)), numbered, lets)
-    if isinstance(given, Sentence):
+    if isinstance(given, (Sentence, NormalForm)):
         return given.formula
-    raise TypeError(f"expected a formula or its text, not {given!r}")
-
-
-def as_sentence(given: Tellable, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Sentence:
-    return given if isinstance(given, Sentence) else Sentence(as_formula(given, numbered, lets))
+    if isinstance(given, Mapping):
+        return all_of(literals_of(given, numbered, lets))
+    advice = "; join formulas with all_of or any_of" if isinstance(given, list | tuple) else ""
+    raise InputError(f"expected one formula or its text, not {given!r:.60}{advice}")
 
 
 def as_symbol(given: Tellable, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Symbol:
@@ -56,3 +75,13 @@ def as_symbol(given: Tellable, numbered: Sequence[Symbol] = (), lets: Lets = NO_
     if not isinstance(symbol, Symbol):
         raise InputError(f"expected one symbol, not {symbol}")
     return symbol
+
+
+def literals_of(
+    model: Mapping[Any, bool], numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS
+) -> list[Formula]:
+    """The literals of a model whose keys are symbols or their text."""
+    for name, value in model.items():
+        if value not in (True, False):
+            raise InputError(f"a model gives {name} the value True or False, not {value!r:.60}")
+    return [literal(as_symbol(name, numbered, lets), value) for name, value in model.items()]

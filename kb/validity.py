@@ -5,16 +5,17 @@
 """
 
 from logicagent.kb.knowledge_base import KnowledgeBase
-from logicagent.kb.sentence import Tellable, as_formula
+from logicagent.kb.sentence import Query
 
 
-def valid(formula: Tellable) -> bool:
+def valid(formula: Query) -> bool:
     return KnowledgeBase().entails(formula)
 
 
-def satisfiable(formula: Tellable) -> bool:
+def satisfiable(formula: Query) -> bool:
     return KnowledgeBase(formula).consistent()
 
 
-def equivalent(first: Tellable, second: Tellable) -> bool:
-    return valid(as_formula(first).iff(as_formula(second)))
+def equivalent(first: Query, second: Query) -> bool:
+    kb = KnowledgeBase()
+    return kb.entails(kb.read(first).iff(kb.read(second)))

@@ -7,11 +7,15 @@ AssertionError: Rain is not entailed: it is unknown.
 It fails in the model (true: Wet; false: Rain)
 """
 
-from logicagent.kb import TRUE, KnowledgeBase, Verdict, all_of
+import re
+from difflib import get_close_matches
+
+from logicagent.kb import TRUE, KnowledgeBase, Symbol, Verdict, all_of
 from logicagent.kb.answer import Answer
-from logicagent.kb.knowledge_base import Told
+from logicagent.kb.knowledge_base import as_knowledge_base
 from logicagent.kb.readings import Readings
-from logicagent.kb.sentence import Tellable
+from logicagent.kb.sentence import Query
+from logicagent.kb.vocabulary import Told
 from logicagent.kb.wording import model_in_words, unknown_symbol_in_words, unknown_symbols
 
 __all__ = ["assert_consistent", "assert_entails", "assert_equivalent", "assert_not_entails"]
@@ -23,9 +27,9 @@ __unittest = True
 _SLIPS = ("twin", "glued")  # the kinds of other reading that come from a slip of the keys
 
 
-def assert_entails(knowledge: Told, query: Tellable) -> None:
+def assert_entails(knowledge: Told, query: Query) -> None:
     """Fail unless the query follows. Inconsistent knowledge fails too: anything follows from it."""
-    kb = _as_kb(knowledge)
+    kb = as_knowledge_base(knowledge)
     answer = kb.ask(query)
     if answer.verdict is Verdict.INCONSISTENT:
         raise _inconsistent(kb, f", so that it entails {answer.query} proves nothing")
@@ -43,20 +47,24 @@ def assert_entails(knowledge: Told, query: Tellable) -> None:
     raise AssertionError("\n".join(lines))
 
 
-def assert_not_entails(knowledge: Told, query: Tellable) -> None:
+def assert_not_entails(knowledge: Told, query: Query) -> None:
     """Fail if the query follows. It may be unknown or refuted."""
-    kb = _as_kb(knowledge)
+    kb = as_knowledge_base(knowledge)
     answer = kb.ask(query)
     if answer.verdict is Verdict.INCONSISTENT:
         raise _inconsistent(kb, f", so it entails {answer.query} and everything else")
     if answer.verdict is Verdict.ENTAILED:
         raise AssertionError(f"{answer.query} should not be entailed.\n{kb.why(answer)}")
     _require_no_slip(kb, answer, "is not entailed")
+    meant = _misspelt(answer.query.symbols(), kb.symbols)
+    if meant and kb.entails(answer.query.substitute(meant)):
+        hints = " ".join(unknown_symbol_in_words(*pair) for pair in meant.items())
+        raise _only_as_spelt(f"{answer.query} is not entailed", hints)
 
 
 def assert_equivalent(first: Told, second: Told) -> None:
     """Fail unless the two have the same models."""
-    sides = [list(_as_kb(first)), list(_as_kb(second))]
+    sides = [list(as_knowledge_base(first)), list(as_knowledge_base(second))]
     left, right = (all_of(each.formula for each in side) for side in sides)
     answer = KnowledgeBase().ask(left.iff(right))
     model = answer.model_false
@@ -73,7 +81,7 @@ def assert_equivalent(first: Told, second: Told) -> None:
 
 def assert_consistent(knowledge: Told) -> None:
     """Fail unless there is a model."""
-    kb = _as_kb(knowledge)
+    kb = as_knowledge_base(knowledge)
     if not kb.consistent():
         raise _inconsistent(kb)
     if notes := kb.readings.notes(TRUE, Verdict.ENTAILED, kinds=_SLIPS):
@@ -96,16 +104,30 @@ def _require_no_slip(kb: KnowledgeBase, answer: Answer, passed: str) -> None:
         raise _only_as_spelt(f"{answer.query} {passed}", notes[0])
 
 
+def _misspelt(asked: list[Symbol], known: list[Symbol]) -> dict[Symbol, Symbol]:
+    """The unknown symbols that are a typo away from a known one. P22 is no typo of P21, and
+    Pet[bob,cat] none of Pet[ann,cat]: just one word differs, and no sentence has that word."""
+    words = {word for symbol in known for word in _words(symbol)}
+    meant = {}
+    for symbol in asked:
+        for typo in _words(symbol):
+            near = [] if typo in words or len(typo) < 3 else get_close_matches(typo, words)
+            mended = (Symbol(symbol.name.replace(typo, word)) for word in near)
+            if (found := next((other for other in mended if other in known), None)) is not None:
+                meant[symbol] = found
+    return meant
+
+
+def _words(symbol: Symbol) -> list[str]:
+    return re.findall(r"[^\W\d_]+", symbol.name)
+
+
 def _only_as_spelt(claim: str, note: str) -> AssertionError:
     return AssertionError(f"{claim} only as it is spelt.\nNote: {note}")
 
 
 def _equivalence(verdict: Verdict) -> str:
     return "equivalent" if verdict is Verdict.ENTAILED else "not equivalent"
-
-
-def _as_kb(knowledge: Told) -> KnowledgeBase:
-    return knowledge if isinstance(knowledge, KnowledgeBase) else KnowledgeBase(knowledge)
 
 
 def _inconsistent(kb: KnowledgeBase, consequence: str = "") -> AssertionError:

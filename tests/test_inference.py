@@ -74,13 +74,21 @@ def test_without_an_axiom_the_agent_acts_otherwise(missing):
     assert any(actions(seed, Poorer) != actions(seed, WumpusRules) for seed in range(20))
 
 
-def test_asks_holds_every_call_and_each_is_true(monkeypatch, cli):
+def test_asks_holds_every_question_and_each_is_true(monkeypatch, cli):
     calls, solve = [], Minisat22.solve_limited
 
     def counted(self, assumptions, **options):
         calls.extend(assumptions[:1])
         return solve(self, assumptions, **options)
 
+    def uncounted(self):
+        """Finding where to ask is no question."""
+        before, settled = len(calls), changes(self)
+        del calls[before:]
+        return settled
+
+    changes = KnowledgeBase.changes
+    monkeypatch.setattr(KnowledgeBase, "changes", uncounted)
     monkeypatch.setattr(Minisat22, "solve_limited", counted)
     lines = cli("run", "wumpus", "--asks", "--no-why", "--format", "jsonl").stdout.splitlines()
     steps = list(map(json.loads, lines[1:-1]))

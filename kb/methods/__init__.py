@@ -22,11 +22,11 @@ from typing import Any
 
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.answer import Verdict
-from logicagent.kb.knowledge_base import Told, as_sentences
+from logicagent.kb.knowledge_base import Told, as_knowledge_base
 from logicagent.kb.methods import backward, dpll, forward, resolution, truth_table, walksat
 from logicagent.kb.methods.horn import Chaining
 from logicagent.kb.proofs.proof import Proof
-from logicagent.kb.sentence import Sentence, Tellable, as_formula
+from logicagent.kb.sentence import Query, Sentence
 from logicagent.kb.syntax.formula import FALSE, Formula, opposite
 
 Attempt = resolution.Refutation | dpll.Search | Chaining[Any]
@@ -39,6 +39,7 @@ _PROVERS: dict[str, Callable[[Sequence[Sentence], Formula], Attempt]] = {
 }
 METHODS = ("truth-table", *_PROVERS)  # each gives all four verdicts
 ALL_METHODS = (*METHODS, "walksat")
+_OPTIONS = {"truth-table": ("subformulas",), "walksat": ("p", "max_flips", "seed")}
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Result:
         return f"{self.query}: {self.verdict}"
 
 
-def infer(method: str, sentences: Told, query: Tellable, **options: Any) -> Result:
+def infer(method: str, sentences: Told, query: Query, **options: Any) -> Result:
     """Answer `query` by one of `ALL_METHODS`. `sentences` may be a KnowledgeBase.
 
     Every method takes any query. The `options` are `subformulas` for the truth table, and `p`,
@@ -74,15 +75,19 @@ def infer(method: str, sentences: Told, query: Tellable, **options: Any) -> Resu
     """
     if method not in ALL_METHODS:
         raise InputError(f"{method!r} is not one of the methods {', '.join(ALL_METHODS)}")
-    asked = as_formula(query)
-    told = tuple(as_sentences(sentences))
+    if unknown := sorted(options.keys() - _OPTIONS.get(method, ())):
+        takes = ", ".join(_OPTIONS.get(method, ())) or "none"
+        raise InputError(f"the method {method} has no option {unknown[0]}; it takes {takes}")
+    kb = as_knowledge_base(sentences)
+    asked = kb.read(query)  # first, as it may bring definitions into the sentences
+    told = tuple(kb)
     with too_much_for(method, "the method sat can do it"):
         if method == "walksat":
             return Result(method, told, asked, *walksat.decide(told, asked, **options))
         if method == "truth-table":
             verdict, table = truth_table.tabulate(told, asked, **options)
             return Result(method, told, asked, verdict, (table,))
-        verdict, work = _both_ways(_PROVERS[method], told, asked, **options)
+        verdict, work = _both_ways(_PROVERS[method], told, asked)
         return Result(method, told, asked, verdict, work)
 
 

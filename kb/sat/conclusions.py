@@ -19,7 +19,7 @@ _VERDICTS = {True: Verdict.ENTAILED, False: Verdict.REFUTED, None: Verdict.UNKNO
 class Conclusions:
     def __init__(self, propagator: Propagator | None = None) -> None:
         self.values: dict[Symbol, bool] = {}  # of the symbols that are settled, in the order found
-        self.newly_settled: list[Symbol] = []  # for the caller to take, and clear
+        self._newly_settled: list[Symbol] = []
         self.variables = Variables()
         self.propagator = propagator or Propagator()
         self.told = 0  # how many sentences it has taken in
@@ -32,6 +32,11 @@ class Conclusions:
         self.told = len(sentences)
         self._search()
         self._publish()
+
+    def take_newly_settled(self) -> list[Symbol]:
+        """The symbols that were settled since the last call."""
+        settled, self._newly_settled = self._newly_settled, []
+        return settled
 
     def verdict(self, query: Formula) -> Verdict | None:
         """The verdict on a literal, or on a conjunction or a clause of them. Else None."""
@@ -88,5 +93,5 @@ class Conclusions:
         for each in trail[self._published :]:
             if (symbol := symbols[abs(each)]) is not None:
                 self.values[symbol] = each > 0
-                self.newly_settled.append(symbol)
+                self._newly_settled.append(symbol)
         self._published = len(trail)

@@ -7,10 +7,12 @@ Rain ∧ (Rain ⇒ Wet)
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, NoReturn
 
 from logicagent import limits
+from logicagent.errors import InputError
 
 _set = object.__setattr__  # the one way past immutability, for constructors
 
@@ -123,6 +125,7 @@ class Symbol(Formula):
     """
 
     __slots__ = ("_members", "_negation", "index", "name", "stem")
+    __match_args__ = ("name",)
     name: str
     stem: Symbol  # P for P[1,2]
     index: Any  # (1, 2) for P[1,2]; None for a plain name
@@ -184,29 +187,47 @@ class Symbol(Formula):
 
 class Not(Formula):
     __slots__ = ()
+    __match_args__ = ("operand",)
 
     def __init__(self, operand: Formula) -> None:
         Formula.__init__(self, operand)
+
+    @property
+    def operand(self) -> Formula:
+        return self.args[0]
 
     def truth(self, values: list[bool]) -> bool:
         return not values[0]
 
 
-class And(Formula):
+class Variadic(Formula):
+    """A connective of any number of operands: `And(A, B)` and `And([A, B])` are the same, and
+    `case And([a, b])` matches them."""
+
+    __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]] = ("args",)
+
+    def __init__(self, *args: Any) -> None:
+        if len(args) == 1 and isinstance(args[0], (list, tuple, set, Iterator)):
+            args = tuple(args[0])
+        Formula.__init__(self, *args)
+
+
+class And(Variadic):
     __slots__ = ()
 
     def truth(self, values: list[bool]) -> bool:
         return all(values)
 
 
-class Or(Formula):
+class Or(Variadic):
     __slots__ = ()
 
     def truth(self, values: list[bool]) -> bool:
         return any(values)
 
 
-class Xor(Formula):
+class Xor(Variadic):
     """True when an odd number of the operands are."""
 
     __slots__ = ()
@@ -215,33 +236,44 @@ class Xor(Formula):
         return sum(values) % 2 == 1
 
 
-class Implies(Formula):
+class Binary(Formula):
     __slots__ = ()
+    __match_args__ = ("left", "right")
 
-    def __init__(self, premise: Formula, conclusion: Formula) -> None:
-        super().__init__(premise, conclusion)
+    def __init__(self, left: Formula, right: Formula) -> None:
+        Formula.__init__(self, left, right)
+
+    @property
+    def left(self) -> Formula:
+        return self.args[0]
+
+    @property
+    def right(self) -> Formula:
+        return self.args[1]
+
+
+class Implies(Binary):
+    __slots__ = ()
 
     def truth(self, values: list[bool]) -> bool:
         return not values[0] or values[1]
 
 
-class Iff(Formula):
+class Iff(Binary):
     __slots__ = ()
-
-    def __init__(self, left: Formula, right: Formula) -> None:
-        super().__init__(left, right)
 
     def truth(self, values: list[bool]) -> bool:
         return values[0] == values[1]
 
 
-class Count(Formula):
+class Count(Variadic):
     """True when the number of true operands is within `bounds`, which `k` sets."""
 
     __slots__ = ("k",)
+    __match_args__ = ("k", "args")
     k: int
 
-    def __init__(self, k: int, *args: Formula) -> None:
+    def __init__(self, k: int, *args: Any) -> None:
         if not isinstance(k, int) or k < 0:
             raise ValueError(f"the count comes first and is a whole number, not {k!r}")
         super().__init__(*args)
@@ -290,17 +322,28 @@ TRUE, FALSE = And(), Or()
 
 
 def symbols(names: str) -> list[Symbol]:
-    return [Symbol(name) for name in names.split()]
+    """The symbols of names that are apart by spaces, commas or semicolons.
+
+    >>> print(*symbols("Rain, Wet P[1, 2]"))
+    Rain Wet P[1,2]
+    """
+    found = re.findall(r"(?:\[.*?\]|(?<=\d),(?=\d)|[^\s,;])+", names)
+    return [Symbol("".join(name.split())) for name in found]
 
 
 def all_of(formulas: Iterable[Formula]) -> Formula:
-    args = tuple(formulas)
-    return args[0] if len(args) == 1 else And(*args)
+    return _joined(And, formulas)
 
 
 def any_of(formulas: Iterable[Formula]) -> Formula:
+    return _joined(Or, formulas)
+
+
+def _joined(connective: type[Formula], formulas: Iterable[Formula]) -> Formula:
+    if isinstance(formulas, dict) and any(value is not None for value in formulas.values()):
+        raise InputError("a model would lose its values here; give literal(symbol, value) of each")
     args = tuple(formulas)
-    return args[0] if len(args) == 1 else Or(*args)
+    return args[0] if len(args) == 1 and isinstance(args[0], Formula) else connective(*args)
 
 
 def operands(formula: Formula, connective: type[Formula]) -> tuple[Formula, ...]:

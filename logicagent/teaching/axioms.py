@@ -252,7 +252,7 @@ class _Search:
     def find(self, wish: Formula = TRUE) -> Model | None:
         """Whenever a model does have such values, every model that they suit is ruled out."""
         while (found := self.kb.model([wish])) is not None:
-            model = {symbol: found.get(symbol, False) for symbol in self.shared}
+            model = Model({symbol: found.get(symbol, False) for symbol in self.shared})
             values = self.group.on(model).model()
             if values is None:
                 return model

@@ -11,7 +11,7 @@ from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.source import Source
 from logicagent.worlds import Square, grid
 from logicagent.worlds.wumpus.actions import Known
-from logicagent.worlds.wumpus.axioms import DEAD, LIVE, B, P, W
+from logicagent.worlds.wumpus.axioms import DEAD, LIVE, B, P, S, W
 from logicagent.worlds.wumpus.cave import Cave
 from logicagent.worlds.wumpus.fluents import TIMED
 from logicagent.worlds.wumpus.hybrid import HybridRules
@@ -45,6 +45,18 @@ class OwnRules(WumpusRules):
     sentences: tuple[Sentence, ...]
 
     fallible = True
+
+    def __post_init__(self) -> None:
+        """Rules for the north-east corner of the squares that they name put walls there."""
+        symbols = {symbol for sentence in self.sentences for symbol in sentence.formula.symbols()}
+        width, height = corner = tuple(map(max, zip(*filter(None, map(square_of, symbols)))))
+        has_walls = B[corner] in symbols or S[corner] in symbols
+        if has_walls and (width < self.variant.width or height < self.variant.height):
+            raise InputError(
+                f"the axioms are for a {width}×{height} cave, and this one is "
+                f"{self.variant.width}×{self.variant.height}; change --size, or the axioms' size "
+                "(--set N=6 overrides a let)"
+            )
 
     def axioms(self) -> Iterator[Sentence]:
         return iter(self.sentences)

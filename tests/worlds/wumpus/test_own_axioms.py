@@ -104,3 +104,13 @@ def test_the_optimal_agent_blames_weak_axioms(saved):
     world = WumpusWorld(size=2, seed=0, axioms=saved(["~P[1,1] & ~W[1,1]"]))
     with pytest.raises(InputError, match=r"these axioms .* where the wumpus may be"):
         run(world, "optimal")
+
+
+def test_axioms_for_a_smaller_cave_are_refused(tmp_path):
+    path = tmp_path / "rules.txt"
+    path.write_text("B11 <=> P12 | P21; B12 <=> P11 | P22; B21 <=> P11 | P22; B22 <=> P12 | P21")
+    WumpusWorld(size=2, axioms=path)
+    with pytest.raises(InputError, match="for a 2×2 cave, and this one is 3×3"):
+        WumpusWorld(size=3, axioms=path)
+    path.write_text("B11 <=> P12 | P21; B21 <=> P11 | P22 | P31")  # a start, with no far wall
+    WumpusWorld(size=5, axioms=path)
