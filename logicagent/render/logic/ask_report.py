@@ -12,7 +12,7 @@ from logicagent.kb import KnowledgeBase, Sentence, Verdict
 from logicagent.kb.families import worth_saying
 from logicagent.kb.proofs.steps import solution
 from logicagent.kb.syntax.notation import BRACKETED, write
-from logicagent.render import blocks, latex_text, methods, proof
+from logicagent.render import blocks, methods, proof
 from logicagent.render.logic import ask, steps
 from logicagent.teaching.inquiry import (
     Reply,
@@ -44,9 +44,7 @@ class Report:
             elif format == "dot":
                 yield self._dot()
             elif format == "latex":
-                preamble = r"\usepackage{tikz}" if self.entailed else ""
-                body = blocks.latex(chain.from_iterable(self.sections()))
-                yield latex_text.document(body, preamble)
+                yield blocks.whole(chain.from_iterable(self.sections()), format)
             else:
                 yield from ask.text(self.sections(), spaced=not self.brief)
 

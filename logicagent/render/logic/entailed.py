@@ -9,7 +9,7 @@ from logicagent.kb import Formula, KnowledgeBase, Symbol
 from logicagent.kb.families import counts, in_order, indices, natural, worth_saying
 from logicagent.kb.syntax.formula import Count, as_literal
 from logicagent.render.blocks import Block, Columns, Figure, Outline, listed
-from logicagent.render.grid import EAST, NORTH, SOUTH, WEST, Cell, Picture, Window, tikz
+from logicagent.render.grid import EAST, NORTH, SOUTH, WEST, Cell, Picture, Window
 from logicagent.render.grid.text import WIDTH, draw_compactly
 from logicagent.wording import counted
 from logicagent.worlds.grid import Square
@@ -162,7 +162,7 @@ def _table(families: Sequence[Family]) -> Rows:
 def _fitted(rows: Rows) -> Columns | None:
     """A table with its headings ruled off, if it fits on a line."""
     width = sum(1 + max(map(len, column)) for column in zip(*rows))
-    return Columns([[row[0], "", *row[1:]] for row in rows]) if width + 3 <= WIDTH else None
+    return Columns(rows, rules=[1]) if width + 3 <= WIDTH else None
 
 
 def _grid(family: Family, rules: Sequence[Count]) -> Figure | Columns | None:
@@ -180,7 +180,7 @@ def _grid(family: Family, rules: Sequence[Count]) -> Figure | Columns | None:
     picture = Picture(window, cells, "", _boxes(where, rules), x_labels=x_labels, y_labels=y_labels)
     lines = draw_compactly(picture)
     fits = max(map(len, lines)) <= _WIDEST
-    return Figure(lines, list(tikz.draw(picture, with_styles=True))) if fits else None
+    return Figure(lines, [picture]) if fits else None
 
 
 def _boxes(where: dict[Symbol, Square], rules: Sequence[Count]) -> dict[Square, int]:

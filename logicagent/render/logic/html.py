@@ -1,9 +1,7 @@
 """Formulas and worked logic as HTML, which needs no script and so shows in any notebook viewer."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 
-from logicagent.errors import printable
 from logicagent.kb import Answer, Explanation, Formula, KnowledgeBase, Model, Verdict, literal
 from logicagent.kb.answer import TOO_LONG
 from logicagent.kb.dnf import DNF
@@ -12,16 +10,12 @@ from logicagent.kb.normal_forms import CNF
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.proofs.steps import Deduction
 from logicagent.kb.sentence import Sentence
-from logicagent.kb.syntax.notation import UNICODE, Notation, split_index, write
 from logicagent.render import methods
 from logicagent.render.blocks import (
     Block,
-    Bracketed,
     Columns,
-    Figure,
-    Heading,
-    Outline,
     Phrase,
+    html,
     listed,
 )
 from logicagent.render.logic import normal_forms, steps
@@ -60,11 +54,11 @@ def result(shown: Result) -> str:
 
 
 def cnf(shown: CNF) -> str:
-    return as_html(map(_cut_short, normal_forms.describe(shown)))
+    return as_html(normal_forms.describe(shown))
 
 
 def dnf(shown: DNF) -> str:
-    return as_html(map(_cut_short, normal_forms.describe_dnf(shown)))
+    return as_html(normal_forms.describe_dnf(shown))
 
 
 def formulas(shown: Sequence[Formula]) -> str:
@@ -76,14 +70,7 @@ def deduction(shown: Deduction) -> str:
 
 
 def deductions(shown: Sequence[Deduction]) -> str:
-    return as_html([_cut_short(steps.outline(shown))])
-
-
-def _cut_short(shown: Block) -> Block:
-    if not isinstance(shown, Outline) or len(shown.items) <= _MOST_LISTED:
-        return shown
-    rest = f"… and {counted(len(shown.items) - _MOST_LISTED, 'more line')}"
-    return Outline([*shown.items[:_MOST_LISTED], (0, rest)])
+    return as_html([steps.outline(shown)])
 
 
 def _table(sentences: Sequence[Sentence]) -> list[Block]:
@@ -99,47 +86,4 @@ def _model(model: Model) -> Phrase:
 
 
 def as_html(blocks: Iterable[Block]) -> str:
-    # The classes keep MathJax from taking a user's dollar signs for its own.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_block, blocks))}</div>'
-
-
-def _block(shown: Block) -> str:
-    match shown:
-        case Heading(title):
-            return f"<h4>{_phrase(title)}</h4>"
-        case Proof():
-            rows = (_row([f"{s.number}.", s.formula, s.reason, s.note], "td") for s in shown)
-            return f"<table>{''.join(rows)}</table>"
-        case Columns(rows=cells):
-            rows = (_row(row, "td" if number else "th") for number, row in enumerate(cells))
-            return f"<table>{''.join(rows)}</table>"
-        case Figure(lines):
-            return f"<pre>{'<br>'.join(map(_phrase, lines))}</pre>"
-        case Outline(items):
-            line = '<div style="margin-left:{}em;white-space:pre-wrap">{}</div>'
-            return "".join(line.format(1 + level, _phrase(item)) for level, item in items)
-    return f"<p>{_phrase(shown)}</p>"
-
-
-def _row(cells: Sequence[Phrase], tag: str) -> str:
-    inside = (f'<{tag} style="text-align:left">{_phrase(each)}</{tag}>' for each in cells)
-    return f"<tr>{''.join(inside)}</tr>"
-
-
-def _phrase(phrase: Phrase) -> str:
-    if isinstance(phrase, tuple):
-        return "".join(map(_phrase, phrase))
-    if isinstance(phrase, Bracketed):
-        return write(phrase.formula, _BRACKETED)
-    return write(phrase, _HTML) if isinstance(phrase, Formula) else escape(printable(str(phrase)))
-
-
-def _name(name: str) -> str:
-    if split_index(name) is None:
-        return f"<i>{_phrase(name)}</i>"
-    stem, _, index = name.removesuffix("]").partition("[")
-    return f"<i>{_phrase(stem)}</i><sub>{_phrase(index)}</sub>"
-
-
-_HTML = Notation(UNICODE.signs, _name)
-_BRACKETED = Notation(UNICODE.signs, _name, all_brackets=True)
+    return html(blocks)

@@ -1,14 +1,31 @@
 """The explainer's steps, worded as an agent's reasons are, for text and LaTeX."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from logicagent.kb import FALSE, Formula, Sentence
 from logicagent.kb.proofs.steps import Deduction
-from logicagent.render.blocks import Block, Bracketed, Outline, Phrase, listed, text
-from logicagent.teaching.inquiry import Steps
-from logicagent.wording import TOLD, because, plural
+from logicagent.render.blocks import Block, Bracketed, Outline, Phrase, Pieces, listed, plain, text
+from logicagent.wording import plural
 
+if TYPE_CHECKING:
+    from logicagent.teaching.inquiry import Steps
+
+TOLD = "it was told"
 _SHORT = 60  # characters of a formula that is shown beside its meaning in words
+
+
+def because(claim: Phrase, grounds: Sequence[Phrase]) -> Pieces:
+    """The form of every deduction, an agent's or a puzzle's."""
+    *others, last = grounds
+    return Pieces([(claim, ", because"), *((ground, ";") for ground in others), last], hang=2)
+
+
+def shown_at(premises: Phrase, steps: Sequence[int]) -> Phrase:
+    """A ground that is itself the conclusion of earlier steps."""
+    return premises, f", shown at {plural(len(steps), 'step')} {', '.join(map(str, steps))}"
 
 
 def describe(steps: Steps) -> Block:
@@ -21,28 +38,28 @@ def outline(steps: Sequence[Deduction]) -> Outline:
     """A step takes one line if that holds it, and else a line for each of its grounds."""
     files = {each.line.file for step in steps for each in step.sentences if each.line}
     same_file = f"{files.pop()}, " if len(files) == 1 else ""
-    shown_at: dict[Formula, int] = {}
+    step_of: dict[Formula, int] = {}
     items: list[tuple[int, Phrase]] = []
     for number, step in enumerate(steps, 1):
         claim = listed("A contradiction" if c == FALSE else Bracketed(c) for c in step.conclusions)
         label = f"{number:>{len(str(len(steps)))}}. "
-        first, *rest = because((label, claim), list(_grounds(step, shown_at, same_file)))
+        first, *rest = because((label, claim), list(_grounds(step, step_of, same_file))).parts
         line = listed([first, *rest], " ")
         fits = "\n" not in text([Outline([(0, line)])])
         items += [(0, line)] if fits else [(0, first), *((3, each) for each in rest)]
-        shown_at |= dict.fromkeys(step.conclusions, number)
+        step_of |= dict.fromkeys(step.conclusions, number)
     return Outline(items)
 
 
-def _grounds(step: Deduction, shown_at: dict[Formula, int], same_file: str) -> Iterator[Phrase]:
+def _grounds(step: Deduction, step_of: dict[Formula, int], same_file: str) -> Iterator[Phrase]:
     for sentence in step.sentences:
         place = sentence.place.removeprefix(same_file)
         yield _meaning(sentence, step), place and f" ({place})"
-    if not shown_at.keys() >= set(step.premises):  # a step that is shown apart from the others
+    if not step_of.keys() >= set(step.premises):  # a step that is shown apart from the others
         yield listed(step.premises), ", shown earlier"
-    elif premises := sorted(step.premises, key=shown_at.__getitem__):
-        numbers = list(dict.fromkeys(str(shown_at[each]) for each in premises))
-        yield listed(premises), f", shown at {plural(len(numbers), 'step')} {', '.join(numbers)}"
+    elif premises := sorted(step.premises, key=step_of.__getitem__):
+        numbers = list(dict.fromkeys(step_of[each] for each in premises))
+        yield shown_at(listed(premises), numbers)
     elif not step.sentences:
         yield "it holds whatever values its symbols have"
 
@@ -51,6 +68,6 @@ def _meaning(sentence: Sentence, step: Deduction) -> Phrase:
     formula = Bracketed(sentence.formula)
     if step.conclusions == (sentence.formula,):
         return sentence.note or TOLD
-    if sentence.note and len(str(formula)) <= _SHORT:
+    if sentence.note and len(plain(formula)) <= _SHORT:
         return sentence.note, ": ", formula
     return sentence.note or formula

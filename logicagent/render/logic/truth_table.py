@@ -1,11 +1,12 @@
 """A truth table, of a knowledge base and a query or of one formula."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
 from typing import Any
 
 from logicagent.kb.methods import Result
 from logicagent.kb.methods.truth_table import Table
-from logicagent.render.blocks import Block, Bracketed, Columns, Outline, Phrase
+from logicagent.render.blocks import Block, Bracketed, Columns, Outline, Phrase, plain
 from logicagent.wording import counted
 
 _MOST_SENTENCES = 12  # that get a column each
@@ -34,7 +35,7 @@ def describe(table: Table, result: Result) -> Iterator[Block]:
     if key:
         yield Outline([(0, each) for each in key])
     if rows:
-        yield _side_by_side([symbols, *([each] for each in parts), sentences, last], len(rows))
+        yield _side_by_side([symbols, *([each] for each in parts), sentences, last])
     yield _summary(table, bool(result.sentences))
 
 
@@ -43,7 +44,7 @@ def _headings(table: Table, key: list[Phrase]) -> Sequence[Phrase]:
     if len(table.subformulas) > _MOST_SUBFORMULAS:
         return []
     parts = [Bracketed(each) for each in table.subformulas]
-    if len(" ".join(map(str, table.symbols)) + " | ".join(map(str, parts))) <= _WIDEST:
+    if len(" ".join(map(str, table.symbols)) + " | ".join(map(plain, parts))) <= _WIDEST:
         return parts
     key += [(f"{n}: ", each) for n, each in enumerate(parts, 1)]
     return [str(n) for n in range(1, len(parts) + 1)]
@@ -53,10 +54,10 @@ def _columns(headings: Sequence[Phrase], rows: Sequence[Sequence[bool]]) -> list
     return [(heading, ["FT"[row[at]] for row in rows]) for at, heading in enumerate(headings)]
 
 
-def _side_by_side(groups: Sequence[Sequence[Column]], height: int) -> Columns:
-    rule: Column = "", [""] * height
-    columns = [each for group in groups if group for each in (rule, *group)][1:]
-    return Columns([[heading for heading, _ in columns], *zip(*(cells for _, cells in columns))])
+def _side_by_side(groups: Sequence[Sequence[Column]]) -> Columns:
+    headings, cells = zip(*chain.from_iterable(groups))
+    rules = list(accumulate(len(group) for group in groups))
+    return Columns([headings, *zip(*cells)], rules)
 
 
 def _summary(table: Table, has_kb: bool) -> str:

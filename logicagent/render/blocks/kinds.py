@@ -1,0 +1,144 @@
+"""The kinds of phrase and of block. They hold plain text, which each writer escapes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from logicagent.kb.proofs.proof import Proof
+from logicagent.kb.syntax.formula import Formula, Symbol
+from logicagent.render.grid import Picture
+from logicagent.wording import abridged
+
+DEEPEST = 16  # levels of an outline that are indented; beyond, the level is given as a number
+_SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[\d+(?:,\d+)*\])")
+
+
+@dataclass(frozen=True)
+class Bracketed:
+    """A formula that is to be read without knowing the precedence."""
+
+    formula: Formula
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Words in which a name such as P[1,2] is set as a symbol. A trace holds only such text."""
+
+    text: str
+
+    def parts(self) -> Phrase:
+        parts = _SYMBOL.split(self.text)  # words and names alternate
+        return tuple(Symbol(part) if n % 2 else part for n, part in enumerate(parts))
+
+
+@dataclass(frozen=True)
+class Math:
+    """Mathematics that is no formula of logic. `latex` is trusted, so it holds no user's text."""
+
+    text: str
+    latex: str
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Text to be copied, such as a command. It is never broken across lines."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Phrases `gap` spaces apart. A terminal breaks lines between them rather than inside them,
+    and indents the later lines by `hang`."""
+
+    parts: Sequence[Phrase]
+    gap: int = 1
+    hang: int = 0
+
+
+# The parts of a tuple are run together.
+Phrase = str | Formula | Bracketed | Prose | Math | Verbatim | Pieces | tuple["Phrase", ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    new_page: bool = False
+    underlined: bool = True  # in a terminal
+    beside: Phrase = ""  # in a terminal it shares the title's line, which is then not underlined
+
+
+@dataclass(frozen=True)
+class Outline:
+    items: Sequence[tuple[int, Phrase]]  # each with its level
+
+    def levelled(self) -> Iterable[tuple[int, Phrase]]:
+        """The items, with no level deeper than a page has room for."""
+        for level, item in self.items:
+            yield (level, item) if level <= DEEPEST else (DEEPEST, (f"({level}) ", item))
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A label in the margin, with blocks beside it. An empty body leaves the label out too."""
+
+    label: str
+    body: Sequence[Block]
+    width: int = 0  # of the margin in characters, to line up several labels
+    level: int = 1  # of indentation
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table of short cells."""
+
+    rows: Sequence[Sequence[Phrase]]  # the first is the header
+    rules: Sequence[int] = ()  # the columns that have a line on their left
+    wide: bool = False  # the cells are words or numbers, which need more room than marks do
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Grids side by side. `text` replaces them in a terminal, and shows wherever there is no
+    picture. A writer reads only what it needs, so either may be a generator."""
+
+    text: Iterable[str] | None = None
+    pictures: Iterable[Picture] = ()
+
+
+@dataclass(frozen=True)
+class Group:
+    """Blocks with no blank line between them."""
+
+    blocks: Iterable[Block]
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Blocks that a web page hides until its reader clicks on the summary."""
+
+    summary: str
+    blocks: Iterable[Block]
+
+
+# A phrase is a paragraph.
+Block = Phrase | Heading | Outline | Labelled | Columns | Figure | Group | Folded | Proof
+
+
+def indented(items: Iterable[Phrase]) -> Outline:
+    return Outline([(0, item) for item in items])
+
+
+def first_of(items: Iterable[Phrase], total: int, most: int, after: str = "") -> Outline:
+    """Up to `most` of the `total` items, and a line that counts the rest."""
+    return indented(abridged(items, most, total, "… and {} more" + after))
+
+
+def listed(parts: Iterable[Phrase], between: str = ", ") -> Phrase:
+    return tuple(phrase for part in parts for phrase in (between, part))[1:]
+
+
+def assignment(model: Mapping[Symbol, bool]) -> Phrase:
+    return listed((symbol, f" = {str(value).lower()}") for symbol, value in model.items())

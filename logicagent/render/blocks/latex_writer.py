@@ -1,0 +1,116 @@
+"""Blocks as LaTeX, in standard environments, so that a part can be pasted into slides."""
+
+from collections.abc import Iterable, Iterator
+
+from logicagent.kb.proofs.proof import Proof
+from logicagent.render.blocks.kinds import (
+    Block,
+    Bracketed,
+    Columns,
+    Figure,
+    Folded,
+    Group,
+    Heading,
+    Labelled,
+    Math,
+    Outline,
+    Phrase,
+    Pieces,
+    Prose,
+    Verbatim,
+    listed,
+)
+from logicagent.render.grid import tikz
+from logicagent.render.latex_text import document, escape, math
+
+_LONGEST = 2000  # characters of prose; TeX reads lines of limited length
+
+
+def latex_document(blocks: Iterable[Block]) -> str:
+    body = latex(blocks)
+    return document(body, tikz.PREAMBLE if r"\begin{tikzpicture}" in body else "")
+
+
+def latex(blocks: Iterable[Block]) -> str:
+    """The body of a document. Pictures need `tikz.PREAMBLE`."""
+    return "\n\n".join(filter(None, ("\n".join(_lines(block)) for block in blocks)))
+
+
+def _lines(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(title, new_page, beside=beside):
+            yield (r"\newpage" if new_page else "") + rf"\subsection*{{{_phrase(Prose(title))}}}"
+            yield from [_phrase(beside)] if beside else []
+        case Outline():
+            yield r"{\setlength{\parskip}{0pt}\raggedright"
+            for level, item in block.levelled():
+                yield rf"\hangindent={level + 3}em\hspace*{{{level + 1}em}}{_phrase(item)}\par"
+            yield "}"
+        case Labelled():
+            yield from _labelled(block)
+        case Columns():
+            yield from _table(block)
+        case Figure():
+            yield from _figure(block)
+        case Group(blocks) | Folded(_, blocks):
+            yield latex(blocks)
+        case Proof():
+            yield from _proof(block)
+        case _:
+            yield _phrase(block)
+
+
+def _labelled(block: Labelled) -> Iterator[str]:
+    """A list of one item. A label that is wider than the margin pushes the first line along."""
+    if body := latex(block.body):
+        yield r"\begin{list}{}{\leftmargin=5em \labelwidth=4.5em \topsep=-\parskip \partopsep=0pt}"
+        yield rf"\raggedright\item[\textbf{{{_phrase(Prose(block.label))}}}\hfill] {body}"
+        yield r"\end{list}"
+
+
+def _table(table: Columns) -> Iterator[str]:
+    align, padding = ("l", 5) if table.wide else ("c", 2.5)
+    columns = range(len(table.rows[0]))
+    layout = "".join(f"|{align}" if column in table.rules else align for column in columns)
+    yield rf"{{\small\setlength{{\tabcolsep}}{{{padding}pt}}\begin{{longtable}}[l]{{{layout}}}"
+    for number, row in enumerate(table.rows):
+        yield " & ".join(map(_phrase, row)) + (r" \\" if number else r" \\ \hline\endhead")
+    yield r"\end{longtable}}"
+
+
+def _figure(figure: Figure) -> Iterator[str]:
+    pictures = ["\n".join(tikz.draw(picture)) + r"\quad" for picture in figure.pictures]
+    yield from pictures or (_phrase(Verbatim(line)) + r"\par" for line in figure.text or ())
+
+
+def _proof(proof: Proof) -> Iterator[str]:
+    ragged = r">{\raggedright\arraybackslash}p"
+    short = all(len(str(step.formula)) < 50 for step in proof)
+    formulas = r"l@{\qquad}" if short else rf"{ragged}{{.56\linewidth}}"
+    yield rf"\begin{{longtable}}[l]{{r{formulas}{ragged}{{.32\linewidth}}}}"
+    for step in proof:
+        reason = escape(step.reason + (step.note and f" ({step.note})"))
+        yield rf"{step.number}. & {math(step.formula)} & {reason} \\"
+    yield r"\end{longtable}"
+
+
+def _phrase(phrase: Phrase) -> str:
+    match phrase:
+        case str():
+            return escape(phrase)
+        case tuple():
+            return "".join(map(_phrase, phrase))
+        case Pieces(parts, 1):
+            return _phrase(listed(parts, " "))
+        case Pieces(parts):
+            return "\\quad\n".join(map(_phrase, parts))
+        case Prose(text):
+            return _phrase(Prose(text[:_LONGEST] + "…" * (len(text) > _LONGEST)).parts())
+        case Math():
+            return f"${phrase.latex}$"
+        case Verbatim(text):
+            spaced = escape(text).replace(" ", "\\ ")
+            return rf"\texttt{{{spaced}}}"
+        case Bracketed(formula):
+            return math(formula, all_brackets=True)
+    return math(phrase)
