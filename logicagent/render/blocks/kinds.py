@@ -15,14 +15,14 @@ DEEPEST = 16  # levels of an outline that are indented; beyond, the level is giv
 _SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[\d+(?:,\d+)*\])")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bracketed:
     """A formula that is to be read without knowing the precedence."""
 
     formula: Formula
 
 
-@dataclass(frozen=True)
+@dataclass
 class Prose:
     """Words in which a name such as P[1,2] is set as a symbol. A trace holds only such text."""
 
@@ -33,7 +33,7 @@ class Prose:
         return tuple(Symbol(part) if n % 2 else part for n, part in enumerate(parts))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Math:
     """Mathematics that is no formula of logic. `latex` is trusted, so it holds no user's text."""
 
@@ -41,14 +41,14 @@ class Math:
     latex: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Verbatim:
     """Text to be copied, such as a command. It is never broken across lines."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Pieces:
     """Phrases `gap` spaces apart. A terminal breaks lines between them rather than inside them,
     and indents the later lines by `hang`."""
@@ -62,7 +62,7 @@ class Pieces:
 Phrase = str | Formula | Bracketed | Prose | Math | Verbatim | Pieces | tuple["Phrase", ...]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Heading:
     title: str
     new_page: bool = False
@@ -70,7 +70,7 @@ class Heading:
     beside: Phrase = ""  # in a terminal it shares the title's line, which is then not underlined
 
 
-@dataclass(frozen=True)
+@dataclass
 class Outline:
     items: Sequence[tuple[int, Phrase]]  # each with its level
 
@@ -80,7 +80,7 @@ class Outline:
             yield (level, item) if level <= DEEPEST else (DEEPEST, (f"({level}) ", item))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Labelled:
     """A label in the margin, with blocks beside it. An empty body leaves the label out too."""
 
@@ -90,7 +90,7 @@ class Labelled:
     level: int = 1  # of indentation
 
 
-@dataclass(frozen=True)
+@dataclass
 class Columns:
     """A table of short cells."""
 
@@ -99,7 +99,7 @@ class Columns:
     wide: bool = False  # the cells are words or numbers, which need more room than marks do
 
 
-@dataclass(frozen=True)
+@dataclass
 class Figure:
     """Grids side by side. `text` replaces them in a terminal, and shows wherever there is no
     picture. A writer reads only what it needs, so either may be a generator."""
@@ -108,14 +108,14 @@ class Figure:
     pictures: Iterable[Picture] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Group:
     """Blocks with no blank line between them."""
 
     blocks: Iterable[Block]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Folded:
     """Blocks that a web page hides until its reader clicks on the summary."""
 
