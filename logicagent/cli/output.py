@@ -14,6 +14,7 @@ import click
 
 from logicagent.cli.inputs import check_unread, protect
 from logicagent.cli.status import status
+from logicagent.cli.terminal import tidy_termination
 from logicagent.errors import InputError, printable
 from logicagent.staging import staged
 
@@ -29,7 +30,7 @@ def replacing(path: Path) -> Iterator[Path]:
         if path.exists() and not path.is_file():  # a device or a pipe: nothing to lose
             yield path
             return
-        with staged(path) as scratch:
+        with tidy_termination(), staged(path) as scratch:
             yield scratch
             check_unread(path)
     except OSError as error:

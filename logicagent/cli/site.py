@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from logicagent.cli.output import note
+from logicagent.cli.terminal import tidy_termination
 from logicagent.site.build import build
 
 
@@ -17,6 +18,7 @@ from logicagent.site.build import build
     type=click.Path(file_okay=False, path_type=Path),
     help="A new or empty folder, or an earlier site to renew.",
 )
+@tidy_termination()
 def command(folder: Path) -> None:
     """Build a static site on which the cave, logic and planning run in a browser.
 

@@ -48,7 +48,12 @@ def has_colours() -> bool:
 @contextmanager
 def tidy_termination() -> Iterator[None]:
     """Let SIGTERM unwind the stack, which ends other processes and removes scratch files."""
-    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+
+    def unwind(number: int, frame: object) -> None:
+        if not isinstance(sys.exc_info()[1], SystemExit):  # a second signal would cut that short
+            sys.exit(128 + number)
+
+    before = signal.signal(signal.SIGTERM, unwind)
     try:
         yield
     finally:

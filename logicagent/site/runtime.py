@@ -1,11 +1,13 @@
 """Python for the browser, fetched through npm and pip. Each download is pinned by its digest."""
 
 import hashlib
+import os
 import shutil
-import subprocess
+import signal
 import sys
 import tarfile
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryDirectory
 
 from logicagent.errors import InputError
@@ -54,10 +56,20 @@ def _wheels(scratch: Path, folder: Path) -> None:
 
 
 def _download(tool: str, command: list[str], scratch: Path) -> None:
-    try:
-        done = subprocess.run(command, cwd=scratch, capture_output=True, timeout=_PATIENCE)
-    except subprocess.TimeoutExpired:
-        raise InputError(f"{tool} did not finish its download in {_PATIENCE} s") from None
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().splitlines()[-8:]
+    """Run a tool so that it leaves nothing if we are stopped: its temporary files lie in
+    `scratch`, and its processes form a group of their own."""
+    env = os.environ | {"TMPDIR": str(scratch)}
+    with Popen(
+        command, cwd=scratch, env=env, stdout=DEVNULL, stderr=PIPE, start_new_session=True
+    ) as process:
+        try:
+            _, errors = process.communicate(timeout=_PATIENCE)
+        except TimeoutExpired:
+            raise InputError(f"{tool} did not finish its download in {_PATIENCE} s") from None
+        finally:
+            if sys.platform != "win32" and process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+    if process.returncode:
+        said = errors.decode(errors="replace").strip().splitlines()[-8:]
         raise InputError("\n  ".join([f"{tool} could not download the site's runtime:", *said]))
