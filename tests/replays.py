@@ -15,6 +15,7 @@ RUNS = {
     "localizer": "sutton --agent localizer --trials 1",
     "amaze": "amaze --size 5 --seed 1 --practice 2",
     "circular": "circular --seed 1 --kappa 30 --gamma 0.5 --agent qmdp",
+    "no map": "riddle:Riddle",
 }
 
 ODD = '</script><img src=x onerror="window.ran=1"> 5% $a_b$ & #1 \\input{x} }\x1b[31m é'

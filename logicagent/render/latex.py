@@ -53,7 +53,8 @@ def _paragraph(words: str, lead: str = "") -> list[str]:
 def _header(start: Start, reveal: bool) -> Iterator[str]:
     yield r"\raggedright"
     yield rf"\section*{{{prose(f'{start.title}, {start.agent} agent')}}}"
-    yield "The circle is the agent, and white squares have been visited."
+    if start.squares:
+        yield "The circle is the agent, and white squares have been visited."
     things = start.map_legend if reveal else maps.public_legend(start)
     for sign, meaning in [*start.legend.items(), *things.items()]:
         yield rf"\textbf{{{prose(sign)}}}:~{prose(meaning)}."

@@ -19,22 +19,27 @@ _LOOSE_SYMBOL = re.compile(r"([^\W\d_]+)(?:_?(\d)(\d)|_?(\d{1,9})_(\d{1,9}))")  
 
 
 def read_actions(text: str, actions: Sequence[object]) -> list[object] | None:
-    """The actions on a line, or None if it does not start with one."""
-    text = re.sub(_SQUARE, r" \1:\2 ", text.lower())
-    text = re.sub(r"\b(turn|go|move)\s+(?=\w)", "", text)
-    found: list[object] = []
-    for word in re.findall(r"[^\s,;]+", text):
-        word = word.replace(":", ",")
-        meant = [each for each in actions if word in _spellings(each)]
+    """The actions on a line, or None if it does not start with one. A name may have several
+    words, as ("suggest", "plum") has, and the longest name that fits is taken."""
+    names = [(name, action) for action in actions for name in _names(action)]
+    words, found = _words(text), []
+    while words:
+        word = words[0]
+        length = max((len(name) for name, _ in names if name == words[: len(name)]), default=0)
+        meant = [action for name, action in names if name == words[:length]]
+        if not meant and word in ("turn", "go", "move") and len(words) > 1:
+            del words[0]
+            continue
         if not meant and word.isalpha():  # it may be an abbreviation
-            meant = [each for each in actions if any(s.startswith(word) for s in _spellings(each))]
-        if len(meant) > 1:
-            raise InputError(f"{word} may be {' or '.join(map(str, meant[:4]))}")
+            meant = [action for name, action in names if name[0].startswith(word)]
+        if len(choices := list(dict.fromkeys(map(key, meant)))) > 1:
+            raise InputError(f"{word} may be {' or '.join(choices[:4])}")
         if not meant and found:
             raise InputError(f"{word[:20]} is not an action, so none on this line was taken")
         if not meant:
             return None
-        found += meant
+        found.append(meant[0])
+        del words[: length or 1]
     return found or None
 
 
@@ -47,10 +52,15 @@ def wasd(actions: Sequence[object]) -> dict[str, object]:
     raise InputError("--wasd needs a world whose actions are moves in the four directions")
 
 
-def _spellings(action: object) -> list[str]:
-    """TurnLeft is also left."""
-    name = key(action)
-    return [name.lower(), re.split(r"(?<=[a-z])(?=[A-Z])|[ _]", name)[-1].lower()]
+def _names(action: object) -> list[list[str]]:
+    """The words of an action's name, and the last one alone: TurnLeft is also left."""
+    whole = _words(key(action))
+    last = re.split(r"(?<=[a-z])(?=[A-Z])|[ _,]", key(action))[-1].lower()
+    return [name for name in (whole, [last] if last.isalpha() else []) if name]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"""[^\s,;()[\]'"]+""", text.lower())
 
 
 def read_square(text: str, game: Game) -> Square | None:

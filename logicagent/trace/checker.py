@@ -153,7 +153,9 @@ class Checker:
     def _begin(self, start: Start) -> None:
         if self.start is not None:
             raise InputError('the trace is cut off: another run starts before its "end" event')
-        dimensions((start.size[0], start.size[1]), max(limits.GRID_SQUARES, limits.LAKE_TILES))
+        width, height = start.size
+        if width or height:  # 0×0 is a world with no map
+            dimensions((width, height), max(limits.GRID_SQUARES, limits.LAKE_TILES))
         self.start = start
 
     def _step(self, step: Step) -> None:

@@ -97,3 +97,9 @@ def test_questions_after_the_axioms_have_been_contradicted(play, tmp_path, line)
     reply = play(f"f / {line}", "--axioms", axioms).partition(f"> {line}")[2]
     assert "inconsistent (no world fits" in reply
     assert ("there is a breeze at [2,1]" in reply) == (not line.startswith("ask"))
+
+
+@pytest.mark.parametrize("line", ["take,cup,2", "Take cup 2", "[take, cup, 2]", "l, take cup 2"])
+def test_an_action_of_several_words_in_a_world_with_no_map(play, line):
+    shown = play(f"hint / map / why Coin[1] / {line}", world="riddle:Riddle")
+    assert "reached the goal" in shown and "Sorry" not in shown

@@ -46,7 +46,7 @@ def replay(tab, tmp_path):
         tab.set_viewport_size(screen)
         tab.goto("about:blank")  # or a second page at the same address would not be loaded
         tab.goto(f"{path.as_uri()}#{step}")
-        tab.wait_for_selector(".cell, .states")
+        tab.wait_for_selector("#now h2")
         return tab
 
     yield load
@@ -132,6 +132,13 @@ def test_every_world_on_a_projector_and_a_phone(cli, replay, tmp_path, name):
     assert page.evaluate("document.documentElement.scrollHeight") <= PROJECTOR["height"]
     page.set_viewport_size(PHONE)
     page.wait_for_function("() => document.documentElement.scrollWidth <= 360")
+
+
+def test_a_world_with_no_map_lists_its_labels(replay):
+    page = replay(run("riddle:Riddle"), step=2)
+    assert page.locator(".cell").count() == 0 and page.is_hidden("#reveal")
+    page.click('.chip:has-text("full")')
+    assert "Coin[2], because" in page.inner_text("#why")
 
 
 def test_only_the_truth_shows_an_agent_that_is_lost(replay):

@@ -16,7 +16,8 @@ class Why {
     const { story } = this;
     const { subject, frame, trail } = this.view;
     if (subject === undefined) {
-      return [make("h2", "Why?"), make("p.hint", "Choose a square to see why it has its label.")];
+      const hint = story.hasMap ? "Choose a square to see why it has its label." : "Nothing has a label.";
+      return [make("h2", "Why?"), make("p.hint", hint)];
     }
     const labels = story.labels.at(subject, frame)[1] ?? [];
     const backup = story.backup(subject, frame);

@@ -3,11 +3,11 @@
 const LISTED = 40; // sentences or new labels, until more are asked for
 
 const story = new Story(await Story.unpacked(byId("story").textContent));
-const boards = new Boards(story, byId("boards"), choose);
+const boards = story.hasMap ? new Boards(story, byId("boards"), choose) : null;
 const view = { frame: -1, reveal: true, whole: undefined, subject: undefined };
 const player = new Player(story, view, update, choose, {
   reveal: () => update({ reveal: !view.reveal }),
-  zoom: () => update({ whole: !boards.whole }),
+  zoom: () => update({ whole: !boards?.whole }),
 });
 
 /** Change the view and draw it. A step with new labels turns to the first of them. */
@@ -19,9 +19,9 @@ function update(changes) {
   if (moved) view.listed = LISTED;
   if (moved || "subject" in changes) Object.assign(view, { trail: [], unfolded: false });
   Object.assign(view, changes, { frame });
-  if ("reveal" in changes || "whole" in changes) boards.arrange(view.reveal, view.whole);
-  if (changes.subject) boards.follow(story.square(view.subject));
-  else if (moved) boards.follow(story.frames[frame].at);
+  if ("reveal" in changes || "whole" in changes) boards?.arrange(view.reveal, view.whole);
+  if (changes.subject) boards?.follow(story.square(view.subject));
+  else if (moved) boards?.follow(story.frames[frame].at);
   keepingFocus(draw);
 }
 
@@ -37,12 +37,12 @@ function draw() {
   byId("why").replaceChildren(...why.elements());
   byId("now").replaceChildren(...now(story.frames[view.frame]));
   byId("kb").replaceChildren(...knowledge(story.frames[view.frame], why.cited));
-  boards.draw({ ...view, evidence: why.evidence });
+  boards?.draw({ ...view, evidence: why.evidence });
   const counter = view.frame < story.last ? `${view.frame + 1} of ${story.last}` : "the end";
   player.show(counter);
   byId("reveal").ariaPressed = view.reveal;
-  byId("zoom").ariaPressed = boards.whole;
-  byId("zoom").hidden = !boards.zoomable;
+  byId("zoom").ariaPressed = boards?.whole;
+  byId("zoom").hidden = !boards?.zoomable;
   for (const item of byId("legend").querySelectorAll(".hidden")) item.hidden = !view.reveal;
 }
 
@@ -161,5 +161,6 @@ function legend() {
 byId("kb").style.setProperty("--digits", String(story.sentences.length).length);
 byId("agent").textContent = story.start.agent && `, ${story.start.agent} agent`;
 document.body.classList.toggle("wide", story.start.size[0] * (2 + story.heat.size) > 16);
-byId("legend").append(...legend());
+byId("boards").hidden = byId("reveal").hidden = !boards;
+if (boards) byId("legend").append(...legend());
 update(player.linked());

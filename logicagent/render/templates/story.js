@@ -58,6 +58,8 @@ class Story {
     Object.assign(this, { start, frames, sentences, deductions });
     this.meanings = new Map(Object.entries(start.legend));
     this.last = frames.length - 1;
+    this.hasMap = start.size?.[0] > 0 && start.size[1] > 0;
+    const isPlace = (subject) => this.hasMap && SQUARE.test(subject);
     const { facing, lost } = frames[this.last - 1] ?? {};
     Object.assign(frames[this.last], { facing, lost });
     let known = 0;
@@ -79,13 +81,13 @@ class Story {
       }
       if (frame.plan || frame.gives_up) this.plans.add(index, frame.plan);
       for (const [square, sign] of frame.hidden ?? []) this.changed.add(square, index + 1, sign);
-      const inView = (subject) => this.square(subject) || !SQUARE.test(subject);
+      const inView = (subject) => this.square(subject) || !isPlace(subject);
       const labelled = frame.labels?.filter(([each, labels]) => labels[0] && inView(each)) ?? [];
       const topic = labelled.find(([subject]) => subject !== frame.here) ?? labelled[0];
       if (topic) this.topics.add(index, topic[0]);
       else if (isVisit && this.outcomes.size && !this.labels.size) this.topics.add(index, frame.here);
     });
-    this.offMap = [...this.labels.keys()].filter((subject) => !SQUARE.test(subject));
+    this.offMap = [...this.labels.keys()].filter((subject) => !isPlace(subject));
     let dark = 0;
     const kinds = Object.entries(start.map_legend);
     this.shades = kinds.map(([sign, meaning]) => [sign, shade(meaning) ?? `dark${dark++ % 3}`]);

@@ -90,6 +90,8 @@ def _walls(start: Start, window: Window, seen: Container[str]) -> dict[Square, i
 
 def in_text(scene: Scene, reveal: bool = False, heats: Sequence[str] = ()) -> Iterator[str]:
     """The part around the agent, with the truth and the named heat maps beside or below."""
+    if not scene.start.squares:
+        return
     full = whole(scene.start)
     seen = known(scene, full.around(scene.at, 5 if reveal else 13, _ROWS))
     xs, ys = seen.window
@@ -120,6 +122,8 @@ def _bars(scene: Scene, name: str) -> list[str]:
 
 def true_in_text(start: Start, fold: bool = False) -> Iterator[str]:
     """The whole true map, with narrow cells. Folded, it is cut into strips that fit the screen."""
+    if not start.squares:
+        return
     xs, ys = whole(start)
     tick = str(xs[-1]) if len(xs) <= 18 else "."
     room = max(map(len, [tick, *start.hidden.values(), *start.public.values()]))
@@ -130,6 +134,8 @@ def true_in_text(start: Start, fold: bool = False) -> Iterator[str]:
 
 
 def in_tikz(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[str]:
+    if not scene.start.squares:
+        return
     full = whole(scene.start)
     window = full.around(scene.at, _LONGEST_STRIP if len(full.ys) < 4 else 10, _ROWS)
     title = "known" if window == full else f"known (part of the {full} map)"

@@ -85,6 +85,8 @@ def ending(game: Game) -> Iterator[str]:
 
 
 def truth(game: Game) -> Iterator[str]:
+    if not game.start.squares:
+        return
     yield "The true map:"
     # What has been taken away is still drawn, since the player will want to see where it was.
     changed = {key(at): sign for at, sign in game.world.changes().items() if sign}

@@ -80,10 +80,11 @@ def action_of(step: Step) -> str:
 def header(start: Start, reveal: bool) -> Iterator[str]:
     yield from wrapped("", [f"{start.title},", f"{start.agent} agent"])
     basics = {"@ or > ^ < v": "the agent", "-": "visited", ".": "nothing known"}
-    yield from legend("  ", basics | maps.public_legend(start) | dict(start.legend))
+    if signs := (basics if start.squares else {}) | maps.public_legend(start) | dict(start.legend):
+        yield from legend("  ", signs)
     if start.percept_key:
         yield from wrapped("  percept: ", start.percept_key.split())
-    if reveal:
+    if reveal and start.squares:
         yield from legend("  true map: ", start.map_legend)
 
 
