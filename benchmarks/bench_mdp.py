@@ -58,7 +58,7 @@ def rows(seed: int) -> Iterator[Row]:
     queues = "2 queues in tandem, 200×200", tandem(seed, 200, 2)
     yield compare(*walled, 2, [100, 300, "pi"])
     yield compare(*queues, 0.9999, 2, ["pi"])
-    with patch("logicagent.planning.tabular.extra.has_numba", lambda: False):
+    with patch("logicagent.planning.tabular.fast.load_gauss_seidel", lambda: None):
         lake = Lake.generate(300, seed=seed, rules="gymnasium").mdp
         for *work, setting in [
             (*walled, 100),

@@ -20,7 +20,7 @@ ERROR = 1e-6
 def quantecon_times(mdp, gamma, settings, repeat):
     """A setting is "pi", or the sweeps in a round of modified policy iteration."""
     n, table = mdp.n_states, mdp.transition
-    if table.dense:
+    if table.nnz > len(mdp.state) * n / 4:  # its dense form is then the quicker
         peer = DiscreteDP(mdp.reward.reshape(n, -1), table.toarray().reshape(n, -1, n), gamma)
     else:
         peer = DiscreteDP(mdp.reward, csr_matrix(table.scipy), gamma, mdp.state, mdp.action)

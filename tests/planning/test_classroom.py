@@ -19,6 +19,7 @@ from logicagent.planning.tabular import (
     policy_iteration,
     solve,
     sparse,
+    value_iteration,
 )
 from logicagent.worlds.lake import Lake
 from logicagent.worlds.mdp import MDP
@@ -62,15 +63,16 @@ def test_values_agree_with_a_linear_program(n, gamma):
 def test_sweep_k_is_k_plain_backups(seed, gamma):
     p, r = generated(seed, 9)
     mdp, chances = MDP.from_arrays(p, r), np.random.default_rng(seed).dirichlet([1, 1, 1], 9)
-    best, followed, sweeps = np.zeros(9), np.zeros(9), []
+    best, followed, q, sweeps = np.zeros(9), np.zeros(9), r, []
     solve(mdp, gamma, "vi", on_sweep=sweeps.append)
     for k in range(6):
         found = solve(mdp, gamma, horizon=k)
         assert found.value == pytest.approx(best) and found.converged
         assert evaluate(mdp, chances, gamma, horizon=k).value == pytest.approx(followed)
+        if k:
+            assert found.policy.tolist() == q.argmax(axis=1).tolist()
+            assert list(found.backup(2).q.values()) == pytest.approx(q[2])
         q = r + gamma * p @ best
-        assert found.policy.tolist() == q.argmax(axis=1).tolist()
-        assert list(found.backup(2).q.values()) == pytest.approx(q[2])
         best, followed = q.max(axis=1), (chances * (r + gamma * p @ followed)).sum(axis=1)
         assert sweeps[k].value == pytest.approx(best)
 
@@ -171,7 +173,7 @@ def test_endless_gain_is_no_dead_end():
 
 
 def test_evaluation_does_not_stop_silently_at_a_limit_that_nobody_set(monkeypatch):
-    monkeypatch.setattr("logicagent.planning.tabular.MAX_ITERATIONS", 50)
+    monkeypatch.setattr("logicagent.planning.tabular.methods.MAX_ITERATIONS", 50)
     rent = MDP.from_transitions([("let", "wait", "let", 1, 2)])
     assert policy_evaluation(rent, [0], 0.999, 1e-7) == pytest.approx([2000])
     assert not evaluate(rent, [0], 0.999, 1e-7, 50).converged
@@ -237,3 +239,95 @@ def test_classroom_models_need_neither_scipy_nor_numba(tmp_path):
         path.write_text(text)
     done = subprocess.run([sys.executable, "-c", WITHOUT_SCIPY, *files], capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
+
+
+def most_in(steps, p, r, gamma, state, first=None):
+    """By trying every action at every step, or only `first` at the first."""
+    if not steps:
+        return 0
+    return max(
+        r[state, action]
+        + gamma
+        * sum(
+            p[state, action, to] * most_in(steps - 1, p, r, gamma, to)
+            for to in np.flatnonzero(p[state, action])
+        )
+        for action in (range(3) if first is None else [first])
+    )
+
+
+@pytest.mark.parametrize("gamma", [0.7, 1])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_action_beside_a_value_earns_it_at_every_horizon_and_sweep(seed, gamma):
+    p, r = generated(seed, 5)
+    mdp, sweeps = MDP.from_arrays(p, r), []
+    solve(mdp, gamma, on_sweep=sweeps.append)
+    for steps in 1, 2, 3:
+        cut_short = solve(mdp, gamma, "vi", max_iterations=steps)
+        for found in sweeps[steps - 1], solve(mdp, gamma, horizon=steps), cut_short:
+            for state, action in found.policy_by_name.items():
+                value, why = found.value[state], found.backup(state)
+                assert value == pytest.approx(most_in(steps, p, r, gamma, state))
+                assert value == pytest.approx(most_in(steps, p, r, gamma, state, action))
+                assert action in why.best and why.value == pytest.approx(value)
+
+
+def test_policy_iteration_that_is_cut_short_gives_the_policy_that_has_its_values():
+    lake = Lake.load("8x8")
+    policy, value = policy_iteration(lake, 0.9, max_iterations=2)
+    assert policy_evaluation(lake, policy, 0.9) == pytest.approx(value)
+
+
+def test_actions_tie_until_a_sweep_can_tell_them_apart():
+    sweeps = []
+    solve(Lake("SFFG", slip=0), 0.5, horizon=2, on_sweep=sweeps.append)
+    assert [sweep.indifferent[:3].tolist() for sweep in sweeps] == [[1, 1, 0], [1, 0, 0]]
+
+
+@pytest.mark.parametrize("gamma", [0.6, 1])
+def test_what_a_result_gives_by_name_a_call_takes(gamma):
+    mdp = corners()
+    found = solve(mdp, gamma)
+    value, policy = dict(reversed(found.value_by_name.items())), found.policy_by_name
+    assert backup(mdp, value, gamma, (1, 2)) == found.backup((1, 2))
+    assert policy_improvement(mdp, value, gamma).tolist() == found.policy.tolist()
+    assert value_iteration(mdp, gamma, value=value).iterations == 1
+    assert policy_iteration(mdp, gamma, policy=policy).iterations == 1
+    assert evaluate(mdp, policy, gamma).value_by_name == pytest.approx(value)
+
+
+def test_a_result_with_dead_ends_is_taken_too():
+    rows = [
+        ("top", "dive", "pit", 1, 9),
+        ("top", "walk", "home", 1, 2),
+        ("pit", "cry", "pit", 1, -1),
+    ]
+    mdp = MDP.from_transitions(rows)
+    found = solve(mdp, 1, dead_ends=True)
+    assert policy_improvement(mdp, found.value_by_name, 1).tolist() == found.policy.tolist()
+    for method, start in ("vi", found.value_by_name), ("pi", found.policy_by_name):
+        again = solve(mdp, 1, method, initial=start, dead_ends=True)
+        assert again.value_by_name == {"top": 2, "pit": -np.inf, "home": 0}
+
+
+@pytest.mark.parametrize(
+    "given", [{0, 1}, "01", ["0", "1"], iter([0, 1]), {0: 0, 1: 0}.keys(), solve(SHOP, 1), [0, [1]]]
+)
+def test_what_is_merely_iterable_is_no_values_policy_or_model(given):
+    for call in policy_improvement, evaluate:
+        with pytest.raises(InputError):
+            call(SHOP, given, 0.5)
+    with pytest.raises(InputError, match="a transition is"):
+        MDP.from_transitions([given])
+
+
+def test_values_by_name_may_leave_out_only_the_ends():
+    assert backup(SHOP, {"open": 2}, 1, "open").q["idle"] == 1
+    with pytest.raises(InputError, match="none for state 'open'"):
+        backup(SHOP, {"shut": 0}, 1, "open")
+
+
+def test_a_policy_by_name_costs_no_table_of_all_states_and_actions():
+    n = 30_000
+    mdp = MDP.from_transitions((s, (way, s), s + 1, 1, way) for s in range(n) for way in (1, 2))
+    assert evaluate(mdp, {s: (2, s) for s in range(n)}, 1).value[0] == 2 * n

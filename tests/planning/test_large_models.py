@@ -1,12 +1,15 @@
 """The default method on seeded models of every shape, beside solvers that share no code with it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 from scipy.sparse import csr_array, eye_array
 from scipy.sparse.linalg import spsolve
 
-from logicagent.planning.tabular import extra, solve
+from logicagent.errors import InputError
+from logicagent.planning.tabular import fast, solve
 from logicagent.planning.tabular.model import MDP
 
 REWARDS = {
@@ -22,7 +25,7 @@ def either_install(request, monkeypatch):
     if request.param == "with numba":
         pytest.importorskip("numba")
     else:
-        monkeypatch.setattr(extra, "has_numba", lambda: False)
+        monkeypatch.setattr(fast, "load_gauss_seidel", lambda: None)
 
 
 def lattice(*sides):
@@ -170,3 +173,19 @@ def test_tiny_costs_give_the_same_policy(scale):
     found = solve(MDP.from_arrays(chances, -scale * costs), 0.99, "fast")
     assert np.allclose(found.value / scale, exact.value, rtol=1e-5)
     assert (found.policy == exact.policy).all()
+
+
+@pytest.mark.parametrize("scale", [1e-250, 1e-30, 1e200])
+@pytest.mark.parametrize("successors", [1, 2])
+def test_the_unit_of_reward_changes_neither_the_policy_nor_the_work(scale, successors):
+    rng = np.random.default_rng(6)
+    targets = rng.integers(3100, size=(3100, 1)) if successors == 1 else lattice(3100)
+    mdp = model(rng, targets, lambda rng, size: rng.normal(size=size), ends=0)
+    plain = solve(mdp, 0.99999)
+    found = solve(replace(mdp, reward=mdp.reward * scale), 0.99999, max_iterations=200)
+    assert found.converged and found.value / scale == pytest.approx(plain.value, abs=1e-3)
+
+
+def test_rewards_whose_sums_could_overflow_are_refused():
+    with pytest.raises(InputError, match="the reward is 1e"):
+        MDP.from_transitions([(0, 0, 0, 1, 1e307)])

@@ -1,7 +1,7 @@
 """Policy evaluation, policy improvement, value iteration and policy iteration.
 
-Each takes any tabular model (see `MDP.of`). A policy is an array with an action for each state.
-The functions here check their input. The algorithms themselves are in `textbook`.
+Each takes any tabular model (see `MDP.of`). Values and policies are arrays by state, or
+dicts by the states' names. The functions here check their input, and `textbook` has the algorithms.
 
 >>> mdp = MDP.from_transitions([("home", "work", "done", 1, 5), ("home", "nap", "home", 1, 1)])
 >>> policy, value = value_iteration(mdp, gamma=0.5)
@@ -9,23 +9,20 @@ The functions here check their input. The algorithms themselves are in `textbook
 ('work', 5.0)
 """
 
+from collections.abc import Hashable
 from dataclasses import replace
 from importlib import import_module
 from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from logicagent.errors import InputError
-from logicagent.planning.tabular import bellman, fast, given, methods, textbook, undiscounted
-from logicagent.planning.tabular.backups import Backup, backup
-from logicagent.planning.tabular.bellman import SMALL, THETA, Policy
-from logicagent.planning.tabular.equations import DENSE_STATES
-from logicagent.planning.tabular.extra import Extra
+from logicagent.planning.tabular import bellman, fast, given, methods, undiscounted
+from logicagent.planning.tabular.bellman import THETA, Policy
 from logicagent.planning.tabular.methods import MAX_ITERATIONS, Watcher
 from logicagent.planning.tabular.model import MDP, Floats, Ints, Mask
-from logicagent.planning.tabular.results import Solution, Sweep
+from logicagent.planning.tabular.results import Backup, Solution, Sweep
 
 __all__ = [
     "MAX_ITERATIONS",
@@ -44,6 +41,7 @@ __all__ = [
 ]
 
 METHODS = {"vi": "value iteration", "pi": "policy iteration", "fast": "the fast method"}
+_FEW_STATES = 99  # up to which rounds of policy iteration are cheap, whatever the model
 
 
 def evaluate(
@@ -64,28 +62,14 @@ def evaluate(
     With `horizon=K` there are exactly K sweeps, so the policy need not end its episodes.
     """
     mdp, start = given.model(model, gamma, theta, max_iterations, horizon), perf_counter()
-    chances = given.chances(mdp, policy)
-    sweeps = textbook.policy_evaluation(mdp, gamma, chances)
-    value, count, done = np.zeros(mdp.n_states), 0, True
-    if horizon is not None:
-        if horizon:
-            value, count = methods.run(sweeps, horizon, on_sweep)[0].value, horizon
-        bound = bellman.error_bound(0, value, horizon)
+    pi = given.chances(mdp, policy)
+    if horizon is None:
+        found = methods.by_evaluation(mdp, gamma, pi, theta, max_iterations, on_sweep)
     else:
-        process = mdp.following(chances)
-        if max_iterations is None:
-            value = textbook.policy_value(process, np.arange(mdp.n_states), gamma)
-        if theta is not None or max_iterations or on_sweep:
-            sweeps = methods.until_converged(sweeps, gamma, THETA if theta is None else theta)
-            last, settled = methods.run(sweeps, max_iterations or MAX_ITERATIONS, on_sweep)
-            count = last.number
-            if settled or max_iterations:  # a caller who set no limit keeps the exact values
-                value, done = last.value, settled
-        bound = methods.evaluation_error(process, gamma, value) if done else np.inf
-    actions = textbook.actions_shown(mdp, chances, value, gamma)
-    warning = "" if done else f"stopped at the limit of {count:,} iterations"
-    facts = perf_counter() - start, "evaluation", warning, horizon
-    return Solution(mdp, gamma, value, actions, count, done, bound, *facts, model=model)
+        found = methods.to_horizon(mdp, gamma, np.zeros(mdp.n_states), horizon, on_sweep, pi)
+    warning = "" if found.converged else _warning(found, THETA)
+    facts = {"seconds": perf_counter() - start, "method": "evaluation", "horizon": horizon}
+    return replace(found, warning=warning, model=model, **facts)
 
 
 def policy_evaluation(
@@ -100,10 +84,22 @@ def policy_evaluation(
     return evaluate(model, policy, gamma, theta, max_iterations, **options).value
 
 
-def policy_improvement(model: Any, value: ArrayLike, gamma: float) -> Ints:
+def policy_improvement(model: Any, value: Any, gamma: float) -> Ints:
     """The policy that is greedy for `value`."""
     mdp = given.model(model, gamma)
-    return textbook.greedy_actions(mdp, given.values(mdp, value), gamma)
+    return mdp.action[undiscounted.greedy_policy(mdp, given.values(mdp, value, gamma), gamma)]
+
+
+def backup(model: Any, value: Any, gamma: float, state: Hashable) -> Backup:
+    """Back up the state with this name (its number, in a model with no names) from `value`.
+
+    >>> mdp = MDP.from_transitions([("home", "work", "done", 1, 5), ("home", "nap", "home", 1, 1)])
+    >>> found = backup(mdp, {"home": 8}, 0.5, "home")
+    >>> found.q, found.best
+    ({'work': 5.0, 'nap': 5.0}, ('work', 'nap'))
+    """
+    mdp = given.model(model, gamma)
+    return Backup.of(mdp, given.values(mdp, value, gamma), gamma, mdp.state_number(state))
 
 
 def value_iteration(
@@ -111,7 +107,7 @@ def value_iteration(
     gamma: float,
     theta: float = THETA,
     max_iterations: int = MAX_ITERATIONS,
-    value: ArrayLike | None = None,
+    value: Any = None,
     **options: Any,
 ) -> Solution:
     """Back up all states until no value is wrong by over `theta`. Options are as for `solve`."""
@@ -123,7 +119,7 @@ def policy_iteration(
     gamma: float,
     theta: float = THETA,
     max_iterations: int = MAX_ITERATIONS,
-    policy: ArrayLike | None = None,
+    policy: Any = None,
     **options: Any,
 ) -> Solution:
     """Evaluate and improve a policy until it is stable. Options are as for `solve`."""
@@ -137,7 +133,7 @@ def solve(
     theta: float = THETA,
     max_iterations: int = MAX_ITERATIONS,
     *,
-    initial: ArrayLike | None = None,
+    initial: Any = None,
     horizon: int | None = None,
     on_sweep: Watcher = None,
     dead_ends: bool = False,
@@ -148,7 +144,7 @@ def solve(
     With `dead_ends=True` it is worth −∞ instead, and the policy keeps away from it.
 
     With `horizon=K` the values are those after exactly K sweeps of value iteration, which is the
-    most that K steps can earn. The policy is greedy for them, as that of sweep K is.
+    most that K steps can earn. The policy has the first of those steps.
     """
     mdp = given.model(model, gamma, theta, max_iterations, horizon)
     if horizon is not None and method not in (None, "vi"):
@@ -159,9 +155,8 @@ def solve(
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
     if method == "fast" and (on_sweep or initial is not None):
         raise InputError("the fast method has no sweeps to show and no initial guess: use vi or pi")
-    _load_libraries(mdp, gamma, method)
+    missed_numba = _load_libraries(mdp, gamma, method)
     start, untimed = perf_counter(), list[float]()
-    extra = Extra(untimed.append)
 
     def watch(sweep: Sweep) -> None:
         if on_sweep:
@@ -172,31 +167,38 @@ def solve(
     dead = _dead_ends(mdp, dead_ends) if gamma == 1 and horizon is None else np.zeros(0, bool)
     pruned = undiscounted.avoiding(mdp, dead) if dead.any() else mdp
     if method == "vi":
-        value = np.zeros(mdp.n_states) if initial is None else given.values(mdp, initial)
+        value = np.zeros(mdp.n_states) if initial is None else given.values(mdp, initial, gamma)
         if horizon is None:
+            value[np.isinf(value)] = 0  # dead ends are found from the model, not from a guess
             found = methods.by_value_iteration(pruned, gamma, value, theta, max_iterations, watch)
         else:
             found = methods.to_horizon(mdp, gamma, value, horizon, watch)
     elif method == "pi":
-        policy = _first_policy(pruned, gamma, initial, by_default)
+        policy = _first_policy(pruned, gamma, initial, by_default and mdp.n_states > _FEW_STATES)
         found = methods.by_policy_iteration(pruned, gamma, policy, max_iterations, watch)
     else:
-        found = fast.solve(pruned, float(gamma), float(theta), max_iterations, extra)
+        found = fast.solve(pruned, float(gamma), float(theta), max_iterations)
     if dead.any():
-        found.value[dead], found.policy[dead] = -np.inf, mdp.action[mdp.first[:-1][dead]]
-    warning, seconds = _warning(found, gamma, theta), perf_counter() - start - sum(untimed)
-    facts = {"seconds": seconds, "method": method, "horizon": horizon, "mdp": mdp, "model": model}
+        found = _with_dead_ends(found, mdp, dead)
+    warning, seconds = _warning(found, theta), perf_counter() - start - sum(untimed)
+    facts = {"seconds": seconds, "method": method, "horizon": horizon, "model": model}
     return replace(
-        found, converged=not warning, warning=warning, missed_numba=extra.missed, **facts
+        found, converged=not warning, warning=warning, missed_numba=missed_numba, **facts
     )
 
 
 def _suitable(mdp: MDP, gamma: float) -> str:
     """Policy iteration is exact, and quick if its equations are few or, as on a grid, sparse."""
-    table = mdp.transition
-    few = mdp.n_states <= DENSE_STATES and not table.dense
-    like_a_grid = table.nnz <= min(4 * len(mdp.state), 16 * SMALL)  # 4 outcomes of 4 actions
-    return "pi" if gamma < 1 and (few or (mdp.n_states <= SMALL and like_a_grid)) else "fast"
+    like_a_grid = mdp.transition.nnz <= min(4 * len(mdp.state), 16 * fast.SMALL)  # 4 × 4 outcomes
+    quick = mdp.n_states <= (fast.SMALL if like_a_grid else _FEW_STATES)
+    return "pi" if gamma < 1 and quick else "fast"
+
+
+def _with_dead_ends(found: Solution, mdp: MDP, dead: Mask) -> Solution:
+    """From the solution of the model that avoids them, to that of `mdp` itself."""
+    value, lookahead = (np.where(dead, -np.inf, worth) for worth in (found.value, found.lookahead))
+    taken = bellman.first_pairs(mdp, dead[mdp.state] | (mdp.action == found.policy[mdp.state]))
+    return replace(found, mdp=mdp, value=value, lookahead=lookahead, taken=taken)
 
 
 def _dead_ends(mdp: MDP, allowed: bool) -> Mask:
@@ -211,7 +213,7 @@ def _dead_ends(mdp: MDP, allowed: bool) -> Mask:
     return dead
 
 
-def _first_policy(mdp: MDP, gamma: float, initial: ArrayLike | None, head_start: bool) -> Policy:
+def _first_policy(mdp: MDP, gamma: float, initial: Any, head_start: bool) -> Policy:
     """Where policy iteration starts. With γ = 1, only a proper policy has values to improve on."""
     if initial is None:
         policy = fast.head_start(mdp) if head_start else mdp.first[:-1]
@@ -225,11 +227,12 @@ def _first_policy(mdp: MDP, gamma: float, initial: ArrayLike | None, head_start:
     return policy
 
 
-def _load_libraries(mdp: MDP, gamma: float, method: str) -> None:
-    """Load the parts of scipy that the method may need, so that `seconds` is for solving alone."""
+def _load_libraries(mdp: MDP, gamma: float, method: str) -> bool:
+    """Load what the method may need, so that `seconds` is for solving alone. Is numba missed?"""
     if mdp.transition.large and (gamma == 1 or method != "vi"):
         import_module("scipy.sparse.csgraph")
         import_module("scipy.sparse.linalg")
+    return method == "fast" and fast.has_goals(mdp, gamma) and not fast.load_gauss_seidel()
 
 
 def _underflows(found: Solution) -> bool:
@@ -245,16 +248,16 @@ def _underflows(found: Solution) -> bool:
     return bool(np.isfinite(undiscounted.distances(mdp, paying, taken)[tiny]).any())
 
 
-def _warning(found: Solution, gamma: float, theta: float) -> str:
+def _warning(found: Solution, theta: float) -> str:
     if not found.converged:
         return f"stopped at the limit of {found.iterations:,} iterations"
-    if gamma > 0 and _underflows(found):
+    if found.gamma > 0 and _underflows(found):
         return (
             "far from the rewards the values are too small for floating point (below 1e-305), "
             "so the policy there is arbitrary; use a larger γ"
         )
     largest = np.abs(found.value).max(where=np.isfinite(found.value), initial=1)
     if not found.error_bound <= max(2 * theta, 1e-5 * largest):
-        advice = "; use a smaller γ, or exactly 1" if gamma < 1 else ""
+        advice = "; use a smaller γ, or exactly 1" if found.gamma < 1 else ""
         return f"rounding errors add up over so long a horizon{advice}"
     return ""

@@ -1,58 +1,50 @@
-"""What the tabular solvers share: Bellman's operators and the stopping rule."""
+"""Bellman's equation, the policies that are greedy for it, and the error that it proves.
+
+Q holds a number for each state-action pair, in the model's order, and V one for each state.
+"""
 
 from typing import TypeAlias
 
 import numpy as np
 
 from logicagent.planning.tabular.model import MDP, Floats, Ints, Mask
-from logicagent.planning.tabular.results import Solution
 
 Policy: TypeAlias = Ints  # for each state, the number of the state-action pair that it takes
 
 THETA = 1e-7  # the error allowed in a value, unless the caller says otherwise
 TIE = 1e-12  # relative, never absolute: far from a reward, all that matters is tiny
 ROUNDING = 4 * float(np.finfo(float).eps)
-SMALL = 3_000  # states, up to which a model is solved in far less time than numba takes to load
-WIDEST = 16  # the most actions, or successors, of a state in Gauss-Seidel's tables
 
 
 def action_values(mdp: MDP, value: Floats, gamma: float) -> Floats:
-    """Q(s, a) = R(s, a) + γ Σ P(s′ | s, a) V(s′), for every pair."""
-    q: Floats = mdp.transition @ (gamma * value)
-    q += mdp.reward
-    return q
+    """Q(s, a) = R(s, a) + γ Σ P(s′ | s, a) V(s′)."""
+    return mdp.reward + mdp.transition @ (gamma * value)
 
 
-def bellman_operator(mdp: MDP, value: Floats, gamma: float) -> Floats:
-    """(T V)(s) = max_a Q(s, a)."""
-    return state_max(mdp, action_values(mdp, value, gamma))
+def max_a(mdp: MDP, q: Floats) -> Floats:
+    """max_a Q(s, a), for each state."""
+    best = np.full(mdp.n_states, -np.inf)
+    np.maximum.at(best, mdp.state, q)
+    return best
 
 
-def state_max(mdp: MDP, q: Floats) -> Floats:
-    """The maximum over each state's pairs."""
-    width = mdp.n_actions
-    if len(q) != mdp.n_states * width or not width <= 8 < mdp.n_states // 16:
-        return np.maximum.reduceat(q, mdp.first[:-1])
-    top = q[::width].copy()  # with a few actions in every state, columns are much quicker
-    for action in range(1, width):
-        np.maximum(top, q[action::width], out=top)
-    return top
+def greedy_pairs(mdp: MDP, value: Floats, gamma: float) -> Mask:
+    """argmax_a Q(s, a) as a set: the best pairs, and those that differ only by rounding."""
+    q = action_values(mdp, value, gamma)
+    best = max_a(mdp, q)
+    size = np.abs(best)
+    if min(mdp.reward.min(), value.min()) < 0 < max(mdp.reward.max(), value.max()):
+        # Gains and costs may have cancelled, and then rounding is relative to them, not to Q.
+        terms = np.abs(mdp.reward) + mdp.transition @ np.abs(value)
+        size = max_a(mdp, np.where(q == best[mdp.state], terms, 0))
+    return q >= (best - TIE * size)[mdp.state]
 
 
-def first_pairs(mdp: MDP, marked: Mask) -> Policy:
-    """Each state's first marked pair. Every state must have one."""
-    pairs = np.flatnonzero(marked)
-    if len(pairs) == mdp.n_states:  # no ties
-        return pairs
-    state = mdp.state[pairs]
-    return np.compress(np.append(True, state[1:] != state[:-1]), pairs)
-
-
-def marked(mdp: MDP, policy: Policy) -> Mask:
-    """The pairs that a policy takes."""
-    taken = np.zeros(len(mdp.state), bool)
-    taken[policy] = True
-    return taken
+def first_pairs(mdp: MDP, pairs: Mask) -> Policy:
+    """The policy that takes each state's first among these pairs. Every state must have one."""
+    numbers = np.flatnonzero(pairs)
+    state = mdp.state[numbers]
+    return np.compress(np.append(True, state[1:] != state[:-1]), numbers)
 
 
 def states_with(mdp: MDP, pairs: Mask) -> Mask:
@@ -60,27 +52,6 @@ def states_with(mdp: MDP, pairs: Mask) -> Mask:
     states = np.zeros(mdp.n_states, bool)
     states[mdp.state[pairs]] = True
     return states
-
-
-def greedy_pairs(mdp: MDP, value: Floats, gamma: float, q: Floats | None = None) -> Mask:
-    """The pairs that are greedy for `value`, or differ from that only by rounding."""
-    q = action_values(mdp, value, gamma) if q is None else q
-    top = state_max(mdp, q)
-    size = np.abs(top)
-    if min(mdp.reward.min(), value.min()) < 0 < max(mdp.reward.max(), value.max()):
-        terms = np.abs(mdp.reward) + mdp.transition @ np.abs(value)  # these may have cancelled
-        size = state_max(mdp, terms * (q == top[mdp.state]))
-    return q >= (top - TIE * size)[mdp.state]
-
-
-def greedy_solution(
-    mdp: MDP, value: Floats, gamma: float, iterations: int, done: bool, q: Floats | None = None
-) -> Solution:
-    """Add the greedy policy and the proven bound to the values that a method found, for γ < 1."""
-    q = action_values(mdp, value, gamma) if q is None else q
-    actions = mdp.action[first_pairs(mdp, greedy_pairs(mdp, value, gamma, q))]
-    bound = error_bound(np.abs(state_max(mdp, q) - value).max(), value, 1 / (1 - gamma))
-    return Solution(mdp, gamma, value, actions, iterations, done, bound)
 
 
 def error_bound(residual: float, value: Floats, horizon: float) -> float:

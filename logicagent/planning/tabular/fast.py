@@ -1,80 +1,122 @@
-"""The fast method: for each kind of model, the algorithm and the head start that suit it."""
+"""The method for large models: Gauss-Seidel from any goals, then modified policy iteration."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from logicagent.planning.tabular import bellman, equations, given, methods, textbook, undiscounted
-from logicagent.planning.tabular.bellman import SMALL, THETA, WIDEST, Policy
-from logicagent.planning.tabular.extra import Extra
-from logicagent.planning.tabular.model import MDP, Floats, Mask
-from logicagent.planning.tabular.modified import modified_policy_iteration
+from logicagent import progress
+from logicagent.planning.tabular import bellman, equations, methods, undiscounted
+from logicagent.planning.tabular.bellman import ROUNDING, THETA, TIE, Policy
+from logicagent.planning.tabular.model import MDP, Floats
 from logicagent.planning.tabular.results import Solution
+from logicagent.planning.tabular.sparse import Table
 
-NEARLY_1 = 1 - 1e-9
+SMALL = 3_000  # states, up to which a model is solved in far less time than numba takes to load
+_NEARLY_1 = 1 - 1e-9
+_SWEEPS = 50  # in one round of modified policy iteration, at most
 
 
-def solve(mdp: MDP, gamma: float, theta: float, limit: int, extra: Extra) -> Solution:
-    """Work backward from any goals, and let modified policy iteration finish or confirm that."""
+def solve(mdp: MDP, gamma: float, theta: float, limit: int) -> Solution:
     if gamma == 1:
-        return _undiscounted(mdp, theta, limit, extra)
+        return _undiscounted(mdp, theta, limit)
     theta *= min(1, np.abs(mdp.reward).max() / (1 - gamma))  # or tiny values would all pass
-    value, sweeps = np.zeros(mdp.n_states), 0
-    if limit > 1 and _has_goals(mdp):
-        value, sweeps = _from_the_goals(mdp, gamma, theta, limit - 1, extra)
-    found = modified_policy_iteration(mdp, gamma, value, theta, limit - sweeps, extra)
+    value, sweeps = _from_the_goals(mdp, gamma, theta, limit - 1)
+    found = modified_policy_iteration(mdp, gamma, value, theta, limit - sweeps)
     return replace(found, iterations=sweeps + found.iterations)
 
 
-def _undiscounted(mdp: MDP, theta: float, limit: int, extra: Extra) -> Solution:
+def modified_policy_iteration(
+    mdp: MDP, gamma: float, value: Floats, theta: float, limit: int
+) -> Solution:
+    """Back up every state, and evaluate the greedy policy roughly (Puterman, section 6.5).
+
+    A few sweeps are enough where the chain mixes quickly. Where they prove slow, the policy is
+    evaluated by elimination whenever they have cost as much as that will.
+    """
+    least, rounding, slow_sweeps = np.inf, ROUNDING, 0
+    for rounds in range(1, limit + 1):
+        progress.done["iterations"] += 1
+        q = bellman.action_values(mdp, value, gamma)
+        best = bellman.max_a(mdp, q)
+        residual = np.abs(best - value).max()
+        if least <= residual <= TIE * np.abs(best).max():
+            rounding += ROUNDING  # such errors can circle for ever, so allow for more each time
+        least = min(least, residual)
+        if (done := bellman.has_converged(value, best, gamma, theta, rounding)) or rounds == limit:
+            break
+        policy = bellman.first_pairs(mdp, q == best[mdp.state])
+        chain, reward = mdp.transition[policy], mdp.reward[policy]
+        value, settled = _sweep(chain, reward, gamma, best, np.ptp(best - value) / 10)
+        slow_sweeps += 0 if settled else _SWEEPS
+        if not settled and slow_sweeps >= equations.elimination_cost(chain):
+            value, slow_sweeps = equations.eliminate(chain, reward, gamma), 0
+    bound = bellman.error_bound(residual, value, 1 / (1 - gamma))
+    return Solution(mdp, gamma, value, rounds, done, bound, lookahead=value)
+
+
+def _sweep(
+    chain: Table, reward: Floats, gamma: float, value: Floats, span: float
+) -> tuple[Floats, bool]:
+    """Sweep until all states' changes are within `span` of each other, and say if they came to."""
+    for _ in range(_SWEEPS):
+        old, value = value, reward + chain @ (gamma * value)
+        if settled := bool(np.ptp(value - old) < span):
+            break
+    return value + bellman.extrapolation(value - old, gamma), settled
+
+
+def _undiscounted(mdp: MDP, theta: float, limit: int) -> Solution:
     """Policy iteration, from a policy that needs few more rounds."""
-    has_chance = mdp.transition.nnz > len(mdp.state)
-    hard = mdp.n_states > SMALL and has_chance and not undiscounted.is_acyclic(mdp)
-    if hard and limit > 1 and _has_goals(mdp):
-        value, sweeps = _from_the_goals(mdp, NEARLY_1, THETA, limit - 1, extra)
-        if extra.missed:
-            value = modified_policy_iteration(mdp, NEARLY_1, value, THETA, 50, extra).value
-        policy = given.pairs(mdp, textbook.greedy_actions(mdp, value, NEARLY_1))
+    if has_goals(mdp, 1):
+        value, sweeps = _from_the_goals(mdp, _NEARLY_1, THETA, limit - 1)
+        if not load_gauss_seidel():
+            value = modified_policy_iteration(mdp, _NEARLY_1, value, THETA, _SWEEPS).value
+        policy = undiscounted.greedy_policy(mdp, value, _NEARLY_1)
     else:  # sweeps soon finish a model with no cycle or no chance, but others may take for ever
         swept = methods.by_value_iteration(mdp, 1, np.zeros(mdp.n_states), theta, min(limit, 100))
         if swept.converged or (sweeps := swept.iterations) == limit:
             return swept
-        policy = np.where(swept.value == 0, head_start(mdp), given.pairs(mdp, swept.policy))
-    policy = undiscounted.made_proper(mdp, policy)
-    found = methods.by_policy_iteration(mdp, 1, policy, limit - sweeps)
+        greedy = undiscounted.greedy_policy(mdp, swept.value, 1)
+        policy = np.where(swept.value == 0, head_start(mdp), greedy)
+    found = methods.by_policy_iteration(
+        mdp, 1, undiscounted.made_proper(mdp, policy), limit - sweeps
+    )
     return replace(found, iterations=sweeps + found.iterations)
 
 
-def _from_the_goals(
-    mdp: MDP, gamma: float, theta: float, limit: int, extra: Extra
-) -> tuple[Floats, int]:
+def _from_the_goals(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[Floats, int]:
     """Values to start from, which with numba are often the answer, and the sweeps they took."""
-    if compiled := extra.load("gauss_seidel"):
-        value, sweeps = compiled.gauss_seidel(mdp, gamma, theta, limit, _goals(mdp), extra.untimed)
-        return value, sweeps
+    if not (limit and has_goals(mdp, gamma)):
+        return np.zeros(mdp.n_states), 0
+    if compiled := load_gauss_seidel():
+        return compiled(mdp, gamma, theta, limit)
     policy = head_start(mdp)
-    if equations.elimination_cost(chain := mdp.transition[policy]) < np.inf:
-        return equations.eliminate(chain, mdp.reward[policy], gamma), 1
-    return np.zeros(mdp.n_states), 0
+    return equations.solve(mdp.transition[policy], mdp.reward[policy], gamma), 1
 
 
 def head_start(mdp: MDP) -> Policy:
     """Head for the largest reward: policy iteration may spread it by only one step a round."""
-    if mdp.n_states <= equations.DENSE_STATES:  # rounds are cheap, so keep the textbook's count
-        return mdp.first[:-1]
     return undiscounted.approach(mdp, mdp.reward == mdp.reward.max())[0]
 
 
-def _has_goals(mdp: MDP) -> bool:
-    """Is it large and sparse, and do few actions pay, or most cost until the episode ends?"""
-    table, pairs = mdp.transition, len(mdp.state)
-    if not table.large or mdp.n_actions > WIDEST or table.nnz > WIDEST * pairs:
-        return False
-    few_pay = 0 < np.count_nonzero(mdp.reward > mdp.reward.min()) <= pairs / 2
-    return bool(few_pay or (np.count_nonzero(mdp.reward < 0) > pairs / 2 and mdp.absorbing.any()))
+def has_goals(mdp: MDP, gamma: float) -> bool:
+    """Is it large, and do few actions pay, or most cost until the episode ends?"""
+    has_chance = mdp.transition.nnz > len(mdp.state)
+    if gamma == 1 and (mdp.n_states <= SMALL or not has_chance or undiscounted.is_acyclic(mdp)):
+        return False  # plain sweeps finish it sooner than numba loads
+    half = len(mdp.state) / 2
+    few_pay = 0 < np.count_nonzero(mdp.reward > mdp.reward.min()) <= half
+    most_cost = np.count_nonzero(mdp.reward < 0) > half
+    return mdp.transition.large and bool(few_pay or (most_cost and mdp.absorbing.any()))
 
 
-def _goals(mdp: MDP) -> Mask:
-    """The states that pay, or where every step costs, those that cost least."""
-    paying = mdp.reward > max(0, mdp.reward.min())
-    return bellman.states_with(mdp, paying if paying.any() else mdp.reward == mdp.reward.max())
+@cache
+def load_gauss_seidel() -> Callable[[MDP, float, float, int], tuple[Floats, int]] | None:
+    """The compiled solver, or None if numba is missing or refuses to load beside this numpy."""
+    try:
+        from logicagent.planning.tabular.gauss_seidel import solve
+    except ImportError:
+        return None
+    return solve

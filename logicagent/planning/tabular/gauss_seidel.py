@@ -4,15 +4,18 @@ States are backed up in place, nearest to a goal first, and only while their suc
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numba.core.event import install_timer
+from numba import njit
 
-from logicagent.planning.tabular.bellman import TIE, WIDEST
-from logicagent.planning.tabular.compiling import Array, compiled, unsigned
-from logicagent.planning.tabular.model import MDP, Floats, Mask
+from logicagent.planning.tabular.bellman import TIE, states_with
+from logicagent.planning.tabular.model import MDP, Floats
 
+Array = np.ndarray[Any, Any]
+
+WIDEST = 16  # the most actions, or successors, of a state
 BLOCK = 16  # states that are active or idle together
 _DEPTH = 50  # active layers, beyond which the front slows down: work so far ahead would be redone
 _SWEEPS = 1500  # at most, which is about what a few exact evaluations cost
@@ -20,14 +23,19 @@ _SWEEPS_PER_LAYER = 10  # at most: a shallow model mixes quickly, so other sweep
 _BUDGET = 20_000_000  # backups between chances for Ctrl-C
 
 
-def gauss_seidel(
-    mdp: MDP,
-    gamma: float,
-    theta: float,
-    limit: int,
-    goals: Mask,
-    on_compile: Callable[[float], None],
-) -> tuple[Floats, int]:
+def compiled(function: Callable[..., Any]) -> Any:
+    loop = njit(function, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
+    with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
+        loop.enable_caching()
+    return loop
+
+
+def unsigned(indices: Array) -> Array:
+    """Unsigned indices spare every look-up a test for a negative one."""
+    return indices.view(np.uint32) if indices.itemsize == 4 else indices.astype(np.uint32)
+
+
+def solve(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[Floats, int]:
     """Values that rise toward the optimum, and the backups that they took, in whole sweeps.
 
     It gives up where another method would finish sooner, and at once if a backup is too wide.
@@ -35,8 +43,10 @@ def gauss_seidel(
     n, table = mdp.n_states, mdp.transition
     first, starts, targets = map(unsigned, (mdp.first, table.indptr, table.indices))
     *backward, width = reverse_graph(starts[first], targets)
-    if width > WIDEST:
+    if max(width, mdp.n_actions) > WIDEST:
         return np.zeros(n), 0
+    paying = mdp.reward > max(0, mdp.reward.min())  # if nothing pays, the goals cost least
+    goals = states_with(mdp, paying if paying.any() else mdp.reward == mdp.reward.max())
     rank, layers = breadth_first(*backward, np.flatnonzero(goals), n)
     limit = min(limit, _SWEEPS, _SWEEPS_PER_LAYER * len(layers))
 
@@ -53,10 +63,9 @@ def gauss_seidel(
     work = value, value.copy(), active
     tolerance = theta * (1 - gamma), max(theta, TIE), worst
     shape, front, backups = ((0,) * width, (0,) * actions), np.zeros(2, int), 0
-    with install_timer("numba:compiler_lock", on_compile):
-        while active.any() and backups < limit * n:
-            budget = min(_BUDGET, limit * n - backups)
-            backups += sweep(tables, shape, graph, work, tolerance, front, budget)
+    while active.any() and backups < limit * n:
+        budget = min(_BUDGET, limit * n - backups)
+        backups += sweep(tables, shape, graph, work, tolerance, front, budget)
     return value[rank], min(limit, -(-backups // n))
 
 
@@ -206,5 +215,4 @@ def sweep(
 
 
 # On import, so that compiling the loops, or reading them from numba's cache, is not timed.
-_ONE_STEP = MDP.from_transitions([(0, 0, 1, 1, 1)])
-gauss_seidel(_ONE_STEP, 0.5, 0.0, 9, ~_ONE_STEP.absorbing, lambda seconds: None)
+solve(MDP.from_transitions([(0, 0, 1, 1, 1)]), 0.5, 0.0, 9)

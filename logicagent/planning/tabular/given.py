@@ -1,10 +1,11 @@
 """A caller's model, values and policy, checked and put as the solvers need them."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from logicagent import limits
 from logicagent.errors import InputError
@@ -19,24 +20,32 @@ def model(
     max_iterations: int | None = None,
     horizon: int | None = None,
 ) -> MDP:
-    if not 0 <= gamma <= 1:
-        raise InputError(f"the discount gamma must be from 0 to 1, not {gamma}")
+    if not (isinstance(gamma, Real) and 0 <= float(gamma) <= 1):
+        raise InputError(f"the discount gamma must be from 0 to 1, not {gamma!s:.60}")
     if theta is not None and not 0 <= theta < np.inf:
         raise InputError(f"the tolerance theta must be finite, and 0 or more, not {theta}")
-    if max_iterations is not None and max_iterations < 1:
-        raise InputError(f"max_iterations must be 1 or more, not {max_iterations}")
-    if horizon is not None:
-        if horizon < 0:
-            raise InputError(f"the horizon must be 0 or more, not {horizon}")
-        limits.require(horizon, limits.HORIZON, "steps in the horizon")
+    for name, count, least in ("max_iterations", max_iterations, 1), ("the horizon", horizon, 0):
+        if count is not None and not (isinstance(count, Integral) and count >= least):
+            raise InputError(f"{name} must be a whole number, {least} or more, not {count}")
+    limits.require(horizon or 0, limits.HORIZON, "steps in the horizon")
     return MDP.of(given)
 
 
-def values(mdp: MDP, given: ArrayLike, dead_ends: bool = False) -> Floats:
-    value = _with_end(mdp, np.asarray(given, dtype=float), 0)
-    if value.shape == (mdp.n_states,) and (np.isfinite(value) | (value < 0) & dead_ends).all():
-        return value
-    raise InputError(f"the values must be {mdp.n_states} finite numbers, one for each state")
+def values(mdp: MDP, given: Any, gamma: float) -> Floats:
+    """From a list, or a dict by the states' names. With γ = 1, a dead end's value is −∞."""
+    if isinstance(given, Mapping):
+        named = {mdp.state_number(name): number for name, number in given.items()}
+        for state in sorted({*np.flatnonzero(~mdp.absorbing).tolist()} - named.keys()):
+            raise InputError(f"the values have none for {mdp.describe(state)}")
+        given = [named.get(state, 0) for state in range(mdp.n_states)]
+    wanted = f"the values must be {mdp.n_states} finite numbers, in a list or by the states' names"
+    value = _with_end(mdp, _array(given, wanted), 0).astype(float)
+    if (
+        value.shape != (mdp.n_states,)
+        or not (np.isfinite(value) | (value < 0) & (gamma == 1)).all()
+    ):
+        raise InputError(wanted)
+    return value
 
 
 def pairs(mdp: MDP, policy: Any) -> Policy:
@@ -53,48 +62,71 @@ def chances(mdp: MDP, policy: Any) -> Floats:
         if policy != "uniform":
             raise InputError(f"the only policy with a name is 'uniform', not {policy!r}")
         return np.asarray(1 / np.diff(mdp.first)[mdp.state])
-    table = _by_name(mdp, policy) if isinstance(policy, Mapping) else np.asarray(policy)
-    if table.ndim == 2 and table.shape[1] == mdp.n_actions:
-        table = _with_end(mdp, table, np.eye(1, mdp.n_actions)[0])
-        if len(table) == mdp.n_states:
-            return _of_table(mdp, table.astype(float))
-    elif table.ndim == 1 and len(table := _with_end(mdp, table, 0)) == mdp.n_states:
-        taken = mdp.action == table[mdp.state]
-        for state in np.flatnonzero(~states_with(mdp, taken)):
-            raise InputError(f"{mdp.describe(int(state))} has no action {table[state]}")
-        return np.asarray(taken, float)
-    wanted = f"an action, or {mdp.n_actions} probabilities, for each of the {mdp.n_states} states"
-    raise InputError(f"the policy must have {wanted}, but its shape is {table.shape}")
+    if isinstance(policy, Mapping):
+        return _distribution(mdp, _by_name(mdp, policy))
+    wanted = (
+        f"the policy must have an action's number, or {mdp.n_actions} probabilities, for each of "
+        f"the {mdp.n_states} states, or be a dict by their names"
+    )
+    table = _array(policy, wanted)
+    if table.shape[1:] not in ((), (mdp.n_actions,)):
+        raise InputError(f"{wanted}, but its shape is {table.shape}")
+    table = _with_end(mdp, table, np.zeros(table.shape[1:], int))
+    if len(table) != mdp.n_states:
+        raise InputError(f"{wanted}, but its shape is {table.shape}")
+    if table.ndim == 2:
+        return _distribution(mdp, table[mdp.state, mdp.action].astype(float))
+    taken = mdp.action == table[mdp.state]
+    for state in np.flatnonzero(~states_with(mdp, taken) & ~mdp.absorbing):
+        raise InputError(f"{mdp.describe(int(state))} has no action {table[state]}")
+    return _distribution(mdp, taken.astype(float))
+
+
+def _array(given: Any, wanted: str) -> NDArray[Any]:
+    """Numbers in order. Text, a set or a whole result can be iterated too, but is none of that."""
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise InputError(f"{wanted}, but its rows differ in length") from None
+    if not array.ndim:
+        raise InputError(f"{wanted}, not a {type(given).__name__}")
+    if array.dtype.kind not in "biuf" and not all(isinstance(cell, Real) for cell in array.flat):
+        raise InputError(f"{wanted}, but it holds things that are not numbers")
+    return array
 
 
 def _with_end(mdp: MDP, array: NDArray[Any], filler: Any) -> NDArray[Any]:
     """The caller need not know of the state that was added to a Gymnasium table."""
-    added = mdp.state_name(mdp.n_states - 1) == END
-    short = added and array.shape[:1] == (mdp.n_states - 1,) and mdp.absorbing[-1]
-    return np.concatenate((array, [filler])) if short else array
+    added = mdp.state_name(mdp.n_states - 1) == END and mdp.absorbing[-1]
+    short = array.shape == (mdp.n_states - 1, *np.shape(filler))
+    return np.concatenate((array, [filler])) if added and short else array
 
 
 def _by_name(mdp: MDP, policy: Mapping[Any, Any]) -> Floats:
-    table = np.zeros((mdp.n_states, mdp.n_actions))
+    """A state that has just one action may be left out."""
+    chance = (np.diff(mdp.first) == 1)[mdp.state].astype(float)
     for name, choice in policy.items():
         state = mdp.state_number(name)
-        options = mdp.action[mdp.first[state] : mdp.first[state + 1]].tolist()
-        numbers = {mdp.action_name(action): action for action in options}
-        for action, chance in choice.items() if isinstance(choice, Mapping) else [(choice, 1)]:
-            if action not in numbers:
-                raise InputError(f"{mdp.describe(state)} has no action {action!r}")
-            table[state, numbers[action]] = chance
-    no_choice = np.flatnonzero((np.diff(mdp.first) == 1) & ~table.any(axis=1))
-    table[no_choice, mdp.action[mdp.first[no_choice]]] = 1
-    return table
+        if mdp.absorbing[state]:
+            continue
+        options = range(*mdp.first[state : state + 2])
+        actions = [mdp.action_name(mdp.action[pair]) for pair in options]
+        for action, share in choice.items() if isinstance(choice, Mapping) else [(choice, 1)]:
+            if not isinstance(action, Hashable) or action not in actions:
+                raise InputError(f"{mdp.describe(state)} has no action {action!r:.60}")
+            if not isinstance(share, Real):
+                raise InputError(f"the probability of an action is a number, not {share!r:.60}")
+            chance[options[actions.index(action)]] = share
+    return chance
 
 
-def _of_table(mdp: MDP, table: Floats) -> Floats:
-    chance = table[mdp.state, mdp.action]
-    chance[mdp.absorbing[mdp.state]] = 0  # nothing done there matters, so take the first action
+def _distribution(mdp: MDP, chance: Floats) -> Floats:
+    """Nothing that is done in an absorbing state matters, so it gets its first action."""
+    chance[mdp.absorbing[mdp.state]] = 0
     chance[mdp.first[:-1][mdp.absorbing]] = 1
     total = np.bincount(mdp.state, chance)
-    for state in np.flatnonzero(~(np.abs(total - 1) <= SUM_TOLERANCE) | (table < 0).any(axis=1)):
+    wrong = ~(np.abs(total - 1) <= SUM_TOLERANCE) | states_with(mdp, chance < 0)
+    for state in np.flatnonzero(wrong):
         cause = f"its actions have the probabilities {chance[mdp.state == state].tolist()}"
         raise InputError(f"the policy is no distribution in {mdp.describe(int(state))}: {cause}")
     return np.asarray(chance / total[mdp.state])

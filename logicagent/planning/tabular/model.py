@@ -19,6 +19,7 @@ from logicagent.wording import abridged
 __all__ = ["END", "MDP", "SUM_TOLERANCE", "Floats", "Ints", "Mask"]
 
 END = "end"  # the name of the state that is added to a Gymnasium table
+LARGEST_REWARD = 1e280  # so that sums over the longest horizons stay within floating point
 SUM_TOLERANCE = 1e-6  # lets float32 tables in; what is let in is rescaled to sum to 1
 
 
@@ -50,9 +51,9 @@ class MDP:
             raise self._error(pair, f"the probabilities sum to {total[pair]:.9g}, not 1")
         if gap.max() > 1e-14:
             table = replace(table, data=table.data / np.repeat(total, np.diff(table.indptr)))
-        if not np.isfinite(self.reward).all():
-            pair = int(np.argmin(np.isfinite(self.reward)))
-            raise self._error(pair, f"the reward is {self.reward[pair]}")
+        for wrong in np.flatnonzero(~(np.abs(self.reward) <= LARGEST_REWARD)):
+            cause = f"the reward is {self.reward[wrong]}, which is not within ±{LARGEST_REWARD}"
+            raise self._error(int(wrong), cause)
         object.__setattr__(self, "transition", table)
 
     @property
@@ -102,35 +103,41 @@ class MDP:
         reward = np.add.reduceat(chances * self.reward, self.first[:-1])
         return MDP(np.arange(n), np.zeros(n, int), table, reward, state_names=self.state_names)
 
+    def outcomes(self, pair: int) -> list[tuple[int, float, float]]:
+        """Each next state that the pair can lead to, with its probability and its reward."""
+        paid = {} if self.payoff is None else self.payoff.row(pair)
+        otherwise = float(self.reward[pair]) if self.payoff is None else 0.0
+        return [(to, p, paid.get(to, otherwise)) for to, p in self.transition.row(pair).items()]
+
     def p(self, next_state: int, state: int, action: int) -> float:
         """The probability that `action` in `state` leads to `next_state`."""
-        return self._entry(self.transition, self.pair(state, action), next_state)
+        self.require_state(next_state)
+        return self.transition.row(self.pair(state, action)).get(next_state, 0.0)
 
     def r(self, next_state: int, state: int, action: int) -> float:
         """The expected reward for that transition."""
+        self.require_state(next_state)
         pair = self.pair(state, action)
         if self.payoff is None:
             return float(self.reward[pair])
-        return self._entry(self.payoff, pair, next_state)
+        return self.payoff.row(pair).get(next_state, 0.0)
 
     def pair(self, state: int, action: int) -> int:
+        """In an absorbing state every action does the same, so any of the model's is taken."""
         self.require_state(state)
         start, stop = self.first[state : state + 2]
         pair = int(start + np.searchsorted(self.action[start:stop], action))
-        if pair == stop or self.action[pair] != action:
-            raise InputError(f"{self.describe(state)} has no action {action}")
-        return pair
+        if pair < stop and self.action[pair] == action:
+            return pair
+        if self.absorbing[state] and 0 <= action < self.n_actions:
+            return int(start)
+        raise InputError(f"{self.describe(state)} has no action {action}")
 
     def describe(self, state: int) -> str:
         return f"state {self.state_name(state)!r}"
 
     def __repr__(self) -> str:
         return f"<MDP: {self.n_states:,} states, {len(self.state):,} state-action pairs>"
-
-    def _entry(self, table: Table, pair: int, next_state: int) -> float:
-        self.require_state(next_state)
-        row = slice(*table.indptr[pair : pair + 2])
-        return float(table.data[row][table.indices[row] == next_state].sum())
 
     def require_state(self, state: int) -> None:
         if not 0 <= state < self.n_states:
@@ -211,16 +218,16 @@ class MDP:
         """
         state_number = {name: number for number, name in enumerate(dict.fromkeys(states))}
         action_number = {name: number for number, name in enumerate(dict.fromkeys(actions))}
-        rows = [
-            (
-                state_number.setdefault(state, len(state_number)),
-                action_number.setdefault(action, len(action_number)),
-                state_number.setdefault(next_state, len(state_number)),
-                probability,
-                reward,
-            )
-            for state, action, next_state, probability, reward in transitions
-        ]
+        rows = []
+        for row in transitions:
+            if not isinstance(row, (tuple, list, np.ndarray)) or len(row) != 5:
+                wanted = "(state, action, next_state, probability, reward)"
+                raise InputError(f"a transition is {wanted}, not {row!r:.60}")
+            state, action, next_state, probability, reward = row
+            origin = state_number.setdefault(state, len(state_number))
+            choice = action_number.setdefault(action, len(action_number))
+            target = state_number.setdefault(next_state, len(state_number))
+            rows.append((origin, choice, target, probability, reward))
         if not state_number:
             raise InputError("the model has no states")
         rows += [
@@ -303,6 +310,8 @@ class MDP:
 
 
 def _items(table: Any) -> Iterable[tuple[Any, Any]]:
+    if isinstance(table, str) or not np.iterable(table):
+        raise InputError(f"a table P[state][action] lists outcomes, and this holds {table!r:.60}")
     return table.items() if isinstance(table, Mapping) else enumerate(table)
 
 

@@ -1,28 +1,94 @@
-"""What the solvers give: a solution, and the sweeps on the way to it."""
+"""What the solvers give: a solution, the sweeps on the way to it, and one state's backup."""
 
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from logicagent.planning.tabular.model import MDP, Floats, Ints
+from logicagent.planning.tabular import bellman, undiscounted
+from logicagent.planning.tabular.model import MDP, Floats, Ints, Mask
 
-if TYPE_CHECKING:
-    from logicagent.planning.tabular.backups import Backup
+
+@dataclass(frozen=True)
+class Outcome:
+    state: Hashable  # the next state's name
+    probability: float
+    reward: float
+    value: float  # of the next state
+
+
+@dataclass(frozen=True)
+class ActionValue:
+    """Q(s, a) = Σ probability × (reward + γ × value), over the outcomes."""
+
+    action: Hashable  # its name
+    outcomes: tuple[Outcome, ...]
+    q: float
+
+
+@dataclass(frozen=True)
+class Backup:
+    """One state's Bellman backup, with every number that goes into it."""
+
+    state: Hashable  # its name
+    gamma: float
+    actions: tuple[ActionValue, ...]  # in the model's order
+    best: tuple[Hashable, ...]  # the action with the largest Q, or all that tie for it
+
+    @property
+    def q(self) -> dict[Hashable, float]:
+        return {option.action: option.q for option in self.actions}
+
+    @property
+    def value(self) -> float:
+        return max(self.q.values())
+
+    @classmethod
+    def of(cls, mdp: MDP, value: Floats, gamma: float, state: int) -> "Backup":
+        """Actions tie if they agree to seven digits, which is as far as solved values are sure."""
+        actions = []
+        for pair in range(*mdp.first[state : state + 2]):
+            outcomes = tuple(
+                Outcome(mdp.state_name(to), chance, reward, float(value[to]))
+                for to, chance, reward in mdp.outcomes(pair)
+            )
+            q = sum(end.probability * (end.reward + gamma * end.value) for end in outcomes)
+            actions.append(ActionValue(mdp.action_name(mdp.action[pair]), outcomes, q))
+        top = max(actions, key=lambda option: option.q)
+        rounding = bellman.TIE * sum(end.probability * abs(end.reward) for end in top.outcomes)
+        best = [tie.action for tie in actions if np.isclose(tie.q, top.q, bellman.THETA, rounding)]
+        return cls(mdp.state_name(state), gamma, tuple(actions), tuple(best))
 
 
 @dataclass(frozen=True, eq=False)
 class _Values:
+    """Each state's value, and the action that earns it when the next state is worth `lookahead`.
+
+    After a sweep, `lookahead` is the values before it. Where values are a fixed point, it is
+    those values. So it is for a stochastic policy, whose values no single action earns.
+    """
+
     mdp: MDP = field(repr=False)
     gamma: float
     value: Floats
+    _: KW_ONLY
+    lookahead: Floats = field(repr=False)
+    taken: bellman.Policy | None = field(default=None, repr=False)  # None: greedy for `lookahead`
 
-    if TYPE_CHECKING:
+    @cached_property
+    def policy(self) -> Ints:
+        """Each state's action. Finding the greedy ones costs more than a sweep, so it waits."""
+        if self.taken is None:
+            return self.mdp.action[undiscounted.greedy_policy(self.mdp, self.lookahead, self.gamma)]
+        return self.mdp.action[self.taken]
 
-        @property
-        def policy(self) -> Ints: ...
+    @property
+    def indifferent(self) -> Mask:
+        """The states that have several actions, all equally good."""
+        worse = ~bellman.greedy_pairs(self.mdp, self.lookahead, self.gamma)
+        return ~bellman.states_with(self.mdp, worse) & (np.diff(self.mdp.first) > 1)
 
     @property
     def value_by_name(self) -> dict[Hashable, float]:
@@ -37,27 +103,17 @@ class _Values:
             for state in np.flatnonzero(~self.mdp.absorbing).tolist()
         }
 
-    def backup(self, state: Hashable) -> "Backup":
-        """The Bellman backup of the state with this name, from these values."""
-        from logicagent.planning.tabular.backups import backup
-
-        return backup(self.mdp, self.value, self.gamma, state)
+    def backup(self, state: Hashable) -> Backup:
+        """The Bellman backup behind the action of the state with this name."""
+        return Backup.of(self.mdp, self.lookahead, self.gamma, self.mdp.state_number(state))
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep(_Values):
-    """One sweep of value iteration or policy evaluation, or one round of policy iteration.
-
-    `policy` is the one that was evaluated, if that is deterministic, and else greedy for `value`.
-    """
+    """One sweep of value iteration or policy evaluation, or one round of policy iteration."""
 
     number: int
     previous: Floats  # the values before it
-    _actions: Ints | Callable[[], Ints]  # a greedy policy costs more than a sweep, so it can wait
-
-    @cached_property
-    def policy(self) -> Ints:
-        return self._actions() if callable(self._actions) else self._actions
 
     @property
     def change(self) -> float:
@@ -69,7 +125,6 @@ class Sweep(_Values):
 class Solution(_Values):
     """Values and a policy. It unpacks as `policy, value = ...`."""
 
-    policy: Ints
     iterations: int
     converged: bool
     error_bound: float  # no value is further than this from the one that was asked for

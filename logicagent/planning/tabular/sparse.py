@@ -6,7 +6,7 @@ A classroom's model is solved sooner than scipy loads, and a browser has no scip
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,11 +56,6 @@ class Table:
         return self.width > LARGE_COLUMNS or self.nnz > LARGE_ENTRIES
 
     @cached_property
-    def dense(self) -> bool:
-        """Is it so full that multiplying by its zeros too is quicker than skipping them?"""
-        return self.nnz > max(1000, prod(self.shape) / 4)
-
-    @cached_property
     def rows(self) -> Ints:
         """The row of each entry."""
         return np.arange(self.shape[0]).repeat(self.indptr[1:] - self.indptr[:-1])
@@ -72,22 +67,13 @@ class Table:
 
         return csr_array((self.data, self.indices, self.indptr), self.shape)
 
-    @cached_property
-    def matrix(self) -> "Matrix":
-        """The form that is quickest to multiply and to take rows from."""
-        return self.toarray() if self.dense else self
-
     def toarray(self) -> Floats:
-        """A table with no zeros shares its numbers with the result."""
-        if self.large:
-            full = self.nnz == prod(self.shape) and self.scipy.has_canonical_format
-            return self.data.reshape(self.shape) if full else np.asarray(self.scipy.toarray())
         cells = np.bincount(self.rows * self.width + self.indices, self.data, prod(self.shape))
         return np.asarray(cells, float).reshape(self.shape)
 
     def __matmul__(self, vector: Floats) -> Floats:
-        if self.large or self.dense:
-            return np.asarray((self.matrix if self.dense else self.scipy) @ vector)
+        if self.large:
+            return np.asarray(self.scipy @ vector)
         products = self.data * vector[self.indices]
         return np.asarray(np.bincount(self.rows, products, len(self.indptr) - 1), float)
 
@@ -98,6 +84,11 @@ class Table:
         starts = _starts(lengths)
         entries = np.arange(starts[-1]) + np.repeat(self.indptr[rows] - starts[:-1], lengths)
         return Table(self.data[entries], self.indices[entries], starts, self.width)
+
+    def row(self, number: int) -> dict[int, float]:
+        """A row's entries, by column."""
+        entries = slice(*self.indptr[number : number + 2])
+        return dict(zip(self.indices[entries].tolist(), self.data[entries].tolist()))
 
     def only(self, rows: Mask) -> "Table":
         """With the other rows made empty."""
@@ -126,9 +117,6 @@ class Table:
         rows, columns = np.divmod(cells[sums != 0], self.width)
         starts = np.searchsorted(rows, np.arange(len(self.indptr)))
         return Table(sums[sums != 0], columns, starts, self.width)
-
-
-Matrix: TypeAlias = Table | Floats
 
 
 def _starts(lengths: Ints) -> Ints:

@@ -8,9 +8,8 @@ A *dead end* is a state from which no policy is proper.
 import numpy as np
 
 from logicagent.errors import InputError
-from logicagent.planning.tabular import bellman
+from logicagent.planning.tabular import bellman, equations, textbook
 from logicagent.planning.tabular.bellman import Policy, first_pairs, states_with
-from logicagent.planning.tabular.equations import chain_values
 from logicagent.planning.tabular.model import MDP, Floats, Mask
 from logicagent.planning.tabular.sparse import Table, recurrent, steps_to
 
@@ -47,7 +46,7 @@ def approach(mdp: MDP, goals: Mask, allowed: Mask | bool = True) -> tuple[Policy
     table = mdp.transition
     nearer = steps[table.indices] < np.repeat(steps[mdp.state], np.diff(table.indptr))
     progress = np.add.reduceat(table.data * nearer, table.indptr[:-1]) * allowed + goals
-    likeliest = progress == bellman.state_max(mdp, progress)[mdp.state]
+    likeliest = progress == bellman.max_a(mdp, progress)[mdp.state]
     return first_pairs(mdp, likeliest), np.isfinite(steps)
 
 
@@ -89,7 +88,7 @@ def with_stopping(mdp: MDP, states: Mask) -> MDP:
 
 def improper_states(mdp: MDP, policy: Policy) -> Mask:
     """The states from which the policy can never come to rest. A proper policy has none."""
-    taken = bellman.marked(mdp, policy)
+    taken = np.arange(len(mdp.state)) == policy[mdp.state]
     return np.isinf(distances(mdp, states_with(mdp, resting_pairs(mdp, taken)), taken))
 
 
@@ -101,24 +100,23 @@ def made_proper(mdp: MDP, policy: Policy) -> Policy:
     return np.where(improper, approach(mdp, resting_pairs(mdp))[0], policy)
 
 
-def proper_greedy(mdp: MDP, value: Floats) -> Policy:
-    """A greedy policy that is proper wherever one is. With no discount, waiting ties with going."""
-    greedy = bellman.greedy_pairs(mdp, value, 1)
+def greedy_policy(mdp: MDP, value: Floats, gamma: float) -> Policy:
+    """The first greedy action, but for γ = 1 a proper one, since waiting then ties with going."""
+    greedy = bellman.greedy_pairs(mdp, value, gamma)
     first = first_pairs(mdp, greedy)
-    if mdp.n_states > bellman.SMALL:  # the search is costly, and the first in each tie may do
-        endless = recurrent(mdp.transition[first])
-        if not (value[endless].any() or mdp.reward[first[endless]].any()):
-            return first
+    if gamma < 1:
+        return first
     policy, arrives = approach(mdp, resting_pairs(mdp, (value == 0)[mdp.state]) & greedy, greedy)
     return np.where(arrives, policy, first)
 
 
-def safeguard(mdp: MDP, old: Policy, new: Policy, value: Floats) -> Policy:
-    """Correct an improvement from `old`, whose values these are, in the two ways that γ = 1 needs.
+def policy_improvement(mdp: MDP, old: Policy, value: Floats, gamma: float) -> Policy:
+    """The textbook's step, corrected in the two ways that γ = 1 needs.
 
     A switch that closes a loop with no reward is undone: only rounding made it look better.
     A state worth less than nothing rests if it can: looking one step ahead does not show that gain.
     """
+    new = textbook.policy_improvement(mdp, old, value, gamma)
     while (new != old).any():
         looping = recurrent(mdp.transition[new])
         if mdp.reward[new[looping]].any() or not (looping & (new != old)).any():
@@ -140,14 +138,15 @@ def _transient_chain(mdp: MDP, policy: Policy) -> tuple[Table, Mask]:
     return chain.only(~endless), ~endless
 
 
-def total_reward(mdp: MDP, policy: Policy) -> Floats:
-    return chain_values(_transient_chain(mdp, policy)[0], mdp.reward[policy], 1)
+def policy_value(mdp: MDP, policy: Policy, gamma: float) -> Floats:
+    """The textbook's equations, which have one solution if states at rest are left out."""
+    return equations.solve(_transient_chain(mdp, policy)[0], mdp.reward[policy], gamma)
 
 
 def error(mdp: MDP, policy: Policy, value: Floats) -> float:
     """How far `value` can be from the policy's true values: its residual, at every step."""
     chain, moving = _transient_chain(mdp, policy)
-    steps = chain_values(chain, moving.astype(float), 1)
+    steps = equations.solve(chain, moving.astype(float), 1)
     slack = np.abs(moving + chain @ steps - steps).max()  # the steps are not exact either
     residual = np.abs(mdp.reward[policy] + chain @ value - value).max()
     return bellman.error_bound(residual, value, steps.max() / (1 - slack)) if slack < 1 else np.inf

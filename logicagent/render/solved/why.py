@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from logicagent.planning.tabular import Solution, backup
-from logicagent.planning.tabular.backups import ActionValue
+from logicagent.planning.tabular.results import ActionValue
 from logicagent.planning.tabular.model import Floats
 from logicagent.render.blocks import Block, Heading
 from logicagent.render.policy import columns
