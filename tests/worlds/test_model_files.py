@@ -1,3 +1,5 @@
+from time import process_time
+
 import pytest
 
 from logicagent.errors import InputError, InputWarning
@@ -104,3 +106,47 @@ def test_a_mistake_in_an_mdp_file_names_its_line(read, old, new, line, message):
     with pytest.raises(InputError, match=message) as caught:
         read(CASSANDRA.replace(old, new), "machine.mdp")
     assert caught.value.line == line
+
+
+HEADER = "state,action,next_state,probability,reward"
+
+
+@pytest.mark.parametrize(
+    "text, values",
+    [
+        (f"{HEADER}\n7,on,8.00,1,2\n8,on,9.0,1,6", {"7": 5, "8": 6, "9.0": 0}),
+        (f"{HEADER}\n1.1,on,1.10,1,2\n1.10,on,01,1,6\n1,on,1,1,1", {"1.1": 5, "1": 2}),
+        (f"{HEADER}\n# a remark, in prose\n# 7,on,# 8,1,2\n# 8,on,out,1,6", {"# 7": 5}),
+        (f"{HEADER}\nin,on,out,1,2\n# in,on,out,0.5,9", {"in": 2}),
+        (f"{HEADER},Terminated\nend,on,end,1/2,4,1.0\nend,on,end,1/2,2,no", {"end": 4}),
+        (f'{HEADER},note\nin,on,mid,1,2,"so,\n\nx,on,in,1,9"\nmid,on,out,1,6,', {"in": 5}),
+        (f"{HEADER}\nin,on,in,1,3E-200", {"in": 6e-200}),
+        (f"state_id,{HEADER}\n1,in,on,out,1,7", {"in": 7}),
+        ("state_id,action_id,idStateTo,prob,r\n3,0,4,1,7", {"3": 7}),
+    ],
+)
+def test_a_csv_means_what_its_author_wrote(read, text, values):
+    found = solve(read(text), 0.5).value_by_name
+    assert {state: found[state] for state in values} == pytest.approx(values, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(
+    "rows, message",
+    [
+        (',note\nin,on,out,1,2,"open\nin,off,out,1,9,"shut"', "is a quote open"),
+        (',note\nin,on,out,1,2,"open\nin,off,out,1,9,', "is a quote open"),
+        (",done\nin,on,in,1,2,perhaps", "true or false, not 'perhaps'"),
+        ("\nin,on,in,1,1e999", "too large"),
+    ],
+)
+def test_a_row_of_doubtful_meaning_is_refused(read, rows, message):
+    with pytest.raises(InputError, match=message) as caught:
+        read(HEADER + rows)
+    assert caught.value.line == 2
+
+
+def test_a_long_file_with_no_header_is_refused_at_once(read):
+    start = process_time()
+    with pytest.raises(InputError, match="no line is the header"):
+        read("4;5\n" * 3_000_000)
+    assert process_time() - start < 2
