@@ -104,7 +104,8 @@ def _check_ends(states: Collection[str], ends: Mapping[str, Line]) -> None:
 def table_rows(source: Source, columns: Sequence[str]) -> Iterator[Row]:
     """Each row under the header, with its cells in these of the `COLUMNS`."""
     required = [name for name in columns if name != "done"]
-    records = _records(source, *_header(source, required))
+    first, delimiter = _header(source, required)
+    records = _records(source, first, delimiter)
     header, titles = next(records)
     headings = _named(titles)
     if headings.count("done") > 1:

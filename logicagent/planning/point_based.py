@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from logicagent.errors import InputError
 from logicagent.planning.alpha import AlphaPolicy, qmdp
@@ -24,6 +24,7 @@ class Bounds:
     policy: AlphaPolicy
     converged: bool
     seconds: float
+    model: POMDP = field(repr=False)
 
 
 @one_thread()
@@ -53,7 +54,7 @@ def solve_pomdp(
         else:
             spent[work] += (clock() - now) / (_LOWER_SHARE if work is lower_work else 1)
     least, most = lower.value(), max(lower.value(), upper.value())
-    return Bounds(least, most, lower.policy(), most - least <= precision, clock() - began)
+    return Bounds(least, most, lower.policy(), most - least <= precision, clock() - began, model)
 
 
 @one_thread()

@@ -99,7 +99,7 @@ def backup(model: Any, value: Any, gamma: float, state: Hashable) -> Backup:
     ({'work': 5.0, 'nap': 5.0}, ('work', 'nap'))
     """
     mdp = given.model(model, gamma)
-    return Backup.of(mdp, given.values(mdp, value, gamma), gamma, mdp.state_number(state))
+    return Backup.of(mdp, given.values(mdp, value, gamma), gamma, mdp.state_number(state), model)
 
 
 def value_iteration(

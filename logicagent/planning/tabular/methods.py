@@ -22,19 +22,12 @@ _SETBACKS = 20  # rounds that rounding may spoil, before policy iteration is giv
 def sweeps(mdp: MDP, gamma: float, previous: Floats, pi: Floats | None = None) -> Iterator[Sweep]:
     """The sweeps of value iteration, or of policy evaluation if `pi` gives π(a | s)."""
     if pi is None:
-        values, taken = textbook.value_iteration(mdp, gamma, previous), None
+        values = textbook.value_iteration(mdp, gamma, previous)
     else:
-        values, taken = textbook.policy_evaluation(mdp, gamma, previous, pi), sure_pairs(mdp, pi)
+        values = textbook.policy_evaluation(mdp, gamma, previous, pi)
     for number, value in enumerate(values, 1):
-        lookahead = value if pi is not None and taken is None else previous
-        yield Sweep(mdp, gamma, value, number, previous, lookahead=lookahead, taken=taken)
+        yield Sweep(mdp, gamma, value, number, previous, lookahead=previous, chances=pi)
         previous = value
-
-
-def sure_pairs(mdp: MDP, pi: Floats) -> Policy | None:
-    """The pairs that a policy takes, or None if it is stochastic."""
-    taken = np.flatnonzero(pi)
-    return taken if len(taken) == mdp.n_states else None
 
 
 def _until_converged(sweeps: Iterator[Sweep], theta: float) -> Iterator[Sweep]:
@@ -51,7 +44,9 @@ def _run(sweeps: Iterator[Sweep], limit: int, on_sweep: Watcher) -> Solution:
         if on_sweep:
             on_sweep(last)
     facts = last.mdp, last.gamma, last.value, last.number, next(sweeps, None) is None
-    return Solution(*facts, np.inf, lookahead=last.lookahead, taken=last.taken)
+    return Solution(
+        *facts, np.inf, lookahead=last.lookahead, taken=last.taken, chances=last.chances
+    )
 
 
 def with_error_bound(found: Solution) -> Solution:
@@ -66,8 +61,9 @@ def to_horizon(
 ) -> Solution:
     """Just so many sweeps. Their values are finite even where endless rewards are not."""
     if not horizon:  # no step is left, so any action earns the value
-        taken = mdp.first[:-1] if pi is None else sure_pairs(mdp, pi)
-        return Solution(mdp, gamma, value, 0, True, 0, lookahead=value, taken=taken)
+        return Solution(
+            mdp, gamma, value, 0, True, 0, lookahead=value, taken=mdp.first[:-1], chances=pi
+        )
     found = _run(sweeps(mdp, gamma, value, pi), horizon, on_sweep)
     return replace(found, converged=True, error_bound=bellman.error_bound(0, found.value, horizon))
 
@@ -122,7 +118,7 @@ def by_evaluation(
     if limit is None:  # first, since it refuses values that sweeps would chase for ever
         policy_value = undiscounted.policy_value if gamma == 1 else textbook.policy_value
         value = policy_value(process, only_policy, gamma)
-        found = Solution(mdp, gamma, value, 0, True, 0, lookahead=value, taken=sure_pairs(mdp, pi))
+        found = Solution(mdp, gamma, value, 0, True, 0, lookahead=value, chances=pi)
     if theta is not None or limit or on_sweep:
         steps = sweeps(mdp, gamma, np.zeros(mdp.n_states), pi)
         steps = _until_converged(steps, bellman.THETA if theta is None else theta)

@@ -36,6 +36,7 @@ class Backup:
     gamma: float
     actions: tuple[ActionValue, ...]  # in the model's order
     best: tuple[Hashable, ...]  # the action with the largest Q, or all that tie for it
+    model: Any = field(default=None, repr=False, compare=False)  # as it was given
 
     @property
     def q(self) -> dict[Hashable, float]:
@@ -46,7 +47,7 @@ class Backup:
         return max(self.q.values())
 
     @classmethod
-    def of(cls, mdp: MDP, value: Floats, gamma: float, state: int) -> "Backup":
+    def of(cls, mdp: MDP, value: Floats, gamma: float, state: int, model: Any) -> "Backup":
         """Actions tie if they agree to seven digits, which is as far as solved values are sure."""
         actions = []
         for pair in range(*mdp.first[state : state + 2]):
@@ -59,7 +60,7 @@ class Backup:
         top = max(actions, key=lambda option: option.q)
         rounding = bellman.TIE * sum(end.probability * abs(end.reward) for end in top.outcomes)
         best = [tie.action for tie in actions if np.isclose(tie.q, top.q, bellman.THETA, rounding)]
-        return cls(mdp.state_name(state), gamma, tuple(actions), tuple(best))
+        return cls(mdp.state_name(state), gamma, tuple(actions), tuple(best), model)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ class _Values:
     """Each state's value, and the action that earns it when the next state is worth `lookahead`.
 
     After a sweep, `lookahead` is the values before it. Where values are a fixed point, it is
-    those values. So it is for a stochastic policy, whose values no single action earns.
+    those values.
     """
 
     mdp: MDP = field(repr=False)
@@ -75,20 +76,32 @@ class _Values:
     value: Floats
     _: KW_ONLY
     lookahead: Floats = field(repr=False)
-    taken: bellman.Policy | None = field(default=None, repr=False)  # None: greedy for `lookahead`
+    taken: bellman.Policy | None = field(default=None, repr=False)  # if the method chose them
+    chances: Floats | None = field(default=None, repr=False)  # π(a | s), if a policy was given
+    model: Any = field(default=None, repr=False)  # as it was given: a lake can be drawn
 
     @cached_property
     def policy(self) -> Ints:
         """Each state's action. Finding the greedy ones costs more than a sweep, so it waits."""
-        if self.taken is None:
-            return self.mdp.action[undiscounted.greedy_policy(self.mdp, self.lookahead, self.gamma)]
-        return self.mdp.action[self.taken]
+        taken = self.taken if self.chances is None else np.flatnonzero(self.chances)
+        if taken is None or self._is_stochastic:
+            taken = undiscounted.greedy_policy(self.mdp, self._greedy_for, self.gamma)
+        return self.mdp.action[taken]
 
     @property
     def indifferent(self) -> Mask:
         """The states that have several actions, all equally good."""
-        worse = ~bellman.greedy_pairs(self.mdp, self.lookahead, self.gamma)
+        worse = ~bellman.greedy_pairs(self.mdp, self._greedy_for, self.gamma)
         return ~bellman.states_with(self.mdp, worse) & (np.diff(self.mdp.first) > 1)
+
+    @property
+    def _is_stochastic(self) -> bool:
+        return self.chances is not None and bool(np.count_nonzero(self.chances) > len(self.value))
+
+    @property
+    def _greedy_for(self) -> Floats:
+        """No one action earns a stochastic policy's value, so its actions improve on that."""
+        return self.value if self._is_stochastic else self.lookahead
 
     @property
     def value_by_name(self) -> dict[Hashable, float]:
@@ -104,8 +117,10 @@ class _Values:
         }
 
     def backup(self, state: Hashable) -> Backup:
-        """The Bellman backup behind the action of the state with this name."""
-        return Backup.of(self.mdp, self.lookahead, self.gamma, self.mdp.state_number(state))
+        """The Bellman backup behind the value of the state with this name."""
+        return Backup.of(
+            self.mdp, self.lookahead, self.gamma, self.mdp.state_number(state), self.model
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +148,6 @@ class Solution(_Values):
     warning: str = ""  # why it did not converge
     horizon: int | None = None  # the steps that the values look ahead, if not for ever
     missed_numba: bool = False  # would the extra [fast] have been used, if it were installed?
-    model: Any = field(default=None, repr=False)  # as it was given: a lake can be drawn
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.policy, self.value))
