@@ -19,7 +19,6 @@ from logicagent.render.blocks.kinds import (
     Outline,
     Phrase,
     Pieces,
-    Prose,
     Verbatim,
     listed,
 )
@@ -46,7 +45,7 @@ def _block(block: Block, paragraph: str) -> str:
         case Outline():
             return _outline(block)
         case Labelled(label, body, width, level):
-            margin = f'<b style="min-width:{width}ch">{_phrase(Prose(label))}</b>'
+            margin = f'<b style="min-width:{width}ch">{_phrase(label)}</b>'
             row = f"display:flex;gap:1ch;margin-left:{level}em"
             beside = _blocks(body, "div")
             return beside and f'<div style="{row}">{margin}<div>{beside}</div></div>'
@@ -98,8 +97,6 @@ def _phrase(phrase: Phrase) -> str:
             return "".join(map(_phrase, phrase))
         case Pieces(parts, gap):
             return _phrase(listed(parts, " " if gap == 1 else "\N{EM SPACE}"))
-        case Prose():
-            return _phrase(phrase.parts())
         case Math(text):
             return _phrase(text)
         case Verbatim(text):

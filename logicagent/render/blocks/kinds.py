@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,6 @@ from logicagent.render.grid import Picture
 from logicagent.wording import abridged
 
 DEEPEST = 16  # levels of an outline that are indented; beyond, the level is given as a number
-_SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[\d+(?:,\d+)*\])")
 
 
 @dataclass
@@ -20,17 +18,6 @@ class Bracketed:
     """A formula that is to be read without knowing the precedence."""
 
     formula: Formula
-
-
-@dataclass
-class Prose:
-    """Words in which a name such as P[1,2] is set as a symbol. A trace holds only such text."""
-
-    text: str
-
-    def parts(self) -> Phrase:
-        parts = _SYMBOL.split(self.text)  # words and names alternate
-        return tuple(Symbol(part) if n % 2 else part for n, part in enumerate(parts))
 
 
 @dataclass
@@ -59,12 +46,12 @@ class Pieces:
 
 
 # The parts of a tuple are run together.
-Phrase = str | Formula | Bracketed | Prose | Math | Verbatim | Pieces | tuple["Phrase", ...]
+Phrase = str | Formula | Bracketed | Math | Verbatim | Pieces | tuple["Phrase", ...]
 
 
 @dataclass
 class Heading:
-    title: str
+    title: Phrase
     new_page: bool = False
     underlined: bool = True  # in a terminal
     beside: Phrase = ""  # in a terminal it shares the title's line, which is then not underlined

@@ -1,8 +1,10 @@
 """Blocks as LaTeX, in standard environments, so that a part can be pasted into slides."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from logicagent.kb.proofs.proof import Proof
+from logicagent.kb.syntax.formula import Symbol
 from logicagent.render.blocks.kinds import (
     Block,
     Bracketed,
@@ -16,7 +18,6 @@ from logicagent.render.blocks.kinds import (
     Outline,
     Phrase,
     Pieces,
-    Prose,
     Verbatim,
     listed,
 )
@@ -24,6 +25,7 @@ from logicagent.render.grid import tikz
 from logicagent.render.latex_text import document, escape, math
 
 _LONGEST = 2000  # characters of prose; TeX reads lines of limited length
+_SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[\d+(?:,\d+)*\])")
 
 
 def latex_document(blocks: Iterable[Block]) -> str:
@@ -39,7 +41,7 @@ def latex(blocks: Iterable[Block]) -> str:
 def _lines(block: Block) -> Iterator[str]:
     match block:
         case Heading(title, new_page, beside=beside):
-            yield (r"\newpage" if new_page else "") + rf"\subsection*{{{_phrase(Prose(title))}}}"
+            yield (r"\newpage" if new_page else "") + rf"\subsection*{{{_phrase(title)}}}"
             yield from [_phrase(beside)] if beside else []
         case Outline():
             yield r"{\setlength{\parskip}{0pt}\raggedright"
@@ -64,7 +66,7 @@ def _labelled(block: Labelled) -> Iterator[str]:
     """A list of one item. A label that is wider than the margin pushes the first line along."""
     if body := latex(block.body):
         yield r"\begin{list}{}{\leftmargin=5em \labelwidth=4.5em \topsep=-\parskip \partopsep=0pt}"
-        yield rf"\raggedright\item[\textbf{{{_phrase(Prose(block.label))}}}\hfill] {body}"
+        yield rf"\raggedright\item[\textbf{{{_phrase(block.label)}}}\hfill] {body}"
         yield r"\end{list}"
 
 
@@ -97,15 +99,13 @@ def _proof(proof: Proof) -> Iterator[str]:
 def _phrase(phrase: Phrase) -> str:
     match phrase:
         case str():
-            return escape(phrase)
+            return _prose(phrase)
         case tuple():
             return "".join(map(_phrase, phrase))
         case Pieces(parts, 1):
             return _phrase(listed(parts, " "))
         case Pieces(parts):
             return "\\quad\n".join(map(_phrase, parts))
-        case Prose(text):
-            return _phrase(Prose(text[:_LONGEST] + "…" * (len(text) > _LONGEST)).parts())
         case Math():
             return f"${phrase.latex}$"
         case Verbatim(text):
@@ -114,3 +114,9 @@ def _phrase(phrase: Phrase) -> str:
         case Bracketed(formula):
             return math(formula, all_brackets=True)
     return math(phrase)
+
+
+def _prose(text: str) -> str:
+    """Words, in which a name such as P[1,2] is set as a symbol."""
+    parts = _SYMBOL.split(text[:_LONGEST] + "…" * (len(text) > _LONGEST))  # names are the odd ones
+    return "".join(math(Symbol(part)) if n % 2 else escape(part) for n, part in enumerate(parts))

@@ -19,7 +19,6 @@ from logicagent.render.blocks.kinds import (
     Outline,
     Phrase,
     Pieces,
-    Prose,
     Verbatim,
     listed,
 )
@@ -53,7 +52,7 @@ def plain(phrase: Phrase) -> str:
             return "".join(map(plain, phrase))
         case Pieces(parts, gap):
             return plain(listed(parts, " " * gap))
-        case Prose() | Math() | Verbatim():
+        case Math() | Verbatim():
             return printable(phrase.text)
         case Bracketed(formula):
             return printable(write(formula, BRACKETED))
@@ -63,9 +62,11 @@ def plain(phrase: Phrase) -> str:
 def _lines(block: Block, width: int) -> Iterable[str]:
     match block:
         case Heading(title, beside=beside) if beside:
-            return _labelled(Labelled(title, [beside], len(title) + 3, level=0), width)
+            return _labelled(
+                Labelled(plain(title), [beside], len(plain(title)) + 3, level=0), width
+            )
         case Heading(title, underlined=underlined):
-            return [printable(title), "-" * len(title)] if underlined else _filled(title, width)
+            return [plain(title), "-" * len(plain(title))] if underlined else _filled(title, width)
         case Outline():
             items = block.levelled()
             return (line for n, item in items for line in _filled(item, width, 2 + 2 * n, hang=4))
