@@ -9,21 +9,20 @@ R1: ~P11                 // a label, which becomes the sentence's note
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
-from logicagent.errors import InputError
+from logicagent.errors import InputError, LimitError
 from logicagent.kb.formats import literals
 from logicagent.kb.formats.comments import content, percent_words, trailing_comments
 from logicagent.kb.formats.headings import told_and_asked
 from logicagent.kb.sentence import Sentence
-from logicagent.kb.syntax.formula import TRUE, Symbol
-from logicagent.kb.syntax.lets import NO_LETS, Lets
+from logicagent.kb.syntax.formula import Symbol
+from logicagent.kb.syntax.lets import NO_LETS, Lets, Scope, parse_let
 from logicagent.kb.syntax.parse import parse_line
+from logicagent.kb.templates.template import Template
+from logicagent.kb.templates.typos import typos
 from logicagent.source import Line, Source, plain
-
-if TYPE_CHECKING:
-    from logicagent.kb.formats.templates import Template
 
 _SENTENCE = re.compile(r'(?:[^;"\\]+|"[^"]*"|\\.|["\\])+')
 _LABEL = re.compile(
@@ -40,7 +39,10 @@ _DOUBTS = {
 _LAYOUT = re.compile(r"(?:\s|\$|\\[][()\\]|\\(?:begin|end)\{[\w*]+\}|```\w*)*")
 _CONNECTIVE_LAST = re.compile(r"[&|>∧∨⊕⇒⇔→↔⇐←↑↓]$")
 _BINDER = re.compile(r"\s(?i:in|where)\b|∈")
-_WORDS = re.compile(r"\s*\w+:?(?:\s+\(?[\w#,.:'][\w#,.:'/-]*\)?|\s+-(?=\s))+\s*|\s*[=*_-]{3,}\s*")
+_WORDS = re.compile(
+    r"\s*(?!(?:let|forall|exists) )"
+    r"\w+:?(?:\s+\(?[\w#,.:'][\w#,.:'/-]*\)?|\s+-(?=\s))+\s*|\s*[=*_-]{3,}\s*"
+)
 
 
 class Document(NamedTuple):
@@ -54,7 +56,7 @@ class Document(NamedTuple):
     hidden: frozenset[Symbol] = frozenset()  # the variables outside a DIMACS file's projection
     priors: Mapping[Symbol, Fraction] = {}  # from its weights
     lets: Lets = NO_LETS  # those that it was read with, and its own
-    template: "Template | None" = None  # to expand it again, with other values
+    template: Template | None = None  # to expand it again, with other values
 
     def axioms(self) -> Sequence[Sentence]:
         """The sentences, where a query under a heading has no place and must not just be lost."""
@@ -81,10 +83,18 @@ def typed(
 
 
 def told(text: str, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Document:
-    """The sentences of a text that is told in Python. One line is never a heading or a title."""
-    if ";" in text or "\n" in text or not text.strip() or lets.may_expand(text):
+    """The sentences of a text that is told in Python. One line is a formula, or else a template."""
+    if ";" in text or "\n" in text or not text.strip():
         return typed(text, numbered, lets=lets)
-    formula = parse_line(Line(plain(text)), numbered=numbered)
+    scope = Scope(lets.values)
+    try:
+        formula = parse_line(Line(plain(text)), 0, None, numbered, scope)
+    except InputError:
+        if (document := typed(text, numbered, lets=lets)).template:
+            return document
+        raise
+    if scope.is_template or (scope.constants and lets.values):  # a word may be a misspelt member
+        return typed(text, numbered, lets=lets)
     return Document("formulas", [Sentence(formula)], lets=lets)
 
 
@@ -96,51 +106,34 @@ def read_parts(
     lets: Lets,
 ) -> Document:
     """The sentences and the queries. Clauses without ∨ are known by the look of all the lines."""
-    commented = _commenter(source)
+    scope = Scope(lets.values)
     if literals.in_sets(told):
         found = literals.sets(told)
     elif literals.in_rows(told):
         found = literals.rows(told)
-    elif lets.may_expand("\n".join(line.text for line in chain(told, asked))):
-        template = _template(told, asked, numbered, lets, commented)
-        expansion = template.expand()
-        return Document("formulas", **expansion._asdict(), template=template)
     else:
-        found = sentences(told, numbered)
-    stated = list(map(commented, found))
-    return Document("formulas", stated, list(sentences(asked, numbered)), lets=lets)
+        found = sentences(told, numbered, scope)
+    stated, queries = list(map(_commenter(source), found)), list(sentences(asked, numbered, scope))
+    if not (scope.is_template or (scope.constants and lets.values)):
+        return Document("formulas", stated, queries, lets=lets)
+    scope.check()
+    template = Template(stated, queries, scope.definitions, lets)
+    stated, queries, lets = template.expand()
+    warnings = typos(template, lets.values)
+    return Document("formulas", stated, queries, warnings=warnings, lets=lets, template=template)
 
 
-def sentences(lines: Iterable[Line], numbered: Sequence[Symbol] = ()) -> Iterator[Sentence]:
+def sentences(
+    lines: Iterable[Line], numbered: Sequence[Symbol] = (), scope: Scope | None = None
+) -> Iterator[Sentence]:
     for line, label, start, end in _pieces(lines):
         try:
-            formula = parse_line(line, start, end, numbered)
+            if scope is None or not parse_let(line, start, end, scope):
+                yield Sentence(parse_line(line, start, end, numbered, scope), label, line)
+        except LimitError as error:
+            raise LimitError(error.cause, line.file, line.number) from None
         except InputError as error:
             raise _with_advice(error, line) from None
-        yield Sentence(formula, label, line)
-
-
-def _template(
-    told: Sequence[Line],
-    asked: Sequence[Line],
-    numbered: Sequence[Symbol],
-    lets: Lets,
-    commented: Callable[[Sentence], Sentence],
-) -> "Template":
-    from logicagent.kb.formats.templates import Template
-
-    template = Template(lets, numbered)
-    for lines, rules in (told, template.told), (asked, template.asked):
-        for line, label, start, end in _pieces(lines):
-            prototype = Sentence(TRUE, label, line)
-            if lines is told:
-                prototype = commented(prototype)
-            try:
-                template.add(rules, prototype, start, end)
-            except InputError as error:
-                raise error if lets.may_expand(line.text) else _with_advice(error, line) from None
-    template.scope.refuse_slips()
-    return template
 
 
 def _pieces(lines: Iterable[Line]) -> Iterator[tuple[Line, str, int, int]]:
@@ -172,7 +165,7 @@ def _commenter(source: Source) -> Callable[[Sentence], Sentence]:
 
 
 def _with_advice(error: InputError, line: Line) -> InputError:
-    if type(error) is InputError and len(line.text) < 200 and _WORDS.fullmatch(line.text):
+    if len(line.text) < 200 and _WORDS.fullmatch(line.text):
         return line.error(f"{error.cause}; if this is a title, put # before it", error.column)
     return error
 

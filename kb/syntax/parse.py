@@ -4,14 +4,17 @@
 parse('¬B11 ⇔ ¬P12 ∧ ¬P21')
 >>> parse("(if A (xor B C D))")
 parse('A ⇒ exactly(1, B, C, D)')
+>>> parse("forall x in 1..2: P[x] => P[x+1]")
+parse('(P[1] ⇒ P[2]) ∧ (P[2] ⇒ P[3])')
 
-Infix and prefix are one grammar. `(not A)` means the same in both, and every other prefix form
-starts with a word that can start no infix formula.
+Infix, prefix and templates are one grammar. `(not A)` means the same in infix and prefix, and every
+other prefix form starts with a word that can start no infix formula. A template has three more
+kinds of operand, which the parser leaves in the formula as patterns, to be expanded later.
 """
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice
+from functools import cached_property, lru_cache, partial
 
 from logicagent import limits
 from logicagent.errors import InputError, LimitError, printable
@@ -32,8 +35,11 @@ from logicagent.kb.syntax.formula import (
     all_of,
     any_of,
 )
-from logicagent.kb.syntax.lets import NO_LETS, Lets
+from logicagent.kb.syntax.lets import NO_LETS, IndexParser, Lets, Scope
 from logicagent.kb.syntax.notation import KEYWORDS, NAME, PRECEDENCE
+from logicagent.kb.syntax.tokens import END, from_latex, is_latex
+from logicagent.kb.templates import Counted, Indexed, Join, Pattern, Quantified, budget_for
+from logicagent.kb.templates.indices import Constant, Expression
 from logicagent.source import Line, plain
 
 Connective = Callable[..., Formula]
@@ -75,91 +81,96 @@ BINARY = {
     for spelling in spellings.split()
 }
 NOT = frozenset(["~", "!", "¬", "∼", "￢", "\uf0d8", "-", "not"])
-CONSTANTS = {"true": TRUE, "⊤": TRUE, "false": FALSE, "⊥": FALSE}
-COUNTS: dict[str, type[Count]] = {"exactly": Exactly, "atmost": AtMost, "atleast": AtLeast}
-PREFIX = {word: connective for word, (_, connective) in BINARY.items() if word not in ("v", "λ")}
-PREFIX["if"] = Implies
-HINTS = {
+_CONSTANTS = {"true": TRUE, "⊤": TRUE, "false": FALSE, "⊥": FALSE}
+_COUNTS: dict[str, type[Count]] = {"exactly": Exactly, "atmost": AtMost, "atleast": AtLeast}
+_PREFIX = {word: connective for word, (_, connective) in BINARY.items() if word not in ("v", "λ")}
+_PREFIX["if"] = Implies
+_HINTS = {
     "^": "some mean 'and' by it and some 'xor', so write & or xor",
-    "=": "write => for 'implies' and <=> for 'if and only if'",
     ",": "write & for 'and', ; between sentences, and P[1,2] for a symbol with two indices",
     "␣": "in LaTeX, ~ is a space; write \\lnot for 'not', or \\, for a space",
     ";": "it separates sentences, and one is wanted here; join them with &",
 }
 for _spellings, _hint in {
     r"≡ \equiv": "it makes a claim about two sentences; inside one, write <=>",
-    "< :-": "write <=> for 'if and only if', and A <== B or B => A for 'A if B'",
+    "= ==": "write => for 'implies' and <=> for 'if and only if'",
+    "< <= <> :-": "write <=> for 'if and only if', and A <== B or B => A for 'A if B'",
     "%": "write <=> for 'if and only if'",
     r"⊨ ⊢ ∴ |= \models \vDash \vdash": "it makes a claim about sentences; "
     "tell what is on its left, and ask what is on its right",
     r"… ⋯ ... \cdots \ldots \dots": "it stands for a pattern; write every operand out",
     r"∀ ∃ \forall \exists": "a quantifier ranges over a finite set, as in forall x in 1..4: P[x]",
 }.items():
-    HINTS |= dict.fromkeys(_spellings.split(), _hint)
+    _HINTS |= dict.fromkeys(_spellings.split(), _hint)
 
 _CLOSERS = {"(": ")", "[": "]"}
-_INDEX = r"\[\s*[\w.\-]+(?:\s*,\s*[\w.\-]+)*\s*\]"
-TOKEN = re.compile(
-    rf"(?i:{'|'.join(sorted(KEYWORDS))})(?=\[)|{NAME}(?:{_INDEX}|(?<=[0-9₀-₉])(?:,[0-9₀-₉]+)+)?"
-    r'|"(?:[^"\n]|"")+"|\d+|<[=-]{1,2}>|[=-]{1,2}>|<==|<--?'
-    r"|&&|:-|\|[|=]|\.\.\.|/\\|\\/|\\[A-Za-z]+|\S"
-)
-_LATEX = re.compile(r"[${]|\\[^/]")
+_QUANTIFIERS = {"forall": all_of, "∀": all_of, "exists": any_of, "∃": any_of}
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-_END = ""
+_NAME = re.compile(NAME)
 
 
 def parse(text: str) -> Formula:
-    """The formula that `text` spells. An InputError gives the place and cause of a fault."""
+    """The formula that `text` spells. An InputError gives the place and cause of a mistake."""
     return parse_formula(Line(plain(text)))
 
 
 def parse_formula(line: Line, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Formula:
     """The formula that a whole line spells, or that it expands to if it is a template."""
-    if not lets.may_expand(line.text):
-        return parse_line(line, numbered=numbered)
-    from logicagent.kb.syntax.parse_template import expand_formula
-
-    return expand_formula(line, numbered, lets)
-
-
-def is_latex(text: str) -> bool:
-    return _LATEX.search(text.replace("/\\", "")) is not None
+    scope = Scope(lets.values)
+    formula = parse_line(line, 0, None, numbered, scope)
+    if not scope.is_template:
+        return formula
+    scope.check()
+    pattern = Pattern(formula)
+    return pattern.expand(lets.values, budget_for([(pattern, line)], lets.values))
 
 
 def parse_line(
-    line: Line, start: int = 0, end: int | None = None, numbered: Sequence[Symbol] = ()
+    line: Line,
+    start: int = 0,
+    end: int | None = None,
+    numbered: Sequence[Symbol] = (),
+    scope: Scope | None = None,
 ) -> Formula:
-    """The formula in `line.text[start:end]`. In it, 1 stands for the first of `numbered`."""
+    """The formula in `line.text[start:end]`. In it, 1 stands for the first of `numbered`.
+    Given a scope, it may have patterns in it."""
     text = line.text[start:end]
-    if not is_latex(text):
-        return Parser(text, line, start, numbered).whole()
-    from logicagent.kb.syntax.parse_latex import from_latex
+    try:
+        if is_latex(text):
+            text = _printed(text, line, start, numbered)
+        return Parser(text, line, start, numbered, scope).whole()
+    except LimitError as error:
+        raise LimitError(error.cause, line.file, line.number) from None
 
-    printed, grouped = from_latex(text)
-    formula = Parser(printed, line, start, numbered).whole()
-    if grouped != printed and Parser(grouped, line, start, numbered).whole() != formula:
-        brace = next(i for i, pair in enumerate(zip(printed, grouped)) if pair[0] != pair[1])
+
+def _printed(latex: str, line: Line, start: int, numbered: Sequence[Symbol]) -> str:
+    """LaTeX in plain notation, unless it matters whether its braces group."""
+    texts = printed, grouped = from_latex(latex)
+    if printed != grouped and len({Parser(t, line, start, numbered).whole() for t in texts}) > 1:
+        brace = next(i for i, (a, b) in enumerate(zip(printed, grouped)) if a != b)
         cause = "braces are not printed, so it is unclear whether these group; write ( )"
         raise line.error_at(start + brace, cause)
-    return formula
+    return printed
 
 
-class Parser:
-    """Precedence climbing. Columns are worked out only when there is a fault to report."""
+class Parser(IndexParser):
+    """Precedence climbing for formulas. With no scope, there are no templates."""
 
-    def __init__(self, text: str, line: Line, start: int, numbered: Sequence[Symbol]) -> None:
-        self.text, self.line, self.start, self.numbered = text, line, start, numbered
-        self.tokens: list[str] = [*TOKEN.findall(text), _END]
-        self.at = 0
+    def __init__(
+        self,
+        text: str,
+        line: Line,
+        start: int,
+        numbered: Sequence[Symbol],
+        scope: Scope | None = None,
+    ) -> None:
+        super().__init__(text, line, start, scope or Scope())
+        self.numbered, self.has_scope = numbered, scope is not None
 
     def whole(self) -> Formula:
-        try:
-            formula = self.formula(0, 0)
-        except LimitError as error:
-            raise LimitError(error.cause, self.line.file, self.line.number) from None
-        if self.tokens[self.at :] != [".", _END]:  # books end a formula with a full stop
-            self.expect(_END)
+        formula = self.formula(0, 0)
+        if self.tokens[self.at :] != [".", END]:  # books end a formula with a full stop
+            self.expect(END)
         return formula
 
     def formula(self, within: int, depth: int, to_the_right: bool = True) -> Formula:
@@ -186,7 +197,7 @@ class Parser:
         right = self.formula(level, depth, to_the_right=False)
         after, _ = BINARY.get(self.tokens[self.at].lower(), (0, None))
         if within in rivals or after in rivals:
-            raise self.fault(f"books differ on how {self.tokens[sign]} groups; add ( )", sign)
+            raise self.error(f"books differ on how {self.tokens[sign]} groups; add ( )", sign)
         return right
 
     def operand(self, depth: int) -> Formula:
@@ -202,16 +213,19 @@ class Parser:
             inside = self.prefix(depth + 2) if self.at_prefix() else self.formula(0, depth + 1)
             self.expect(_CLOSERS[token], opened)
             return inside
-        if word in CONSTANTS:
-            return CONSTANTS[word]
+        if word in _CONSTANTS:
+            return _CONSTANTS[word]
+        if word in _QUANTIFIERS and self.starts_binder(self.at - 1):
+            return self.quantified(_QUANTIFIERS[word], depth)
         if (token[:1].isalpha() or token[:1] == "_") and word not in KEYWORDS:
-            if self.tokens[self.at] == "(" and word.replace("_", "") in COUNTS:
-                return self.count(COUNTS[word.replace("_", "")], depth + 2)
-            if "," in token and token[-1] != "]":  # P1,2: a subscript, copied from a slide
-                token = token.translate(_SUBSCRIPTS)
-                stem = token.partition(",")[0].rstrip("0123456789")
-                return Symbol(f"{stem.rstrip('_') or stem}[{token[len(stem) :]}]")
-            return Symbol("".join(token.split()))
+            if self.tokens[self.at] == "(" and word.replace("_", "") in _COUNTS:
+                return self.count(_COUNTS[word.replace("_", "")], depth + 2)
+            symbol, words = _symbol(token)
+            if self.scope.kinds and self.needs_values(symbol, words):
+                return self.indexed(symbol.stem, depth)
+            for word in words:
+                self.scope.constants.setdefault(word, partial(self.error_in, self.at - 1, word))
+            return symbol
         if len(token) > 2 and token[0] == '"':
             return Symbol(printable(token[1:-1]).replace('""', '"'))  # as it will be written
         self.at -= 1
@@ -228,67 +242,171 @@ class Parser:
         if word in ("if", "nand", "nor"):  # it may also be a symbol, as in (if ∧ A)
             after = self.tokens[self.at + 1].lower()
             return after in ("v", "λ") or not (after in BINARY or (after == ")" and word != "if"))
-        return word in PREFIX
+        return word in _PREFIX
 
     def prefix(self, depth: int) -> Formula:
         """The `connective operand ...` inside brackets. Here, xor means exactly one."""
         head, word = self.at, self.tokens[self.at].lower()
         self.at += 1
         args = []
-        while (token := self.tokens[self.at]) not in (")", "]", _END):
+        while (token := self.tokens[self.at]) not in (")", "]", END):
             if token.lower() in NOT:  # or the name pit-1 would be read as two operands
                 raise self.unexpected(f"expected a symbol or a bracket, as in ({word} A (not B))")
             args.append(self.operand(depth))
-        if token == _END:
-            raise self.fault("this '(' is never closed", head - 1)
+        if token == END:
+            raise self.error("this '(' is never closed", head - 1)
         if word == "xor":
             return Exactly(1, *args)
-        connective = PREFIX[word]
+        connective = _PREFIX[word]
         if connective in (And, Or):
             return all_of(args) if connective is And else any_of(args)
         if len(args) != 2:
-            raise self.fault(f"{word!r} takes two operands, and here has {len(args)}", head)
+            raise self.error(f"{word!r} takes two operands, and here has {len(args)}", head)
         return connective(*args)
 
     def count(self, connective: type[Count], depth: int) -> Formula:
         """The `(k, operand, ...)` after exactly, at_most or at_least."""
         opened = self.at
         self.at += 1
-        k = self.tokens[self.at]
-        if not k.isdecimal() or len(k) > 18:
+        k, listed, rest = self.k(depth), [], None
+        while self.tokens[self.at] == "," and rest is None:
+            self.at += 1
+            if keyword := self.next_for():
+                rest = self.quantified(any_of, depth, keyword)
+            else:
+                listed.append(self.formula(0, depth))
+        self.expect(")", opened)
+        if isinstance(k, int) and rest is None:
+            return connective(k, *listed)
+        return Counted(connective, Constant(k) if isinstance(k, int) else k, listed, rest)
+
+    def k(self, depth: int) -> int | Expression:
+        token, in_template = self.tokens[self.at], self.scope.kinds or self.has_for
+        if self.next_for() or (in_template and token in (",", ")", END)):
+            raise self.error("the count comes first, as in exactly(1, P[x] for x in 1..4)", self.at)
+        is_number = token.isdecimal() and len(token) <= 18
+        if in_template and not (is_number and self.tokens[self.at + 1] in (",", ")")):
+            self.begin_pattern(depth)
+            return self.number()
+        if not is_number:
             raise self.unexpected("expected the count, as in exactly(1, A, B)")
         self.at += 1
-        args = []
-        while self.tokens[self.at] == ",":
-            self.at += 1
-            args.append(self.formula(0, depth))
-        self.expect(")", opened)
-        return connective(int(k), *args)
+        return int(token)
+
+    def needs_values(self, symbol: Symbol, words: Sequence[str]) -> bool:
+        """Whether the index of the symbol that was just read is to be worked out."""
+        kinds, token = self.scope.kinds, self.tokens[self.at - 1]
+        if kinds.get(name := token.partition("[")[0]) == "variable":
+            cause = f"{name} is a variable, which stands only in an index, as in P[{name}]"
+            raise self.error(cause, self.at - 1)
+        if symbol.index is None and self.tokens[self.at] == "[":  # such as P[x+1]: several tokens
+            return self.offsets[self.at] == self.offsets[self.at - 1] + len(token)
+        return ".." in token or any(word in kinds for word in words)
+
+    def indexed(self, stem: Symbol, depth: int) -> Formula:
+        self.begin_pattern(depth)
+        self.at -= 1
+        self.peek()  # parts the stem from its bracket
+        later = (self.tokens[at] for at in range(self.at + 2, len(self.tokens)))
+        if next(token for token in later if token in ("[", "]", END)) != "]":
+            raise self.error("this '[' is never closed", self.at + 1)
+        self.at += 2
+        index = self.several(self.index, ",")
+        self.require("]", "',' or ']'")
+        return Indexed(stem, index)
+
+    def starts_binder(self, at: int) -> bool:
+        """Whether this forall, exists or for is a keyword. In `exists v in` it is a symbol."""
+        if not self.tokens[at].isascii():
+            return self.has_scope
+        name, after = [*map(str.lower, self.tokens[at + 1 : at + 3]), END, END][:2]
+        fits = after in (",", ":", "∈", "=", "in")
+        is_operand = name in BINARY and not (self.scope.kinds or {"..", "{"} & {*self.tokens})
+        return self.has_scope and fits and bool(_NAME.match(name)) and not is_operand
+
+    def quantified(self, join: Join, depth: int, keyword: int | None = None) -> Quantified:
+        """`BINDER: formula` after forall or exists or, given the place of its for, `formula for
+        BINDER`. The binder is read first, as it says which words of the formula are variables."""
+        self.begin_pattern(depth)
+        outer, first = self.scope.kinds, self.at
+        self.at = keyword + 1 if keyword else first
+        binder, places = self.binder()
+        if keyword:
+            if self.peek() not in (")", END):
+                raise self.missing("')'")
+            length, self.at = self.at - keyword, first
+        else:
+            self.require(":", "':' and a formula")
+        # Expanding a quantifier takes as much of Python's stack as several connectives do.
+        pattern = Quantified(join, binder, self.formula(0, depth + 4 + len(binder)))
+        if keyword and self.tokens[self.at].lower() == "for":
+            self.at += length
+        self.scope.kinds = outer
+        for x in pattern.unused:
+            self.scope.unused.append(
+                places[x](f"{x} is never used, so was {pattern.meant(x)} meant?")
+            )
+        return pattern
+
+    @cached_property
+    def has_for(self) -> bool:
+        return self.has_scope and "for" in map(str.lower, self.tokens)
+
+    def next_for(self) -> int | None:
+        """The `for` that ends this operand of a count, if one does."""
+        depth, in_binder = 0, False  # the commas of a binder part no operands
+        for at in range(self.at, len(self.tokens)) if self.has_for else ():
+            word = self.tokens[at].lower()
+            depth += (word in ("(", "[")) - (word in (")", "]"))
+            if depth < 0 or (depth == 0 and word == "," and not in_binder):
+                break
+            if depth == 0 and word == "for" and self.starts_binder(at):
+                return at
+            starts = word in _QUANTIFIERS and self.starts_binder(at)
+            in_binder = starts or (in_binder and not word.startswith(":"))
+        return None
+
+    def begin_pattern(self, depth: int) -> None:
+        """A pattern may be half as deep as a formula, since it takes more of Python's stack."""
+        limits.require(depth, limits.NESTING, "levels of nesting")
+        self.scope.is_template = True
 
     def expect(self, closer: str, opened: int = 0) -> None:
         token = self.tokens[self.at]
         if token == closer:
             self.at += 1
-        elif token == _END:
-            raise self.fault(f"this {self.tokens[opened]!r} is never closed", opened)
-        elif token in _CLOSERS.values() and closer == _END:
-            raise self.fault(f"this {token!r} closes nothing", self.at)
+        elif token == END:
+            raise self.error(f"this {self.tokens[opened]!r} is never closed", opened)
+        elif token in _CLOSERS.values() and closer == END:
+            raise self.error(f"this {token!r} closes nothing", self.at)
         else:
             or_closer = f", or {closer!r}" if closer else ""
             raise self.unexpected(f"expected a connective such as & or =>{or_closer}")
 
     def unexpected(self, expected: str) -> InputError:
         token = self.tokens[self.at]
-        if token in HINTS:
-            return self.fault(f"cannot read '{token.replace('␣', '~')}': {HINTS[token]}", self.at)
+        if token in _HINTS:
+            return self.here()(f"cannot read '{token.replace('␣', '~')}': {_HINTS[token]}")
         if token[:1] == "\\" and token[1:].isalpha():
-            return self.fault(f"cannot read the LaTeX command {token[:40]}", self.at)
+            return self.here()(f"cannot read the LaTeX command {token[:40]}")
+        if token.lower() == "for" and self.starts_binder(self.at):
+            return self.here()("for goes only in a count; elsewhere write forall x in SET: F")
         if token == "(" and self.tokens[self.at - 1].isidentifier():
             expected += " (a symbol's indices go in square brackets, as in P[1,2])"
-        found = repr(token[:40]) if token else "the end"
-        return self.fault(f"{expected}, but found {found}", self.at)
+        return self.here()(f"{expected}, but found {repr(token[:40]) if token else 'the end'}")
 
-    def fault(self, cause: str, token: int) -> InputError:
-        found = next(islice(TOKEN.finditer(self.text), token, None), None)
-        offset = found.start() if found else len(self.text.rstrip())
-        return self.line.error_at(self.start + offset, cause)
+    def error_in(self, at: int, word: str, cause: str) -> InputError:
+        """An error at a word in the index of a symbol."""
+        token = self.tokens[at]
+        offset = next(w.start() for w in _NAME.finditer(token, token.index("[")) if w[0] == word)
+        return self.line.error_at(self.start + self.offsets[at] + offset, cause)
+
+
+@lru_cache(maxsize=1 << 14)
+def _symbol(token: str) -> tuple[Symbol, list[str]]:
+    """The symbol that a token names, and the words in its index."""
+    if "," in token and token[-1] != "]":  # P1,2: a subscript, copied from a slide
+        token = token.translate(_SUBSCRIPTS)
+        stem = token.partition(",")[0].rstrip("0123456789")
+        token = f"{stem.rstrip('_') or stem}[{token[len(stem) :]}]"
+    return Symbol("".join(token.split())), _NAME.findall(token.partition("[")[2])

@@ -10,7 +10,7 @@ from logicagent import InputError, KnowledgeBase, limits, parse
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, TRUE, AtLeast, AtMost, Exactly, Symbol, all_of, any_of
 from logicagent.kb.formats import read
-from logicagent.kb.syntax.indices import Listed
+from logicagent.kb.templates.indices import Listed
 from logicagent.source import Source
 
 
@@ -81,6 +81,8 @@ class Generator:
             return f"~({a}) => {b}", f"(~({x}) >> {y})"
         binder, loops, inner = self.binder(names)
         body, python = self.formula(inner, depth - 1)
+        uses = f"P[{', '.join(inner[len(names) :])}]"  # a variable that is never used is refused
+        body, python = f"{uses} => {body}", f"({uses} >> {python})"
         if kind == 3:
             return f"exists {binder}: {body}", f"any_of([{python}{loops}])"
         if kind == 4:
@@ -118,6 +120,9 @@ def test_expansions_equal_those_of_loops_and_can_be_read_again():
         ("forall x in -3..3 where x != 0 and 3 div x = 1: P[x]", "P[2]; P[3]"),
         ("forall x in -3..3 where -3<x<-1:-P[x]", "~P[-2]"),
         ("forall x in 1..1: P[x] & exists x in 2..2: Q[x]", "P[1] & Q[2]"),
+        ("exactly(1, [forall i, j in {x}: P[i,j]] for x in 1..1)", "exactly(1, P[1,1])"),
+        ("forall x1, y1 in 1..1 where (x1<-y1 or y1 = 1): P[x1,y1,0]", "P[1,1,0]"),
+        ("forall x in 1..4: exists k in 1..2 where x = 2*k: P[x]", "False; P[2]; False; P[4]"),
         ("let K = 2; at_least(K - 1, A, P[x] for x in 1..K)", "at_least(1, A, P[1], P[2])"),
         ("let N = 2\nlet S = {1,\n  N}\r\nR1: FORALL x IN S:\n\nP[x]\nQ", "P[1]; P[2]; Q"),
         ("let N = 2 // two of them\nN => P[N]", "N => P[2]"),
@@ -184,6 +189,11 @@ def test_keywords_are_symbols_where_they_do_not_fit(line):
         ("P[x] for x in 1..2", 1, 6, "only in a count"),
         ("exactly(P[x] for x in 1..2)", 1, 9, "the count comes first"),
         ("exactly(1, P[x] for x in 1..2 if x > 1)", 1, 31, "where"),
+        ("let K = 2\nat_most(1, On_k for k in 1..K)", 2, 21, "k is never used, so was On[k] meant"),
+        ("forall r, c in 1..2: Q_r_c", 1, 8, "was Q[r,c] meant"),
+        ("forall r, c in 1..2: Q[r,r]", 1, 11, "c is never used"),
+        ("exists m in 1..2: Has[n]", 1, 8, "was Has[m] meant"),
+        ("forall x in 1..2: exists x in 1..2: P[x]", 1, 8, "never used"),
         ("let N = 99999999 * 99999999", 1, 18, "limit"),
         ("let N = __import__('os')", 1, 9, "has no value"),
     ],

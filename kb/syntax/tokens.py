@@ -1,12 +1,53 @@
-r"""Pasted LaTeX, rewritten in plain notation. Nothing moves, so an error's column stays true.
+"""From text to tokens. Pasted LaTeX is first rewritten in plain notation.
 
->>> from_latex(r"$\lnot P_{1,2} {\:\Rightarrow\:} \mathit{Safe}$")[0].split()
-['¬', 'P[1,2]', '⇒', 'Safe']
+>>> Tokens("~P[1,2] <=> Q", Line(""), 0).tokens
+['~', 'P[1,2]', '<=>', 'Q', '']
 """
 
 import re
+from functools import cached_property, partial
 
 from logicagent import limits
+from logicagent.errors import InputError
+from logicagent.kb.syntax.notation import KEYWORDS, NAME
+from logicagent.kb.templates.indices import ErrorAt
+from logicagent.source import Line
+
+END = ""
+_INDEX = r"\[\s*[\w.\-]+(?:\s*,\s*[\w.\-]+)*\s*\]"
+_TOKEN = re.compile(
+    rf"(?i:{'|'.join(sorted(KEYWORDS))})(?=\[)|{NAME}(?:{_INDEX}|(?<=[0-9₀-₉])(?:,[0-9₀-₉]+)+)?"
+    r'|"(?:[^"\n]|"")+"|\d+|<[=-]{1,2}>|[=-]{1,2}>|<==|<--?|[<>=!]=|<>'
+    r"|&&|:-|\|[|=]|\.\.\.?|/\\|\\/|\\[A-Za-z]+|\S"
+)
+
+
+class Tokens:
+    """The tokens of a `text` that stands in a line from `start` on. `at` is the next to read."""
+
+    def __init__(self, text: str, line: Line, start: int) -> None:
+        self.text, self.line, self.start = text, line, start
+        self.tokens: list[str] = [*_TOKEN.findall(text), END]
+        self.at = 0
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each token starts. A plain formula needs these only for an error."""
+        return [*(found.start() for found in _TOKEN.finditer(self.text)), len(self.text.rstrip())]
+
+    def split(self, length: int) -> None:
+        """End the next token after `length` characters: `x<-1` has no arrow, but < and -."""
+        token, offset = self.tokens[self.at], self.offsets[self.at]
+        rest = list(_TOKEN.finditer(token, length))
+        self.tokens[self.at : self.at + 1] = [token[:length], *(found[0] for found in rest)]
+        self.offsets[self.at + 1 : self.at + 1] = [offset + found.start() for found in rest]
+
+    def here(self) -> ErrorAt:
+        return partial(self.line.error_at, self.start + self.offsets[self.at])
+
+    def error(self, cause: str, at: int) -> InputError:
+        return self.line.error_at(self.start + self.offsets[at], cause)
+
 
 _SIGNS = {
     "¬": "lnot neg sim",
@@ -34,7 +75,7 @@ _FONT = (
     r"\\(?:(?:math|text)(?:it|rm|sf|tt|bf|sc|cal)|text|mbox|emph|operatorname|[A-Z])(?![A-Za-z])"
 )
 _WORD = r"[^\W\d](?:\\_|_(?!\{)|[^\W_])*'*"
-_PIECE = re.compile(
+_PIECE = (  # compiled on first use, as most runs read no LaTeX
     r'(?P<quoted>"[^"\n]+")'
     rf"|(?:\{{\s*(?P<wrapped>{_WORD})\s*\}}|(?P<name>{_WORD}|\\(?:{_GREEK.replace(' ', '|')})"
     r"(?![A-Za-z])))(?:_(?:\{(?P<index>[\w\s,.\-]+)\}|(?P<digit>\w+)))?(?P<primes>'*)"
@@ -44,16 +85,28 @@ _PIECE = re.compile(
 _COMMAND = re.compile(r"\\[A-Za-z]|\$")
 _ALIGNMENT = re.compile(r"&(?=\s*[∧∨⊕⇒⇔⇐])")
 _JOINED = re.compile(r"[\w)\]'⊤⊥]\s*[∧∨⊕⇒⇔⇐↑↓&|=<-]+>?\s*\S")  # a connective between operands
+_LATEX = re.compile(r"[${]|\\[^/]")
+_BINDER = re.compile(rf"[∀∃]|\b(?:for|forall|exists)\s+{NAME}\s*(?:[,:∈=]|in\b)", re.IGNORECASE)
+
+
+def is_latex(text: str) -> bool:
+    """Beside a binder, braces hold a set."""
+    return bool(_LATEX.search(text.replace("/\\", ""))) and not _BINDER.search(text)
 
 
 def from_latex(latex: str) -> tuple[str, str]:
-    """The text as it is printed, with no braces, and as it would be if braces round a compound
-    formula were brackets. What is not understood is left as it is, for the parser to name."""
+    r"""The text as it is printed, with no braces, and as it would be if braces round a compound
+    formula were brackets. Nothing moves, so an error's column stays true. What is not understood
+    is left as it is, for the parser to name.
+
+    >>> from_latex(r"$\lnot P_{1,2} {\:\Rightarrow\:} \mathit{Safe}$")[0].split()
+    ['¬', 'P[1,2]', '⇒', 'Safe']
+    """
     text: list[str] = []
     opened: list[int] = []
     groups: list[tuple[int, int]] = []
     tilde = "␣" if _COMMAND.search(latex) else "~"  # LaTeX's ~ is a space, so it is refused
-    for piece in _PIECE.finditer(latex):
+    for piece in re.finditer(_PIECE, latex):
         text += latex[len(text) : piece.start()]
         if piece[0] == "{":
             opened.append(len(text))
