@@ -25,6 +25,8 @@ PROOFS = {
     "no falsum": """A <-> B  PR; ~B  PR; |A  AS; |B  ↔E 1, 3; |~B  R 2; ~A  ¬I 3-5""",
     "prose": """A -> B  PR; ~B  PR; |Assume A  for contradiction; |So B  MP 1, 3;
         |contradiction  2, 4; ~A  ¬I 3-5""",
+    "implications": """A -> ~B  PR; |A -> B  AS; |~A  Negation Introduction: 2, 1;
+        (A -> B) -> ~A  Implication Introduction: 2, 3""",
     "vacuous": """A  PR; |B  AS; |A  Reit 1; B -> A  →I 2-3""",
 }
 LAYOUTS = {
@@ -107,6 +109,19 @@ def test_misused_subproofs(proof, number, cause, layout):
 )
 def test_a_drawn_subproof_ends_where_the_drawing_does(proof, cause):
     assert cause in check_proof(written(rows(proof))).fault.cause
+
+
+@pytest.mark.parametrize(
+    "proof, advice",
+    [
+        ("A  PR; |B  AS; ||C  AS; ||A  R 1; |C -> A  →I 2-4", "Cite 3-4 in place of 2-4."),
+        ("A v B  PR; |A  AS; |B v A  vI 2; |B  AS; |B v A  vI 4; B v A  vE 1, 2-3, 2-5", "4-5"),
+        ("A  PR; |B  AS; |A  R 1; |B -> A  →I 2-3", "Move it out"),
+        ("A -> B  PR; |A -> C  AS; |~A  ¬I 1, 2", "α ⇒ β, α ⇒ ¬β ⊢ ¬α"),
+    ],
+)
+def test_advice_on_a_subproof_would_mend_the_line(proof, advice):
+    assert advice in check_proof(written(rows(proof))).fault.hint
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from logic import formulas, models
-from logicagent import InputError, parse
+from logicagent import InputError, KnowledgeBase, parse
 from logicagent.kb.proofs.proof import Rule
 from logicagent.teaching.proof_check import allowed_rules, check_proof
 
@@ -367,3 +367,98 @@ def test_only_the_named_rules_may_be_used():
     for rules, message in ("modus ponnens", "do you mean modus ponens"), ([], "empty"):
         with pytest.raises(InputError, match=message):
             allowed_rules(rules)
+
+
+@pytest.mark.parametrize(
+    "last, formula",
+    [
+        ("Sun ∧ Sea     ∧ I 1, 2", "Sun & Sea"),
+        ("Sun & Sea & I 1, 2", "Sun & Sea"),
+        ("Sun v Sand v I 1", "Sun | Sand"),
+        ("(Sea ∨ Sand)∨I 2", "Sea | Sand"),
+        ("Sun&Sea&I 1,2", "Sun & Sea"),
+        ("¬¬Sea   ¬¬ i 2", "~~Sea"),
+        ("Sun ∨ I   1", "Sun | I"),  # the gap ends the formula
+    ],
+)
+def test_a_rules_letter_is_no_symbol(last, formula):
+    assert check_proof(f"1. Sun given\n2. Sea given\n3. {last}").conclusion == parse(formula)
+
+
+def test_a_symbol_may_be_called_as_a_rules_letter_is():
+    given = "1. D premise\n2. E premise\n"
+    assert check_proof(given + "3. D & E 1, 2").conclusion == parse("D & E")
+    assert check_proof(given + "3. D&E 1, 2\n4. D   & E 3").conclusion == parse("D")
+    assert check_proof("1. Assume D & E\n2. D &E 1\n3. D & E -> D  CP 1-2")
+    assert check_proof("1. D v I", kb="D | I").conclusion == parse("D | I")
+
+
+@pytest.mark.parametrize(
+    "sequent",
+    [
+        "Ice => Cold, Ice ⊢ Cold",
+        "Exercise 2: show that Ice -> Cold; Ice |= Cold",
+        "Proof of {Ice => Cold, at_most(1, Ice, Sun), Ice} |- Cold",
+        r"$Ice \to Cold, Ice \vdash Cold$",
+    ],
+)
+def test_a_sequent_lists_the_premises(sequent):
+    assert check_proof(f"{sequent}\n1. Ice => Cold  PR\n2. Ice\n3. Cold  MP 1, 2")
+    made_up = f"{sequent}\n1. Ice  PR\n2. Ice => Cold & Sun  PR\n3. Cold & Sun  MP 1, 2"
+    for goal in None, "Cold & Sun":
+        fault = check_proof(made_up, goal=goal).fault
+        assert fault.claim.number == 2 and "not in the sequent" in fault.cause
+    assert check_proof(made_up, "Ice; Ice => Cold & Sun", "Cold & Sun")  # the teacher's KB decides
+
+
+@pytest.mark.parametrize("heading", ["⊢ Ice", "Show that KB |= Ice", "Γ ⊢ Ice", "Task 1: ⊢ Ice"])
+def test_a_turnstile_may_list_no_premises(heading):
+    assert check_proof(f"{heading}\n1. Ice & Sun  premise\n2. Ice  &E 1")
+
+
+def test_a_sequent_that_cannot_be_read_is_refused():
+    with pytest.raises(InputError, match="line 1, column 11"):
+        check_proof("Prove Ice ^ Sun, Sea ⊢ Sea\n1. Sea  premise")
+
+
+def test_a_step_after_the_goal_is_pointed_out():
+    text = "1. Ice & Sun  premise\n2. Sun  &E 1\n3. Ice  &E 1\n"
+    assert "Line 2 is the goal already" in check_proof(text, goal="Sun").fault.hint
+    assert "Line 3 is the goal already" in check_proof(text + "4. Assume X", goal="Ice").fault.hint
+    assumed = "1. Sun  assume\n2. Sun | Ice  vI 1"
+    assert "already" not in check_proof(assumed, goal="Sun").fault.hint
+
+
+@pytest.mark.parametrize(
+    "cited, formula, rule",
+    [
+        (["Ice", "Sun"], "Ice & Sun", "and-introduction"),
+        (["Ice", "Sun | Sea"], "(Sea | Sun) & Ice", "and-introduction"),
+        (["Ice => Sun", "Ice"], "Sun", "modus ponens"),
+    ],
+)
+def test_a_rule_that_is_not_allowed_is_called_by_its_own_name(cited, formula, rule):
+    assert f"it uses {rule}," in one_step(cited, formula, "", "resolution").fault.cause
+
+
+def test_a_proof_is_read_with_the_names_of_its_kb():
+    kb = KnowledgeBase("let Last = 3; Lit[Last]; Lit[Last] => Lit[Last - 1]")
+    text = "1. Lit[3] premise\n2. Lit[Last] => Lit[2] premise\n3. Lit[Last - 1]  MP 1, 2"
+    assert check_proof(text, kb, "Lit[Last - 1]").conclusion == parse("Lit[2]")
+    assert check_proof(f"Goal: Lit[Last - 1]\n{text}", kb)
+    assert not check_proof(text, kb, "Lit[Last]")
+
+
+def test_a_proof_may_number_its_symbols_as_a_dimacs_file_does(tmp_path):
+    (tmp_path / "kb.cnf").write_text("p cnf 2 2\n-1 2 0\n1 0\n")
+    kb = KnowledgeBase.load(tmp_path / "kb.cnf")
+    assert check_proof("1. -1 | 2  given\n2. 1 given\n3. 2   res 1, 2", kb, "2")
+
+
+def test_a_definition_is_a_premise():
+    def kb():
+        return KnowledgeBase("Thaw", define={parse("Mud"): "Mud <=> Thaw"}.get)
+
+    assert check_proof("1. Mud <=> Thaw  premise\n2. Thaw\n3. Mud  <->E 1, 2", kb(), "Mud")
+    assert check_proof("1. Mud <=> Thaw", kb())
+    assert not check_proof("1. Mud <=> ~Thaw  premise", kb())

@@ -1,0 +1,308 @@
+"""Check a numbered proof, and explain its first wrong line.
+
+>>> checked = check_proof("1. A => B  premise\\n2. B  premise\\n3. A  modus ponens 1, 2")
+>>> checked.fault.cause, checked.fault.counter_model
+('it does not follow from lines 1 and 2', {parse('A'): False, parse('B'): True})
+
+`reading` makes claims of the text. A claim is right if `subproofs` lets it cite what it does,
+`matching` finds it an instance of one of the `rules`, and the solver agrees that it follows.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from logicagent.kb import FALSE, Formula, KnowledgeBase, Model, Or, all_of
+from logicagent.kb.knowledge_base import as_knowledge_base
+from logicagent.kb.proofs.proof import Proof, Rule
+from logicagent.kb.sentence import Tellable
+from logicagent.kb.syntax.formula import Implies, operands, opposite
+from logicagent.kb.vocabulary import Told
+from logicagent.source import Source
+from logicagent.teaching.proof_check import reading
+from logicagent.teaching.proof_check.matching import (
+    REARRANGING,
+    absurd,
+    canonical,
+    fits,
+    has_clause,
+)
+from logicagent.teaching.proof_check.names import AllowedRules, allowed_rules, rules_named
+from logicagent.teaching.proof_check.reading import Claim, Reason, WrittenProof
+from logicagent.teaching.proof_check.rules import GIVEN, LAWS, RULES, SWEEPING
+from logicagent.teaching.proof_check.subproofs import Citation, Fault, Scope, Subproof, lines
+
+__all__ = ["Fault", "Report", "allowed_rules", "check_proof"]
+
+# For a line that names no rule, or the wrong one: the narrowest rules come first.
+_LAST = "disjunctive syllogism", "negation elimination", "explosion", "CNF", *SWEEPING
+_GUESSES = *REARRANGING, *(r for r in RULES if r not in (*GIVEN, *REARRANGING, *_LAST)), *_LAST
+
+
+@dataclass(frozen=True)
+class Report:
+    """The steps that are right, and either what they prove or the first wrong line."""
+
+    proof: Proof
+    conclusion: Formula | None = None
+    fault: Fault | None = None
+
+    @property
+    def correct(self) -> bool:
+        return self.fault is None
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+
+def check_proof(
+    text: str | Source,
+    kb: Told | None = None,
+    goal: Tellable | None = None,
+    rules: str | Iterable[str] | None = None,
+) -> Report:
+    """With `kb`, each premise must come from it, and its names are the proof's. `goal` takes the
+    place of the text's own. `rules` names the only rules that may be used."""
+    if not isinstance(text, str | Source):
+        raise TypeError(f"expected the text of a proof, not a {type(text).__name__}")
+    allowed = allowed_rules(rules)
+    told = None if kb is None else as_knowledge_base(kb)
+    written = reading.read(text if isinstance(text, Source) else Source(text), told, goal)
+    checker = _Checker(
+        written, allowed, "the sequent's list of premises" if kb is None else "the knowledge base"
+    )
+    try:
+        for claim in written.claims:
+            checker.check(claim)
+        conclusion = checker.conclude()
+    except Fault as fault:
+        fault.hint = f"{checker.misspelling(fault.claim)} {fault.hint}".strip()
+        return Report(Proof(tuple(checker.steps.values())), fault=fault)
+    return Report(Proof(tuple(checker.steps.values())), conclusion)
+
+
+def _counter_model(premises: Iterable[Formula], conclusion: Formula) -> Model | None:
+    kb = KnowledgeBase(*premises)
+    return None if kb.entails(conclusion) else kb.ask(conclusion).model_false
+
+
+class _Checker(Scope):
+    def __init__(self, written: WrittenProof, allowed: AllowedRules, origin: str) -> None:
+        super().__init__(min(claim.depth for claim in written.claims))
+        self.written, self.allowed, self.origin = written, allowed, origin
+        # Clauses are sets. Where they are not allowed, the task may well be to reorder a formula.
+        self.exact = not allowed.permits("CNF")
+        self.premises = [sentence.formula for sentence in written.premises or ()]
+        self.listed = {canonical(premise, self.exact) for premise in self.premises}
+
+    def same(self, a: Formula, b: Formula) -> bool:
+        return canonical(a, self.exact) == canonical(b, self.exact)
+
+    def check(self, claim: Claim) -> None:
+        starts_box = self.move_to(claim)
+        if set(GIVEN).intersection(claim.reason.rules):
+            self.add(claim, Rule.ASSUMPTION if starts_box else self.given(claim), Citation())
+            return
+        if later := [number for number in claim.cited if number not in self.steps]:
+            raise Fault(claim, f"it cites line {later[0]}, which does not come before it")
+        if found := self.justification(claim):
+            self.add(claim, *found)
+            return
+        try:
+            raise self.explain(claim)
+        except Fault as fault:
+            fault.hint = self.other_subproof(claim) or fault.hint
+            raise
+
+    def given(self, claim: Claim) -> Rule:
+        """A premise is a sentence of the KB or one of its clauses. Anything may be assumed."""
+        formula, rules = claim.formula, claim.reason.rules
+        if "premise" in rules and (
+            self.written.premises is None
+            or canonical(formula, self.exact) in self.listed
+            or (not self.exact and any(has_clause(premise, formula) for premise in self.premises))
+        ):
+            return Rule.PREMISE
+        if "assumption" in rules:
+            return Rule.ASSUMPTION
+        if (model := _counter_model(self.premises, formula)) is not None:
+            cause = f"it is not in {self.origin}, and does not follow from it"
+            raise Fault(claim, cause, model, f"the premises true and line {claim.number} false")
+        raise Fault(claim, f"it is not in {self.origin}", hint="It follows, so derive it.")
+
+    def justification(self, claim: Claim) -> tuple[str, Citation] | None:
+        """An allowed rule of which the line is an instance, if the solver agrees."""
+        for rule, cited in self.instances(claim, claim.reason.rules or _GUESSES):
+            # The steps of a conversion to CNF may be shown wherever CNF is allowed.
+            converts = (
+                not self.exact and rule in (*LAWS, "and-elimination") and len(claim.cited) == 1
+            )
+            allowed = converts or self.allowed.permits(rule, claim.reason.rules)
+            if allowed and _counter_model(self.meaning(cited), claim.formula) is None:
+                return rule, cited
+        return None
+
+    def instances(self, claim: Claim, rules: Iterable[str]) -> Iterator[tuple[str, Citation]]:
+        for rule in rules:
+            for cited in self.citations(claim, rule):
+                with suppress(Fault):
+                    self.require_citable(claim, cited)
+                    if fits(
+                        rule, claim.formula, self.meaning(cited), self.exact, bool(cited.subproofs)
+                    ):
+                        yield rule, cited
+
+    def citations(self, claim: Claim, rule: str) -> Iterator[Citation]:
+        """The ways in which this rule may read what is cited, likeliest first."""
+        schema = RULES[rule].subproof_schema
+        plain, subproofs = set(claim.reason.cites), []
+        for first, last in claim.reason.ranges:
+            if not (span := self.between(first, last)):
+                raise Fault(claim, f"it cites {first}-{last}, which runs backwards")
+            if schema and self.steps[first].rule is Rule.ASSUMPTION:
+                own = [n for n in span if set(self.closed_with[n]) <= {first}]
+                clash = self.clash([*own, last]) if schema.refutes else None
+                subproofs.append(Subproof(first, clash or [last], span))
+            else:
+                plain.update(span)
+        numbers = sorted(plain)
+        if schema and len(schema.premises) == 1 and not subproofs:
+            # With no range, as in "contradiction 3, 6", the lines show what they rest on.
+            closed = {start for number in numbers for start in self.closed_with[number]}
+            for start in (n for n in reversed(self.assumed(numbers)) if closed <= {n}):
+                if not schema.refutes:
+                    yield from (Citation((), [Subproof(start, [n])]) for n in reversed(numbers))
+                elif any(type(formula) is not Implies for formula in self.formulas(numbers)):
+                    false = [n for n in numbers if self.steps[n].formula == FALSE]
+                    yield Citation((), [Subproof(start, false[-1:] or numbers)])
+        yield Citation(numbers, subproofs)
+
+    def clash(self, numbers: Sequence[int]) -> list[int] | None:
+        """Some books end a refutation in a line that contradicts an earlier one."""
+        options = [numbers[-1:], *([number, numbers[-1]] for number in numbers)]
+        return next(
+            (list(ends) for ends in options if absurd(self.formulas(ends), self.exact)), None
+        )
+
+    def other_subproof(self, claim: Claim) -> str:
+        """Advice, if the line would be right with another subproof in place of one it cites."""
+        rules, cites, ranges = claim.reason
+        for wrong in ranges:
+            for box in reversed(self.closed_boxes.items()):
+                reason = Reason(rules, cites, tuple(box if r == wrong else r for r in ranges))
+                if self.justification(claim._replace(reason=reason)):
+                    return f"Cite {box[0]}-{box[1]} in place of {wrong[0]}-{wrong[1]}."
+        return ""
+
+    def explain(self, claim: Claim) -> Fault:
+        """Why no allowed rule gives the line: its citations, its formula, or the rule it names."""
+        rules = claim.reason.rules
+        # With no rule named, take one that reads each range as a subproof where it can.
+        cited = next(self.citations(claim, rules[0] if rules else "or-elimination"))
+        self.require_citable(claim, cited)
+        usage = ""
+        if rules and RULES[rules[0]].subproof_schema:
+            schemas = "; or ".join(map(str, RULES[rules[0]].schemas))
+            usage = f"The rule is {schemas}. Here [ … ] is a subproof, which is cited as a range."
+        if (model := _counter_model(self.meaning(cited), claim.formula)) is None:
+            return self.misnamed(claim, cited, usage)
+        numbers = cited.numbers
+        cause = f"it does not follow from {lines(numbers)}" if numbers else "it cites no line"
+        true = f"{lines(numbers)} true and " if numbers else ""
+        if cited.subproofs:
+            true = "what it cites true, with a subproof from α to β read as α ⇒ β, and "
+        makes = f"{true}line {claim.number} false"
+        return Fault(claim, cause, model, makes, usage or self.hint(claim, cited))
+
+    def misnamed(self, claim: Claim, cited: Citation, usage: str) -> Fault:
+        """For a line that does follow from what it cites."""
+        rules = claim.reason.rules
+        used = next((rule for rule, _ in self.instances(claim, rules)), None)
+        right = [rule for rule, _ in self.instances(claim, _GUESSES[: -len(SWEEPING)])]
+        legal = next(filter(self.allowed.permits, right), None)
+        hint = f"The rule for this step is {legal}." if legal else "Take smaller steps."
+        true = f"it follows from {lines(cited.numbers)}" if cited.numbers else "it is always true"
+        if used in SWEEPING and not right:
+            return Fault(claim, f"{true}, but takes several steps at once", hint=hint)
+        if used or (right and not rules):
+            cause = f"it uses {used or right[0]}, which is not allowed in this proof"
+            names = ", ".join(filter(self.allowed.permits, [r for r in RULES if r not in GIVEN]))
+            return Fault(claim, cause, hint=hint if legal else f"You may use: {names}.")
+        # "Implication elimination" means modus ponens first, but the student wrote the law's name.
+        named = (
+            "implication elimination"
+            if "implication elimination" in rules
+            else (*rules, "any one rule")[0]
+        )
+        is_law = named in (*LAWS, "equivalence") and len(cited.lines) == 1 and not right
+        if is_law and (model := _counter_model([claim.formula], *self.formulas(cited.lines))):
+            old = lines(cited.lines)
+            cause = f"it is not equivalent to {old}, as {named} requires"
+            return Fault(claim, cause, model, f"line {claim.number} true and {old} false")
+        return Fault(claim, f"{true}, but not by {named}", hint=hint if legal else usage or hint)
+
+    def hint(self, claim: Claim, cited: Citation) -> str:
+        """For a line that does not follow: is it the citation that is wrong, or the formula?"""
+        if "resolution" in claim.reason.rules and len(cited.lines) == 2:
+            a, b = (operands(canonical(clause), Or) for clause in self.formulas(cited.lines))
+            if len(set(a).intersection(map(opposite, b))) > 1:
+                return "Resolution cancels one pair of literals at a time."
+        numbers = {self.steps[number].formula: number for number in self.visible()}
+        earlier = KnowledgeBase(*numbers)
+        if not earlier.entails(claim.formula):
+            return "It does not follow from all of the earlier lines either."
+        needed = earlier.why(claim.formula).sentences if earlier.consistent() else ()
+        found = sorted(numbers[sentence.formula] for sentence in needed)
+        return f"It does follow from {lines(found)}." if found else ""
+
+    def misspelling(self, claim: Claim) -> str:
+        """A remark on a new name that was hardly meant, such as rain after Rain, or F for False."""
+        given = [step.formula for step in self.steps.values() if step.rule in GIVEN]
+        readings = KnowledgeBase(self.premises, given).readings
+        used = all_of([claim.formula, *self.formulas(self.steps.keys() & claim.cited)])
+        new = set(used.symbols()).difference(readings.symbols)
+        if claim.formula in new and len(name := str(claim.formula)) > 1 and rules_named(name):
+            return f"{name} is read as this line's formula. Write the formula before the rule."
+        others = (other for other in readings.of(used) if new & set(other.assumed.symbols()))
+        return next((f"{other.remark}." for other in others), "")
+
+    def conclude(self) -> Formula:
+        """A summary proves nothing, so it must agree with what the steps prove."""
+        claims, _, goal, summary = self.written
+        proved = self.proved(claims[-1], summary if goal is None else goal)
+        if summary is not None and canonical(summary) != canonical(proved):
+            raise Fault(claims[-1], f"the proof ends here with {proved}, and then claims {summary}")
+        return proved
+
+    def proved(self, last: Claim, goal: Formula | None) -> Formula:
+        assumed = [n for n in self.visible() if self.steps[n].rule is Rule.ASSUMPTION]
+        may_stop = self.allowed.permits("contradiction") and not self.open_boxes
+        if may_stop and (
+            absurd([last.formula], self.exact) if assumed else self.same(last.formula, FALSE)
+        ):
+            return self.refuted(last, goal, assumed)
+        if assumed:
+            cause = f"the proof ends here, and still rests on what is assumed in {lines(assumed)}"
+            hint = "Call what is given a premise. "
+            hint += "An assumption must be ended, as by contradiction or by conditional proof."
+        elif goal is not None and not self.same(last.formula, goal):
+            cause = f"the proof ends here, and the goal is {goal}"
+            hint = "The goal needs a numbered line, with its rule and the lines that it is from."
+        else:
+            return last.formula
+        for number in self.visible():
+            is_early = number < min(assumed, default=number + 1)
+            if goal is not None and is_early and self.same(self.steps[number].formula, goal):
+                raise Fault(last, cause, hint=f"Line {number} is the goal already, so end there.")
+        raise Fault(last, cause, hint=hint)
+
+    def refuted(self, last: Claim, goal: Formula | None, assumed: list[int]) -> Formula:
+        """A refutation may stop at False, which proves that its assumptions do not all hold."""
+        if goal is None:
+            return opposite(all_of(self.formulas(assumed))) if assumed else FALSE
+        for number, formula in zip(assumed, self.formulas(assumed)):
+            denies = self.same(formula, ~goal) or self.same(~formula, goal)
+            if not denies and (self.exact or not has_clause(~goal, formula)):
+                cause = f"line {number} assumes more than {opposite(goal)}, or one of its clauses"
+                raise Fault(last, cause, hint="Assume only the opposite of the goal.")
+        return goal

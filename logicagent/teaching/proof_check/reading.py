@@ -1,0 +1,390 @@
+"""Read a proof as students type it.
+
+    proof   = heading* (step | remark)* summary?
+    heading = a title, a goal (Prove Wet), or a sequent (Rain, Rain ⇒ Wet ⊢ Wet)
+    step    = margin opening? formula reason?
+    margin  = a number, with bars or indentation on either side to give the step its depth
+    opening = Assume, Given, Therefore or the like
+    reason  = a rule's name and the lines that it cites, in any order
+    summary = Therefore formula
+
+`read` sorts the lines by their layout, and `_Reader` takes each kind of line apart.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from logicagent import limits
+from logicagent.errors import InputError, LimitError
+from logicagent.kb import FALSE, Formula, KnowledgeBase, Symbol, any_of
+from logicagent.kb.formats.comments import content
+from logicagent.kb.sentence import Tellable
+from logicagent.source import Line, Source
+from logicagent.teaching.proof_check.names import rules_named, unknown_rule
+from logicagent.teaching.proof_check.rules import GIVEN
+
+_MOST_WORDS = 12  # in a reason, not counting line numbers; also the goals tried in one heading
+_LONGEST_TITLE = 200  # characters before a sequent
+
+# Layout. The groups of a table's row are the borders of its cells, in Markdown or LaTeX.
+_TABLE_ROWS = (
+    re.compile(r"\s*(\|)\s*(?i:step |line )?\(?[A-Za-z]?\d+[.):]?\s*(\|).*(\|)[^|]*(\|)\s*"),
+    re.compile(r"\s*(\|).*(\|)[^|]*(\|)\s*"),
+    re.compile(r"[\s\d.]*(&).*(&)[^&]*"),
+)
+_ORNAMENT = re.compile(
+    r"(?i)[-=_*`|:\s─-╿]*|\\(?:hline|end\{\w+\})|q\.?e\.?d\.?|∎"
+    r"|.*: (?:entailed|refuted|inconsistent)"
+)
+_BAR = "[|│┃├┌└]"
+_BARS = rf"(?:\s*{_BAR}(?:[_─]+(?=\s))?)*\s*"
+_MARGIN = re.compile(
+    rf"{_BARS}(?i:step |line )?\(?(?P<letter>[A-Za-z](?=\d+[.):])|)(?P<number>\d{{1,9}})"
+    rf"(?:\s*[.):,;]|(?=[\s|│])){_BARS}"
+)
+_GAP = "  ", "\t"  # which parts two columns
+
+# The words around a formula.
+_TURNSTILE = r"⊢|⊨|∴|\|[-=](?!-)|\\(?:vdash|models)\b"
+_GOAL_WORDS = (
+    r"(?:\b(?:goal|prove|show|derive|deduce|query|conclusion|claim|theorem|lemma|proposition"
+    r"|corollary|aim|objective|target|want|wts|rtp)\b(?: that\b| [\d.]+)?[\s*:.]*)"
+)
+_GOAL = re.compile(rf"(?i){_GOAL_WORDS}+|{_TURNSTILE}")
+_TITLE_WORD = re.compile(r"\s*[\w*.:()]+(?:(?<=\d),)?[\s:]+(?=\S)")
+# What stands before ⊢ when the premises are not listed there.
+_NO_LIST = re.compile(
+    rf"(?i:\b(?:KB|knowledge base|premises|axioms|Gamma)\b(?!:))|[ΓΔΣ]"
+    rf"|(?i:^|:|{_GOAL_WORDS})[\s$*]*$"
+)
+_THEREFORE = r"(?:(?:therefore|hence|thus|so)\b|∴)"
+_OPENING = re.compile(
+    rf"(?i)(?:(?P<assumption>assume|assumption|suppose)\b|(?P<premise>given|premise)\b|{_THEREFORE})"
+    r"(?:[ ,(]+(?:for|towards?|by way of) [a-z ]{0,30}?contradiction\)?)?(?:,? that\b)?[,:]?"
+)
+_SUMMARY = re.compile(
+    rf"(?i)\s*(?:\D{{9,80}}[,.] )?(?:(?:{_THEREFORE},? )?(?:the )?KB (?:entails|{_TURNSTILE})"
+    rf"|{_THEREFORE},?)"
+)
+_HOLDS = r"(?i:is (?:true|entailed|proved)|holds|follows)"
+_AFTERWORD = re.compile(rf"(?i),?\s\(?(?:{_HOLDS}|using|by|with|via|from|resolve|as|q\.?e\.?d)\b|∎")
+_PROSE = re.compile(r"\s*[^\W\d]+(?:(?:[ ,.:!']+|-)[^\W\d]+)+[.:!]?\s*|\s*[^\W\d]+:\s*")
+_NEGATIVE = re.compile(r"(?i)\b(?:not|cannot|false|unknown)\b|n't\b")
+_CONNECTIVE = re.compile("[¬~∧∨⊕⇒⇔→↔]|[=-]>")
+_EMPTY_CLAUSE = re.compile(
+    r"(?i)\[\s*\]|\(\s*\)|\{\s*\}|[□◻☐∅]|_\|_|(?-i:NIL)|contradiction[.!]*|empty(?: clause)?"
+)
+
+# A reason starts at a word, or at a name such as →I that touches the formula.
+_REASON_START = re.compile(r"(?<![^\s;:])[^\s;:]|(?<=[\w)⊥])(?=[^\w\s),]{1,4} ?(?i:[ie]))")
+_LIKE_AN_OPERAND = re.compile(r"(?:(?<=\S)\W+|\S+ )(?P<name>[IEie]\w?)\b(?P<cites>\D*\d)?")
+_OPAQUE = re.compile(r'"[^"]*"|(?<=[\w\'])\[[\w.,\s-]*\]|_\{[\w,\s]*\}')
+_CITATION = re.compile(r"(\d{1,18})\d*(?:\s*(?:-+|\.\.+)\s*(\d{1,18})\d*)?")
+# What a reason may add to no effect: the 1 of "∧e1 3", and the "on P" of "resolution 1, 2 on P".
+_SIDE = re.compile(r"(?i)((?:[^\w\s]|\bv) ?[ei])_?[12₁₂](?=[^\w,\s]*[\s:]\D*\d)")
+_PIVOT = re.compile(
+    r"(?i)(\bres(?:ol\w+)?\b.{0,40}?\s)on\s+\$?[~¬]?(?!lines?\b|steps?\b)[^\W\d]\w*"
+)
+
+
+class Reason(NamedTuple):
+    rules: tuple[str, ...]  # that its name may mean; none if it only cites lines
+    cites: tuple[int, ...] = ()  # one by one
+    ranges: tuple[tuple[int, int], ...] = ()  # such as 2-4
+
+
+class Claim(NamedTuple):
+    """A step that is yet to be checked."""
+
+    number: int
+    formula: Formula
+    reason: Reason
+    line: Line
+    depth: int  # how far it is indented, in columns
+
+    @property
+    def cited(self) -> list[int]:
+        """The lines that it names: of a range, the two ends."""
+        return sorted({*self.reason.cites, *(end for ends in self.reason.ranges for end in ends)})
+
+
+class WrittenProof(NamedTuple):
+    claims: list[Claim]
+    premises: KnowledgeBase | None  # None if any premise will do
+    goal: Formula | None
+    summary: Formula | None  # the α of a last "Therefore α", which is no step
+
+
+def read(source: Source, kb: KnowledgeBase | None, goal: Tellable | None) -> WrittenProof:
+    """`kb` and `goal` override the premises and the goal that the headings state."""
+    lines = map(_without_borders, content(source))
+    body = [line for line in lines if not _ORNAMENT.fullmatch(line.text.strip())]
+    reader = _Reader(KnowledgeBase() if kb is None else kb)
+    summary = reader.summary(body[-1]) if body else None
+    steps: dict[int, tuple[Line, re.Match[str]]] = {}
+    headings = []
+    for line in body if summary is None else body[:-1]:
+        if margin := _MARGIN.match(line.text):
+            if (number := int(margin["number"])) in steps:
+                raise line.error(f"there is a line {number} already", margin.start("number") + 1)
+            steps[number] = line, margin
+        elif _GOAL.match(line.text.lstrip(" \t*")) or not (steps or _is_given(line)):
+            headings.append(line)
+        elif not _is_remark(line):
+            raise line.error("expected the line's number, or # before a remark", 1)
+    if not steps:
+        raise source.error("there are no numbered lines, such as: 1. A => B  premise")
+
+    goal = reader.goal(headings) if goal is None else reader.kb.read(goal)
+    if kb is None and (premises := [p for line in headings for p in reader.sequent(line)]):
+        kb = reader.kb = KnowledgeBase(premises)
+    reader.symbols.update(reader.kb.symbols, () if goal is None else goal.symbols())
+    depths = _depths([margin for _, margin in steps.values()])
+    claims = [reader.step(*step, depth) for step, depth in zip(steps.values(), depths)]
+    if isinstance(summary, Symbol) and summary not in reader.symbols:  # as in "Hence proved"
+        summary = None
+    for line in body if summary is None else ():
+        if line.number > claims[-1].line.number and reader.denies(line.text):
+            raise line.error("write a conclusion as Therefore FORMULA, or # before a remark", 1)
+    return WrittenProof(claims, kb, goal, summary)
+
+
+def _without_borders(line: Line) -> Line:
+    row = next(filter(None, (pattern.fullmatch(line.text) for pattern in _TABLE_ROWS)), None)
+    if row is None:
+        return line
+    text = list(line.text.rstrip().removesuffix("\\\\"))
+    for border in range(1, len(row.groups()) + 1):
+        text[row.start(border)] = "\t"
+    return Line("".join(text), line.number, line.file)
+
+
+def _depths(margins: list[re.Match[str]]) -> list[int]:
+    """A bar counts as two columns. Without bars, line 10 may start a column later than line 9 or
+    be aligned with it, so take whichever measure gives fewer levels."""
+    bars = [2 * len(re.findall(_BAR, margin[0])) for margin in margins]
+    if any(bars):
+        return bars
+    columns = [len(margin[0].expandtabs()) for margin in margins]
+    less_digits = [column - len(margin["number"]) for column, margin in zip(columns, margins)]
+    return min(columns, less_digits, key=lambda depths: len(set(depths)))
+
+
+def _is_given(line: Line) -> bool:
+    """Whether a line without a number ends as a premise or an assumption does."""
+    return any(
+        line.text[:end].rstrip()[-1:] not in ("", *"∧∨⊕⇒⇔") and set(GIVEN) & set(reason.rules)
+        for end, reason in _reasons(line.text, 0)
+    )
+
+
+def _is_remark(line: Line) -> bool:
+    """Whether a line among the steps is plain words, which are no step that lacks its number."""
+    assumes = re.fullmatch(r"(?i)\s*(?:assume|suppose) (?:not )?\w+\W*", line.text)
+    return bool(_PROSE.fullmatch(line.text)) and not (assumes or _is_given(line))
+
+
+def _reasons(text: str, start: int, letter: str = "") -> Iterator[tuple[int, Reason]]:
+    """Each ending of the text that reads as a reason, and its place. `letter` is the R of R1."""
+    text = _masked(text).rstrip()
+    starts = [found.start() for found in _REASON_START.finditer(text, start)]
+    for at in reversed(starts[-2 * limits.DERIVATION_LINES :]):
+        ending = re.sub(rf"(?i)\b{letter}(?=\d)", "", text[at:]) if letter else text[at:]
+        ending = _SIDE.sub(r"\1", _PIVOT.sub(r"\1", ending))
+        words, cited = re.sub(r"[\d,+;:]+", " ", ending), _CITATION.findall(ending)
+        if len(re.findall(r"[^\s()-]+", words)) > 2 * _MOST_WORDS:
+            return
+        rules = GIVEN if ending == "{}" else rules_named(words)  # {} is a clause with no parents
+        if rules is not None and (rules or cited):
+            singles = sorted({int(first) for first, last in cited if not last})
+            ranges = sorted({(int(first), int(last)) for first, last in cited if last})
+            yield at, Reason(rules, tuple(singles), tuple(ranges))
+
+
+def _masked(text: str) -> str:
+    """`text` with quoted names and indices blotted out, as their commas separate nothing."""
+    return _OPAQUE.sub(lambda found: "x" * len(found[0]), text)
+
+
+class _Reader:
+    """Reads formulas with the names of a knowledge base, and keeps the symbols met so far."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self.kb = kb
+        self.symbols: set[Symbol] = set()
+
+    def parse(self, line: Line, start: int, end: int) -> Formula:
+        try:
+            return self.kb.read(line.text[start:end])
+        except InputError as error:
+            column = error.column and start + error.column
+            raise type(error)(error.cause, line.file, line.number, column, line.text) from None
+
+    def members(self, line: Line, start: int, end: int) -> Iterator[Formula]:
+        """The formulas of a list, which commas or semicolons part, and braces may enclose."""
+        if braces := re.compile(r"\s*\{([^{}]*)\}\s*").fullmatch(line.text, start, end):
+            start, end = braces.span(1)
+        depth = 0
+        for sign in re.compile("[(),;]").finditer(_masked(line.text), start, end):
+            depth += (sign[0] == "(") - (sign[0] == ")")
+            if sign[0] in ",;" and not depth:
+                yield self.parse(line, start, sign.start())
+                start = sign.end()
+        yield self.parse(line, start, end)
+
+    def statement(self, line: Line, start: int) -> Formula:
+        """The formula in a sentence such as "Prove Wet by resolution"."""
+        words = _AFTERWORD.search(line.text, start)
+        if words is None:
+            return self.parse(line, start, len(line.text))
+        with suppress(InputError):
+            return self.parse(line, start, len(line.text))
+        return self.parse(line, start, words.start())
+
+    def goal(self, headings: list[Line]) -> Formula | None:
+        """A heading that may state a goal and cannot be read is an error. If another states the
+        goal, it passes for a title, unless it starts with `Goal:`."""
+        goals, errors = {}, []
+        for line in headings:
+            try:
+                if (goal := self.stated_goal(line)) is not None:
+                    goals[goal] = line
+            except InputError as error:
+                if re.match(r"(?i)\W*goal\W*:", line.text):
+                    raise
+                errors.append(error)
+        if len(goals) > 1:
+            raise [*goals.values()][1].error("this is a second goal, and a proof has one", 1)
+        if errors and not goals:
+            raise errors[0]
+        return next(iter(goals), None)
+
+    def stated_goal(self, line: Line) -> Formula | None:
+        sign = _CONNECTIVE.search(line.text)
+        cause, column = (
+            ("this formula is in no numbered line", sign.start() + 1) if sign else ("", 1)
+        )
+        for found in islice(_GOAL.finditer(line.text), _MOST_WORDS):
+            try:
+                return self.statement(line, found.end())
+            except InputError as error:
+                cause, column = error.cause, error.column or 1
+        if cause:
+            advice = "state a goal as Goal: FORMULA, and put # before a title"
+            raise line.error(f"{cause}; {advice}", column)
+        return None
+
+    def sequent(self, line: Line) -> list[Formula]:
+        """The premises that a heading lists before ⊢, after any words of a title."""
+        sign = re.search(_TURNSTILE, line.text)
+        if sign is None or _NO_LIST.search(line.text, 0, sign.start()):
+            return []
+        start, end = 0, sign.start()
+        while start < _LONGEST_TITLE and (word := _TITLE_WORD.match(line.text, start, end)):
+            with suppress(InputError):
+                return list(self.members(line, start, end))
+            start = word.end()
+        return list(self.members(line, start, end))
+
+    def summary(self, line: Line) -> Formula | None:
+        """What a line such as "Therefore ¬P." says is proved. One with a reason is a step."""
+        margin = _MARGIN.match(line.text)
+        opening = _SUMMARY.match(line.text, margin.end() if margin else 0)
+        if opening is None or any(
+            reason.cites or reason.ranges or {*GIVEN, "tautology"} & set(reason.rules)
+            for _, reason in _reasons(line.text, opening.end())
+        ):
+            return None
+        with suppress(InputError):
+            if (formula := self.statement(line, opening.end())).symbols():
+                return formula
+        return None
+
+    def denies(self, text: str) -> bool:
+        """Whether last words may draw the wrong conclusion, as "So Wet is not entailed" does."""
+        names = {symbol.name for symbol in self.symbols}
+        on_the_goal = re.search(r"\b(?:entail|follow)", text) or names & {*re.findall(r"\w+", text)}
+        return bool(on_the_goal and _NEGATIVE.search(text))
+
+    def step(self, line: Line, margin: re.Match[str], depth: int) -> Claim:
+        """Take the first way to divide the line that leaves a formula."""
+        errors = []
+        for start, end, reason in self.divisions(line.text, margin.end(), margin["letter"]):
+            try:
+                formula = self.formula(line, start, end)
+            except LimitError:
+                raise
+            except InputError as error:
+                errors += [error] if reason.rules else []
+            else:
+                self.symbols.update(formula.symbols())
+                return Claim(int(margin["number"]), formula, reason, line, depth)
+        formula = self.without_reason(line, margin.end(), errors)
+        return Claim(int(margin["number"]), formula, Reason(("premise",)), line, depth)
+
+    def divisions(self, text: str, start: int, letter: str) -> Iterator[tuple[int, int, Reason]]:
+        """Where the formula may start and end, and the reason that this leaves; likeliest first.
+        A word such as `So` opens the line, unless a gap sets it apart as the whole formula."""
+        openings: list[tuple[int, str | None]] = [(start, None)]
+        if opening := _OPENING.match(text, start):
+            is_apart = text.startswith(_GAP, opening.end())
+            openings.insert(1 if is_apart else 0, (opening.end(), opening.lastgroup))
+        for start, rule in openings:
+            # Nothing need mark the formula's end. Prefer a gap, and then the longest reason.
+            reasons = [
+                (not text.endswith(_GAP, 0, at), at, reason)
+                for at, reason in _reasons(text, start, letter)
+            ]
+            for no_gap, end, reason in sorted(reasons):
+                if no_gap and self.is_operand(text, end):
+                    continue
+                is_purpose = rule and reason[1:] == ((), ()) and reason.rules != ("premise",)
+                yield start, end, Reason((rule,)) if rule and is_purpose else reason
+            if rule:
+                yield start, len(text), Reason((rule,))
+
+    def is_operand(self, text: str, at: int) -> bool:
+        """In "A ∧ E 1, 2", E is a symbol if the proof has used it, or if no line is cited."""
+        found = _LIKE_AN_OPERAND.match(text, at)
+        return bool(found and (Symbol(found["name"]) in self.symbols or not found["cites"]))
+
+    def formula(self, line: Line, start: int, end: int) -> Formula:
+        """A formula, the empty clause, or a clause as a set: {A, ¬B}. Where the reason is in
+        braces, spaces alone may part a clause's literals."""
+        text = re.sub(rf"\s{_HOLDS}\.?$", "", line.text[start:end].rstrip(" \t;,:"))
+        end, text = start + len(text), text.lstrip(" \t∴")
+        start = end - len(text)
+        if not text:
+            cause = "a line needs both a formula and a reason, as in: False  contradiction 3, 6"
+            raise line.error(cause, start + 1)
+        if _EMPTY_CLAUSE.fullmatch(text):
+            return FALSE
+        if re.fullmatch(r"\{[^{}]*\}", text):
+            return any_of(self.members(line, start, end))
+        if line.text[end:].lstrip().startswith("{") and re.fullmatch(r"(?:[~¬-]?\w+\b\s*)+", text):
+            with suppress(InputError):
+                return self.parse(line, start, end)
+            literals = re.compile(r"\S+").finditer(line.text, start, end)
+            return any_of(self.parse(line, *literal.span()) for literal in literals)
+        return self.parse(line, start, end)
+
+    def without_reason(self, line: Line, start: int, errors: list[InputError]) -> Formula:
+        """Only a premise needs no reason. Of any other line, say whether the fault is in the
+        formula or in the reason. `errors` are the formula's, before each rule that was found."""
+        text = line.text
+        try:
+            if (formula := self.formula(line, start, len(text))) in self.kb:
+                return formula
+        except InputError as error:
+            stop = (error.column or 1) - 1
+            is_set_off = text.endswith(_GAP, 0, stop) or text.startswith((" (", " ["), stop - 1)
+            if re.match(r"[(\[]?[\s\d,]*[^\W\d_]", text[stop:]) and (is_set_off or not errors):
+                with suppress(InputError):
+                    self.formula(line, start, stop)
+                    errors = [line.error(unknown_rule(text[stop:].strip()), stop + 1)]
+            errors = [*errors, error]
+        cause = "expected a reason after the formula, such as 'premise' or 'modus ponens 1, 2'"
+        raise errors[0] if errors else line.error(cause, len(text.rstrip()) + 1)
