@@ -1,25 +1,39 @@
 """Counting models, and the probabilities that weighted counts give.
 
-Every question is first cut down to connected components:
-
-    model_counter   finds the components of a knowledge base that a question touches
-    constraints     the form that they take, and a truth table for the smallest
-    orders          the order in which to take their variables
-
-A probability needs a circuit:
-
+    model_counter   finds the connected components of a knowledge base that a question touches
     probability     turns priors into weights, and weighted counts into probabilities
     decision_dnnf   compiles a component into a circuit, by a DPLL search
     weighted        evaluates that circuit, for its count and its marginals
-
-A plain count can use the circuit too, but there is often a quicker way:
-
-    unweighted      chooses the way for each component
-    sweep           dynamic programming, for a narrow one such as a board or a map
+    unweighted      a plain count, which has two more ways:
+    sweep           dynamic programming, for a narrow component such as a board or a map
     ganak           an optional library, for a dense one such as random clauses
-    projection      counts over some of the symbols only
 
 The *weight* of a model is the product of its literals' weights. A *weighted count* adds up the
 weights of models, and a *marginal* is that of the models where something is true. A *cardinality
-constraint* bounds how many of its literals are true, as "exactly 20 pits" does.
+constraint* bounds how many of its literals are true, as "exactly 20 pits" does. Every counter
+takes its constraints in that form, as `Bounded`.
 """
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+Bounded = tuple[int, int, frozenset[int]]  # between low and high of these literals are true
+
+
+class ProbabilisticCount(int):
+    """A number of models that rests on Ganak. It recognises a subproblem by a hash, so there is
+    a very small chance that the number is wrong. A count that is a plain `int` is exact."""
+
+
+def clause(literals: Iterable[int]) -> Bounded:
+    unique = frozenset(literals)
+    return 1, len(unique), unique
+
+
+def occurrences(constraints: Sequence[Bounded]) -> dict[int, list[int]]:
+    """For each variable, the positions of the constraints that have it."""
+    occurs = defaultdict(list)
+    for i, (_, _, literals) in enumerate(constraints):
+        for literal in literals:
+            occurs[abs(literal)].append(i)
+    return occurs

@@ -8,40 +8,31 @@ on the literals and doing the arithmetic gives the weighted count (see `weighted
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 
-from logicagent.kb.counting.constraints import (
-    Bounded,
-    count_by_table,
-    is_clause,
-    occurrences,
-    split_wide_clauses,
-)
-from logicagent.kb.counting.orders import DENSE, SMALL, elimination_ranks
+from logicagent.kb.counting import Bounded, clause, occurrences
 from logicagent.kb.sat.connected import connected
 from logicagent.kb.sat.solver import Solver
 from logicagent.limits import Budget
 
-LITERAL, NUMBER, SUM, PRODUCT = range(4)
+LITERAL, SUM, PRODUCT = range(3)
 ZERO, ONE = 0, 1  # the first two nodes of every circuit
+_WIDE = 12  # literals in a clause that is split, or neighbours of a variable that is no cut
+_DENSE = 10**9  # the rank of variables that have no narrow place to cut
 
 
 class Circuit:
-    """`nodes` lists (kind, left, right) with operands first. A leaf has its value on the left.
+    """`nodes` lists (kind, left, right) with operands first. A leaf has its value on the left."""
 
-    If only the number of models is wanted (`unweighted`), a small component is a NUMBER.
-    """
-
-    def __init__(
-        self, constraints: Sequence[Bounded], variables: int, budget: Budget, unweighted: bool
-    ) -> None:
+    def __init__(self, constraints: Sequence[Bounded], variables: int, budget: Budget) -> None:
         self.nodes: list[tuple[int, int, int]] = [(SUM, ZERO, ZERO), (PRODUCT, ONE, ONE)]
         self.leaves: dict[int, int] = {}  # by literal
-        self._budget, self._unweighted = budget, unweighted
+        self._budget = budget
         self._cache: dict[frozenset[Bounded], int] = {}
-        constraints, variables = split_wide_clauses(constraints, variables)
-        self._rank = elimination_ranks(constraints) if variables > SMALL else defaultdict(int)
-        clauses = (list(literals) for _, _, literals in filter(is_clause, constraints))
-        self._solver = Solver(clauses) if DENSE in self._rank.values() else None
+        constraints, variables = _split_wide_clauses(constraints, variables)
+        self._rank = _elimination_ranks(constraints)
+        clauses = (list(literals) for _, _, literals in filter(_is_clause, constraints))
+        self._solver = Solver(clauses) if _DENSE in self._rank.values() else None
         self._path: list[int] = []  # the literals taken so far, for the solver
         part = _Indexed(constraints)
         units = [each for _, _, literals in constraints if len(literals) == 1 for each in literals]
@@ -55,11 +46,7 @@ class Circuit:
         key = frozenset(constraints)
         if key not in self._cache:
             self._budget.spend(20 + sum(len(literals) for _, _, literals in key) // 3)
-            number = count_by_table(constraints) if self._unweighted else None
-            if number is None:
-                self._cache[key] = self._decide(_Indexed(list(key)))
-            else:
-                self._cache[key] = self._node(NUMBER, number, 0) if number else ZERO
+            self._cache[key] = self._decide(_Indexed(list(key)))
         return self._cache[key]
 
     def _decide(self, part: "_Indexed") -> int:
@@ -90,7 +77,7 @@ class Circuit:
 
     def _unsatisfiable(self, assumed: list[int]) -> bool:
         """In a dense problem most branches have no model, and a SAT solver sees it sooner."""
-        if self._solver is None or (assumed and self._rank.get(abs(assumed[0])) != DENSE):
+        if self._solver is None or (assumed and self._rank.get(abs(assumed[0])) != _DENSE):
             return False
         return not self._solver.satisfiable(self._path)
 
@@ -164,3 +151,59 @@ class _Indexed:
         seen = set(range(len(left))).difference(literals)
         found = (connected([i], literals.get, self.occurs, seen) for i in literals if i not in seen)
         return [[each for i in component if (each := left[i])] for component in found]
+
+
+def _is_clause(constraint: Bounded) -> bool:
+    low, high, literals = constraint
+    return low == 1 and high == len(literals)
+
+
+def _split_wide_clauses(
+    constraints: Sequence[Bounded], variables: int
+) -> tuple[list[Bounded], int]:
+    """Each wide clause as a tree of ∨ gates, whose new variables change no count."""
+    narrow = []
+    for constraint in constraints:
+        _, _, literals = constraint
+        if len(literals) <= _WIDE or not _is_clause(constraint):
+            narrow.append(constraint)
+            continue
+        queue = sorted(literals, key=abs)
+        for i in range(0, 2 * len(literals) - 4, 2):
+            variables += 1
+            a, b, gate = queue[i], queue[i + 1], variables
+            narrow += [clause([-gate, a, b]), clause([gate, -a]), clause([gate, -b])]
+            queue.append(gate)
+        narrow.append(clause(queue[-2:]))
+    return narrow, variables
+
+
+def _elimination_ranks(constraints: Sequence[Bounded]) -> dict[int, int]:
+    """A minimum-degree elimination order. Branching on high ranks first cuts a long, thin
+    problem in halves, again and again.
+
+    Each round removes variables that have few neighbours and are not next to one another, and
+    joins up the neighbours of each. A variable's rank is the round that removed it.
+    """
+    rank: dict[int, int] = {}
+    neighbours: dict[int, set[int]] = defaultdict(set)
+    for _, _, literals in constraints:
+        variables = set(map(abs, literals))
+        rank.update(dict.fromkeys(variables, _DENSE))
+        for variable in variables if len(variables) <= 4 * _WIDE else ():
+            neighbours[variable] |= variables
+    for round_ in count():
+        order = sorted(neighbours, key=lambda variable: len(neighbours[variable]))
+        if not order or len(neighbours[order[0]]) > _WIDE:
+            break
+        few = min(len(neighbours[order[0]]) * 3 // 2 + 1, _WIDE)
+        touched: set[int] = set()
+        for variable in order:
+            if variable not in touched and len(neighbours[variable]) <= few:
+                rank[variable] = round_
+                around = neighbours.pop(variable) - {variable}
+                touched |= around
+                for other in around:
+                    neighbours[other] |= around
+                    neighbours[other].remove(variable)
+    return rank

@@ -1,4 +1,4 @@
-"""Ganak, a model counter in C++ that comes with the extra [fast].
+"""Ganak, a model counter in C++ that comes with the extra [ganak].
 
 It has no limit of its own and cannot be interrupted, so it runs in another process. That ends at
 the limit, on Ctrl-C or when this one has gone, and what Ganak prints there is thrown away.
@@ -6,20 +6,18 @@ the limit, on Ctrl-C or when this one has gone, and what Ganak prints there is t
 
 import json
 import os
+import platform
 import subprocess
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from importlib.util import find_spec
-from itertools import count
 from pathlib import Path
 
 from logicagent import limits
 from logicagent.errors import LimitError
-from logicagent.kb.counting.constraints import Bounded
+from logicagent.kb.counting import Bounded, ProbabilisticCount
 from logicagent.kb.sat.bounds import encode_bounds
-from logicagent.kb.sat.tseitin import Clause
+from logicagent.kb.sat.solver import Renumbering
 
 _PROGRAM = """
 import json, os, sys, threading, time
@@ -42,67 +40,43 @@ os._exit(0)
 # Without `site` it starts sooner, without the current folder a student's own json.py is not
 # imported, and a count may have any number of digits.
 _OPTIONS = ["-S", "-I", "-X", "int_max_str_digits=0"]
-_INSTALL = 'on Linux or macOS, Ganak may count them: run pip install ".[fast]" in the clone'
+_SHORT = 12  # literals in a constraint; Ganak is slow on the counter for a longer one
 
 
-def count_with_help(
-    own_count: Callable[[int | None], int],
-    briefly: int | None,
-    constraints: Iterable[Bounded],
-    shown: Iterable[int],
-) -> int:
-    """The number of assignments to the `shown` variables that extend to a model.
+def ganak_suits(constraints: Iterable[Bounded]) -> bool:
+    """Whether it is installed, and likely to be quicker than a long search of ours."""
+    return bool(find_spec("pyganak")) and all(len(among) <= _SHORT for _, _, among in constraints)
 
-    `own_count` finds it within a given effort, or with None within its limit, or else raises a
-    LimitError. Ganak is slow to start, so it is asked only once that has been tried `briefly`.
-    """
+
+def count_by_ganak(
+    constraints: Iterable[Bounded], shown: Iterable[int], refusal: str
+) -> ProbabilisticCount:
+    """The number of assignments to the `shown` variables that extend to a model. `refusal` says
+    why they were not counted exactly, and is raised if Ganak cannot count them either."""
     if not (spec := find_spec("pyganak")):
-        with _advising(_INSTALL):
-            return own_count(None)
-    try:
-        return own_count(briefly)
-    except LimitError as error:
-        refusal = error
-    if (models := _run(Path(str(spec.origin)).parent, *_encoded(constraints, shown))) is not None:
-        return models
-    with _advising(f"Ganak did not count them within {limits.GANAK_SECONDS} seconds either"):
-        if briefly is None:  # it has had all that its limit allows
-            raise refusal
-        return own_count(None)
-
-
-@contextmanager
-def _advising(advice: str) -> Iterator[None]:
-    try:
-        yield
-    except LimitError as error:
-        raise LimitError(f"{error.cause}; {advice}") from None
-
-
-def _encoded(
-    constraints: Iterable[Bounded], shown: Iterable[int]
-) -> tuple[list[Clause], list[int]]:
-    """The constraints as clauses, and the shown variables, numbered from 1 with no gaps."""
-    number = defaultdict[int, int](count(1).__next__)
-    counted = [number[variable] for variable in shown]
-
-    def renumbered(literal: int) -> int:
-        return number[literal] if literal > 0 else -number[-literal]
-
-    problem = tuple(
-        (low, high, tuple(map(renumbered, sorted(literals, key=abs))))
-        for low, high, literals in constraints
-    )
-    groups, _ = encode_bounds(problem, len(number))
-    return [clause for group in groups for clause in group], counted
-
-
-def _run(folder: Path, clauses: list[Clause], shown: list[int]) -> int | None:
-    """The count of the Ganak in that folder; None if it does not finish."""
+        advice = '; Ganak may count them: run pip install ".[ganak]" in the clone'
+        raise LimitError(refusal + (advice if _has_wheel() else "")) from None
+    new = Renumbering()
+    counted = new.of(shown)
+    problem = tuple((low, high, new.of(sorted(among, key=abs))) for low, high, among in constraints)
+    groups, _ = encode_bounds(problem, len(new.variables))
+    clauses = [clause for group in groups for clause in group]
+    folder = str(Path(str(spec.origin)).parent)
     done = subprocess.run(
         [sys.executable, *_OPTIONS, "-c", _PROGRAM],
-        input=json.dumps([str(folder), os.getpid(), limits.GANAK_SECONDS, clauses, shown]),
+        input=json.dumps([folder, os.getpid(), limits.GANAK_SECONDS, clauses, counted]),
         capture_output=True,
         text=True,
     )
-    return None if done.returncode else int(done.stderr.split()[-1], 16)
+    if done.returncode:
+        neither = f"Ganak did not count them within {limits.GANAK_SECONDS} seconds either"
+        raise LimitError(f"{refusal}; {neither}") from None
+    return ProbabilisticCount(done.stderr.split()[-1], 16)
+
+
+def _has_wheel() -> bool:
+    """Up to Python 3.13, pyganak is built for Apple silicon, and for Linux with glibc 2.34."""
+    library, version = platform.libc_ver()
+    linux = library == "glibc" and tuple(map(int, version.split(".")[:2])) >= (2, 34)
+    mac = (sys.platform, platform.machine()) == ("darwin", "arm64")
+    return sys.version_info < (3, 14) and (linux or mac)

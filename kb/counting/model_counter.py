@@ -12,8 +12,7 @@ from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from logicagent.kb.counting import weighted
-from logicagent.kb.counting.constraints import Bounded, clause
+from logicagent.kb.counting import Bounded, clause, weighted
 from logicagent.kb.counting.weighted import Cardinality, Number, Pool, Problem, Weights
 from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.sat.connected import connected

@@ -3,29 +3,37 @@
 Once some variables have values, all that matters is what is left of the constraints: the *state*.
 Assignments that leave the same state are counted together. In colouring a grid row by row, the
 state says only which colours the next row may not have, so there are few.
+
+The order of the variables decides how many. It should keep few constraints *open*: begun, but with
+variables still to come. The *width* at a point of the order measures what is open there.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
-from itertools import count
+from heapq import heappop, heappush
+from itertools import accumulate, count
 from math import exp, log
 from operator import or_
 
-from logicagent.kb.counting.constraints import Bounded
-from logicagent.kb.counting.orders import narrow_order, widths
+from logicagent.kb.counting import Bounded, occurrences
+from logicagent.kb.sat.connected import connected
 
 Rest = tuple[int, int, tuple[int, ...]]  # what is left of a constraint, with its literals in order
 Layer = dict[int, int]  # for each state, the number of assignments that leave it
 _CONFLICT = -1  # every bit is set, so it stays a conflict whatever is added to it
 _SAMPLE = 500  # states, from which the growth of their number can be told
+_STARTS = 6  # that are tried for a narrower order
+_LONG = 100  # literals in a constraint that is left to the search, which has binomials for it
 
 
 def count_by_sweep(constraints: Sequence[Bounded], most_states: int) -> int | None:
     """The number of models of connected constraints. None, as soon as it looks as if more than
     `most_states` would be met."""
-    order = narrow_order(constraints)
-    width, sweep = widths(constraints, order), _Sweep(constraints, order)
+    if any(len(literals) > _LONG for _, _, literals in constraints):
+        return None
+    order = _narrow_order(constraints, most_states)
+    width, sweep = _widths(constraints, order), _Sweep(constraints, order)
     layer, next_forecast = {0: 1}, _SAMPLE
     for i, variable in enumerate(order):
         layer = sweep.step(layer, variable)
@@ -103,3 +111,52 @@ def _forecast(states: int, ahead: Sequence[int]) -> float:
     """The states still to come, if their number stays exponential in the width, as it is now."""
     growth = log(states) / ahead[0]
     return sum(exp(min(growth * width, 100)) for width in ahead[1:])  # 100 is short of overflow
+
+
+def _narrow_order(constraints: Sequence[Bounded], most_states: int) -> list[int]:
+    """The narrowest of a few orders: as the variables were written, or greedy from some start."""
+
+    def widest_first(order: list[int]) -> list[int]:
+        return sorted(_widths(constraints, order), reverse=True)
+
+    occurs = occurrences(constraints)
+    far_end = connected([0], lambda i: constraints[i][2], occurs, set())[-1]
+    best = min(sorted(occurs), _greedy_order(constraints, far_end), key=widest_first)
+    if 2 ** widest_first(best)[0] < most_states:  # narrow enough
+        return best
+    others = (_greedy_order(constraints, i * len(constraints) // _STARTS) for i in range(_STARTS))
+    return min(best, *others, key=widest_first)
+
+
+def _widths(constraints: Sequence[Bounded], order: Sequence[int]) -> list[int]:
+    """After each variable. A long constraint adds more, as it can be left in more ways."""
+    position, change = {variable: i for i, variable in enumerate(order)}, [0] * len(order)
+    for _, _, literals in constraints:
+        places = [position[abs(each)] for each in literals]
+        change[min(places)] += len(places) - 1
+        change[max(places)] -= len(places) - 1
+    return list(accumulate(change))
+
+
+def _greedy_order(constraints: Sequence[Bounded], first: int) -> list[int]:
+    """Start in the `first` constraint. Go on to the variable that opens the fewest constraints,
+    and does the most to close others. Of equals, take the one that has waited longest."""
+    occurs = occurrences(constraints)
+    waiting = [set(map(abs, literals)) for _, _, literals in constraints]
+    # To each of its variables, an unopened constraint costs 1, and an open one earns 1/waiting².
+    share = [1.0] * len(constraints)
+    cost = {variable: float(len(among)) for variable, among in occurs.items()}
+    start = min(waiting[first], key=cost.__getitem__)
+    queue, arrival, order = [(0.0, 0, start)], {start: 0}, dict[int, None]()
+    while queue:
+        _, _, variable = heappop(queue)
+        if variable in order:
+            continue
+        order[variable] = None
+        for i in occurs[variable]:
+            waiting[i].remove(variable)
+            before, share[i] = share[i], -1 / max(len(waiting[i]), 1) ** 2
+            for other in waiting[i]:
+                cost[other] += share[i] - before
+                heappush(queue, (cost[other], arrival.setdefault(other, len(arrival)), other))
+    return list(order)

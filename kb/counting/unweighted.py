@@ -1,70 +1,106 @@
-"""The number of models of a knowledge base, with each component counted as suits it.
+"""The number of models of some sentences.
 
-A few variables go into a truth table, and a narrow component is swept. Any other is searched by
-DPLL, or by Ganak if that is installed and the search turns out to be long.
+A few symbols go into a truth table. Otherwise each connected component is counted by the first way
+that keeps within its limit: the sweep, the DPLL search, and last Ganak, which is probabilistic.
+It is hard to tell which of the first two is quicker, so they take turns, with growing limits.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-from math import comb, log2
+from collections.abc import Collection, Sequence
+from math import prod
 
 from logicagent import limits
-from logicagent.kb.counting import weighted
-from logicagent.kb.counting.constraints import WIDE, Bounded, count_by_table, variables_of
-from logicagent.kb.counting.ganak import count_with_help
+from logicagent.errors import LimitError
+from logicagent.kb.columns import count_rows
+from logicagent.kb.counting import ProbabilisticCount, clause, occurrences, weighted
+from logicagent.kb.counting.ganak import count_by_ganak, ganak_suits
 from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights, bounded
-from logicagent.kb.counting.orders import SMALL
 from logicagent.kb.counting.sweep import count_by_sweep
 from logicagent.kb.sat.conclusions import Conclusions
+from logicagent.kb.sat.propagation import Conflict, Constraint
+from logicagent.kb.sat.solver import Solver
+from logicagent.kb.sat.tseitin import Clauses, Variables, encode
+from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol
 
-_TOO_WIDE_TO_SWEEP = 100  # literals in one constraint, which the search counts with binomials
-_BRIEF_SEARCH = 40  # steps for each literal, which are enough if a problem falls apart easily
-_FEW_MODELS = 29  # log₂ of a number of models below which the search is usually short
-_GANAK_START = 300_000  # steps that the search takes while Ganak would still be starting
+_TABULATED = 16  # symbols; a column of their truth table takes 8 kB
+_SHARES = 1 / 25, 1 / 5, 1  # of the limits, in each turn
 
 
-def count_models(known: Conclusions, symbols: Iterable[Symbol]) -> int:
-    """The number of models over `symbols`, which include all that the sentences have."""
+def count(sentences: Sequence[Sentence], shown: Collection[Symbol]) -> int:
+    """The number of assignments to the `shown` symbols that extend to a model of the sentences.
+    It is a `ProbabilisticCount` if Ganak had a part in it."""
+    used = dict.fromkeys(symbol for sentence in sentences for symbol in sentence.formula.symbols())
+    factors = [2 ** sum(symbol not in used for symbol in shown)]
+    hidden = used.keys() - shown
+    if hidden and (projected := _projected(sentences, hidden)) is not None:
+        factors.append(projected)
+    elif len(used) <= _TABULATED:
+        factors.append(count_rows([sentence.formula for sentence in sentences], list(used)))
+    else:
+        known = Conclusions()
+        try:
+            known.catch_up(sentences)
+        except Conflict:
+            return 0
+        factors.append(count_models(known, used))
+    return _product(factors)
+
+
+def _product(factors: Sequence[int]) -> int:
+    models = prod(factors)
+    exact = not any(isinstance(factor, ProbabilisticCount) for factor in factors)
+    return models if exact else ProbabilisticCount(models)
+
+
+def count_models(known: Conclusions, symbols: Collection[Symbol]) -> int:
+    """The product of the counts of the components, and of the symbols that are left free."""
     counter = ModelCounter(known, SymbolWeights({}))
-    models, free = 1, sum(symbol not in known.values for symbol in symbols)
+    counts, free = [], len(symbols) - len(known.values)
     for component in counter.components(counter.occurs):
-        constraints = list(map(bounded, component))
-        variables = variables_of(constraints)
-        found = count_by_table(constraints) or _swept(constraints, len(variables))
-        if found is None:
-            search = partial(weighted.count, counter.problem(component))
-            steps = _steps_before_ganak(constraints, len(variables))
-            found = count_with_help(search, steps, constraints, sorted(variables))
-        models *= found
-        free -= sum(known.variables.symbol[each] is not None for each in variables)
-    return models << (free - len(counter.defined))
+        counts.append(_count_component(counter, component))
+        variables = occurrences(list(map(bounded, component)))
+        free -= sum(known.variables.symbol[variable] is not None for variable in variables)
+    return _product([*counts, 2 ** (free - len(counter.defined))])
 
 
-def _swept(constraints: Sequence[Bounded], variables: int) -> int | None:
-    """None if a search would be quicker."""
-    if variables <= SMALL or len(constraints) <= 2 or _widest(constraints) > _TOO_WIDE_TO_SWEEP:
+def _count_component(counter: ModelCounter, component: list[Constraint]) -> int:
+    constraints = list(map(bounded, component))
+    refusal = ""
+    for share in _SHARES:
+        if (swept := count_by_sweep(constraints, int(share * limits.SWEEP_STATES))) is not None:
+            return swept
+        if share == 1 and ganak_suits(constraints):
+            break
+        try:
+            return weighted.count(counter.problem(component), share)
+        except LimitError as error:
+            refusal = error.cause
+    return count_by_ganak(constraints, sorted(occurrences(constraints)), refusal)
+
+
+def _projected(sentences: Sequence[Sentence], hidden: Collection[Symbol]) -> int | None:
+    """The count over the symbols that are not `hidden`, by listing. None if they determine the
+    hidden ones, for then it is the count over all."""
+    variables = Variables()
+    clauses = [c for sentence in sentences for c in encode(sentence.formula, variables)]
+    shown = [number for symbol, number in variables.number.items() if symbol not in hidden]
+    if _determine(shown, sorted(map(variables.of, hidden)), clauses, len(variables.symbol)):
         return None
-    as_long_as_a_search = variables**4 // 30  # states; a rough fit to timings
-    return count_by_sweep(constraints, min(as_long_as_a_search, limits.SWEEP_STATES))
+    listed = limits.Budget(limits.PROJECTED_MODELS, "models of a projection would be listed")
+    try:
+        for _ in Solver(clauses).models(shown):
+            listed.spend()
+    except LimitError as error:
+        return count_by_ganak(map(clause, clauses), shown, error.cause)
+    return listed.spent
 
 
-def _steps_before_ganak(constraints: Sequence[Bounded], variables: int) -> int | None:
-    """None for all that the limit allows: Ganak is slow to start, and slow on wide constraints."""
-    if variables <= SMALL or _widest(constraints) > WIDE:
-        return None
-    steps = _BRIEF_SEARCH * sum(len(literals) for _, _, literals in constraints)
-    return steps + _GANAK_START if _expected_bits(constraints, variables) < _FEW_MODELS else steps
-
-
-def _widest(constraints: Sequence[Bounded]) -> int:
-    return max(len(literals) for _, _, literals in constraints)
-
-
-def _expected_bits(constraints: Sequence[Bounded], variables: int) -> float:
-    """log₂ of the number of models, if the constraints were independent."""
-    bits = float(variables)
-    for low, high, literals in constraints:
-        n = len(literals)
-        bits += log2(sum(comb(n, k) for k in range(low, high + 1)) / 2**n)
-    return bits
+def _determine(shown: list[int], hidden: list[int], clauses: Clauses, size: int) -> bool:
+    """Padoa's test: no two models agree on the shown variables and differ on a hidden one. The
+    second model has v + size for each v that is not shown, and v + 2 size says that they differ."""
+    copy = {v: v + size for v in range(1, size)} | {v: v for v in shown}
+    solver = Solver(clauses)
+    solver.add([copy[v] if v > 0 else -copy[-v] for v in literals] for literals in clauses)
+    solver.add([-v - 2 * size, sign * v, sign * copy[v]] for v in hidden for sign in (1, -1))
+    solver.add([[v + 2 * size for v in hidden]])
+    return not solver.satisfiable()

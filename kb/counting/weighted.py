@@ -16,8 +16,8 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from logicagent import limits
-from logicagent.kb.counting.constraints import Bounded
-from logicagent.kb.counting.decision_dnnf import LITERAL, NUMBER, ONE, PRODUCT, SUM, Circuit
+from logicagent.kb.counting import Bounded
+from logicagent.kb.counting.decision_dnnf import LITERAL, ONE, PRODUCT, SUM, Circuit
 from logicagent.limits import Budget
 
 Number = Any
@@ -56,8 +56,8 @@ class Problem(NamedTuple):
     kind: object  # of the numbers, since 1 and Decimal(1) must not share a place in the cache
 
 
-def count(problem: Problem, steps: int | None = None) -> int:
-    """The number of models of a problem whose weights are all 1, within `steps` or the limit.
+def count(problem: Problem, share: float = 1) -> int:
+    """The number of models of a problem whose weights are all 1, within a `share` of the limit.
 
     It puts back the factor by which `_Evaluation._pools` scales each pool.
     """
@@ -68,8 +68,7 @@ def count(problem: Problem, steps: int | None = None) -> int:
     ]
     left_out = prod(comb(size, fewest) for size, fewest, _ in windows)
     put_in = prod(perm(most, most - fewest) for _, fewest, most in windows)
-    evaluation = _Evaluation(problem, unweighted=not problem.cardinalities, steps=steps)
-    return int(evaluation.total * left_out // put_in)
+    return int(_Evaluation(problem, share).total * left_out // put_in)
 
 
 def marginals(problem: Problem) -> tuple[Number, list[Number], list[Number]]:
@@ -87,12 +86,10 @@ def _cached_marginals(problem: Problem) -> tuple[Number, list[Number], list[Numb
 class _Evaluation:
     """The upward pass. `tables` has each node's value, and `total` the weighted count."""
 
-    def __init__(
-        self, problem: Problem, unweighted: bool = False, steps: int | None = None
-    ) -> None:
-        steps = steps or limits.COUNTING_STEPS + 200 * len(problem.constraints)
+    def __init__(self, problem: Problem, share: float = 1) -> None:
+        steps = int(share * limits.COUNTING_STEPS) + 200 * len(problem.constraints)
         self.problem, self.budget = problem, Budget(steps, _TOO_LONG)
-        self.circuit = Circuit(problem.constraints, len(problem.weights), self.budget, unweighted)
+        self.circuit = Circuit(problem.constraints, len(problem.weights), self.budget)
         bounds = [(each.low, each.high) for each in problem.cardinalities]
         (low, self.high), (second_low, self.second_high), *_ = *bounds, (0, 0), (0, 0)
         self.strides: dict[int, int] = {}  # what a true literal adds to a table's key
@@ -103,7 +100,7 @@ class _Evaluation:
         self.tables: list[Table] = [{}, {0: 1}]
         for kind, left, right in self.nodes[ONE + 1 :]:
             self.tables.append(self._table(kind, left, right))
-        self.pools = [(self._add(NUMBER, 0, 0, table), stride) for stride, table in self._pools()]
+        self.pools = [(self._add(LITERAL, 0, 0, table), stride) for stride, table in self._pools()]
         self.root = self.circuit.root
         for node, _ in self.pools:
             self.root = self._add(PRODUCT, self.root, node, self._table(PRODUCT, self.root, node))
@@ -143,8 +140,6 @@ class _Evaluation:
 
     def _table(self, kind: int, left: int, right: int) -> Table:
         """A node's value from its operands', without the entries that pass an upper bound."""
-        if kind == NUMBER:
-            return {0: left}
         if kind == LITERAL:
             weights = self.problem.weights
             weight = weights[abs(left) - 1][left < 0] if abs(left) <= len(weights) else 1

@@ -69,7 +69,7 @@ EQUIVALENCES = tuple(Rule)[tuple(Rule).index(Rule.COMMUTATIVITY) :]  # the last 
 class Step(NamedTuple):
     number: int
     formula: Formula
-    rule: Rule
+    rule: str  # a `Rule`, or one that only the checker of proofs knows
     cites: tuple[int, ...] = ()
     note: str = ""
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from logicagent import limits
 from logicagent.errors import LimitError
-from logicagent.kb.sat.solver import Solver
+from logicagent.kb.sat.solver import Renumbering, Solver
 from logicagent.kb.sat.tseitin import Clauses
 
 
@@ -65,13 +65,7 @@ def _among(
     kept: list[int], groups: Sequence[Clauses], given: Clauses, visits: int | None
 ) -> Core | None:
     """Start again with only the `kept` groups, on variables from 1 with no gaps."""
-    numbers: dict[int, int] = {}
-
-    def number(literal: int) -> int:
-        return numbers.setdefault(abs(literal), len(numbers) + 1) * (1 if literal > 0 else -1)
-
-    def renumbered(group: Clauses) -> Clauses:
-        return [list(map(number, clause)) for clause in group]
-
-    core = find_core([renumbered(groups[i]) for i in kept], renumbered(given), visits)
+    new = Renumbering()
+    renumbered = [list(map(new.of, groups[i])) for i in kept]
+    core = find_core(renumbered, list(map(new.of, given)), visits)
     return core and Core([kept[i] for i in core.positions], core.minimal)

@@ -30,8 +30,8 @@ def entailed_values(sentences: Iterable[Sentence]) -> dict[Symbol, bool] | None:
             counts.append(count)
         else:
             encoder.require(sentence.formula)
-    solver, models = CountingSolver(tuple(counts)), limits.Budget(_MODELS, "models")
-    solver.add(encoder.clauses)
+    solver = CountingSolver(tuple(counts), encoder.clauses)
+    models = limits.Budget(_MODELS, "models")
 
     def satisfiable(assumptions: Sequence[int]) -> bool:
         if answer := solver.satisfiable(assumptions):

@@ -18,7 +18,7 @@ FIFTH = Fraction(1, 5)
 @pytest.fixture(autouse=True, scope="module", params=[-1, 14], ids=["by components", "by table"])
 def few_symbols(request):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("logicagent.kb.knowledge_base._FEW_SYMBOLS", request.param)
+        patch.setattr("logicagent.kb.counting.unweighted._TABULATED", request.param)
         yield
 
 

@@ -1,6 +1,7 @@
 """The ways of counting that give no probabilities: the table, the sweep, and Ganak."""
 
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -12,15 +13,15 @@ from itertools import product
 from math import factorial
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from logicagent import KnowledgeBase, Symbol, examples, limits
 from logicagent.errors import LimitError
 from logicagent.kb import AtLeast, AtMost, Exactly, any_of, literal
-from logicagent.kb.counting import weighted
-from logicagent.kb.counting.constraints import clause, count_by_table
-from logicagent.kb.counting.ganak import count_with_help
+from logicagent.kb.counting import ProbabilisticCount, clause, ganak, unweighted, weighted
+from logicagent.kb.counting.ganak import count_by_ganak
 from logicagent.kb.counting.sweep import count_by_sweep
 
 P = Symbol("P")
@@ -73,15 +74,15 @@ def refusal(*_):
 
 
 def by_ganak(constraints, shown):
-    return count_with_help(refusal, 1, constraints, shown)
+    return count_by_ganak(constraints, shown, "too long")
 
 
-def test_a_table_and_a_sweep_equal_brute_force():
+def test_a_sweep_equals_brute_force():
     rng = Random(0)
     for _ in range(300):
         constraints, variables = random_constraints(rng, 8)
         models = len(brute_force(constraints, variables))
-        assert count_by_table(constraints) == count_by_sweep(constraints, 10**6) == models
+        assert count_by_sweep(constraints, 10**6) == models
 
 
 def test_ganak_equals_brute_force_and_prints_nothing(with_ganak, capfd):
@@ -152,8 +153,12 @@ def test_ganak_agrees_with_the_search(with_ganak, monkeypatch, seed):
     few = [P[i] for i in range(8)]
     sentences = [*random_clauses(seed, 28, 60), AtMost(5, *few), AtLeast(2, *few), "P[0] & A | B"]
     expected = KnowledgeBase(sentences).count()
-    monkeypatch.setattr(weighted, "count", refusal)
+    monkeypatch.setattr(limits, "SWEEP_STATES", 0)
     assert KnowledgeBase(sentences).count() == expected > 0
+    assert type(expected) is int
+    monkeypatch.setattr(weighted, "count", refusal)
+    found = KnowledgeBase(sentences, "C | D").count()
+    assert found == 3 * expected and type(found) is ProbabilisticCount
 
 
 def test_ganak_gives_a_long_count_exactly(with_ganak, monkeypatch, tmp_path):
@@ -162,10 +167,29 @@ def test_ganak_gives_a_long_count_exactly(with_ganak, monkeypatch, tmp_path):
     assert by_ganak([clause([5, 9])], range(5, 15_005)) == 3 << 14_998
 
 
-def test_a_refusal_says_that_the_extra_would_help(without_ganak, monkeypatch):
+@pytest.mark.parametrize(
+    ("python", "system", "machine", "libc", "advised"),
+    [
+        ((3, 13), "linux", "x86_64", ("glibc", "2.34"), True),
+        ((3, 12), "darwin", "arm64", ("", ""), True),
+        ((3, 14), "linux", "x86_64", ("glibc", "2.41"), False),
+        ((3, 12), "linux", "x86_64", ("glibc", "2.9"), False),
+        ((3, 12), "linux", "x86_64", ("musl", "1"), False),
+        ((3, 12), "darwin", "x86_64", ("", ""), False),
+        ((3, 12), "win32", "AMD64", ("", ""), False),
+    ],
+)
+def test_the_extra_is_advised_where_it_has_a_wheel(
+    without_ganak, monkeypatch, python, system, machine, libc, advised
+):
+    monkeypatch.setattr(ganak, "sys", SimpleNamespace(version_info=python, platform=system))
+    monkeypatch.setattr(platform, "machine", lambda: machine)
+    monkeypatch.setattr(platform, "libc_ver", lambda: libc)
+    monkeypatch.setattr(limits, "SWEEP_STATES", 0)
     monkeypatch.setattr(limits, "COUNTING_STEPS", 200)
-    with pytest.raises(LimitError, match=r"counting.*\[fast\]"):
+    with pytest.raises(LimitError, match="counting") as error:
         KnowledgeBase(random_clauses(1, 80, 160)).count()
+    assert ('pip install ".[ganak]"' in str(error.value)) == advised
 
 
 def test_ganak_is_not_offered_for_a_probability(either_way, monkeypatch):
@@ -177,7 +201,7 @@ def test_ganak_is_not_offered_for_a_probability(either_way, monkeypatch):
 def test_a_hopeless_count_is_refused_with_ganak_too(with_ganak, monkeypatch):
     monkeypatch.setattr(limits, "COUNTING_STEPS", 200)
     monkeypatch.setattr(limits, "GANAK_SECONDS", 0.2)
-    with pytest.raises(LimitError, match=r"counting.*within 0\.2 seconds"):
+    with pytest.raises(LimitError, match=r"counting.*within 0\.2 seconds either$"):
         KnowledgeBase(random_clauses(1, 200, 400)).count()
 
 
@@ -190,6 +214,7 @@ def test_ctrl_c_ends_ganak(with_ganak, monkeypatch):
         return started[0]
 
     monkeypatch.setattr(subprocess, "Popen", interrupted)
+    monkeypatch.setattr(weighted, "count", refusal)
     with pytest.raises(KeyboardInterrupt):
         KnowledgeBase(random_clauses(1, 200, 400)).count()
     assert started[0].wait() == -signal.SIGKILL
@@ -199,7 +224,8 @@ def test_ctrl_c_ends_ganak(with_ganak, monkeypatch):
 def test_ganak_does_not_outlive_a_command_that_is_killed(with_ganak, tmp_path):
     path = tmp_path / "dense.txt"
     path.write_text("\n".join(map(str, random_clauses(1, 200, 400))), encoding="utf-8")
-    with subprocess.Popen([sys.executable, "-m", "logicagent", "ask", path, "--count"]) as command:
+    program = "from logicagent import cli, limits; limits.COUNTING_STEPS = 200; cli.main()"
+    with subprocess.Popen([sys.executable, "-c", program, "ask", path, "--count"]) as command:
         try:
             children = Path(f"/proc/{command.pid}/task/{command.pid}/children")
             assert soon(children.read_text)
@@ -226,9 +252,22 @@ def test_a_projection_too_large_to_list(either_way, monkeypatch):
     expected = len(list(kb.models()))
     assert kb.count() == expected
     monkeypatch.setattr(limits, "PROJECTED_MODELS", expected - 1)
-    monkeypatch.setattr("logicagent.kb.counting.projection._SOON_LISTED", 1)
     if find_spec("pyganak"):
-        assert kb.count() == expected
+        assert kb.count() == expected and type(kb.count()) is ProbabilisticCount
     else:
-        with pytest.raises(LimitError, match=r"projection.*\[fast\]"):
+        with pytest.raises(LimitError, match="projection"):
             kb.count()
+
+
+@pytest.mark.parametrize("tabulated", [0, 16])
+def test_counts_and_projections_equal_brute_force(monkeypatch, tabulated):
+    monkeypatch.setattr(unweighted, "_TABULATED", tabulated)
+    rng, symbols = Random(3), [P[i] for i in range(8)]
+    for seed in range(150):
+        defined = P[6].iff(P[0] & P[1] | P[2])
+        kb = KnowledgeBase(random_clauses(seed, 6, rng.randint(0, 25)), defined)
+        shown = rng.sample(symbols, rng.choice([8, 7, rng.randrange(8)]))
+        rows = (dict(zip(symbols, row)) for row in product([False, True], repeat=8))
+        models = [row for row in rows if all(sentence.formula.holds(row) for sentence in kb)]
+        expected = len({tuple(map(model.get, shown)) for model in models})
+        assert unweighted.count(kb.sentences, shown) == expected

@@ -1,17 +1,20 @@
 """The solver's harder paths, on problems small enough for brute force."""
 
+import threading
 from itertools import chain, cycle, product
 from random import Random
 
 import pytest
 from hypothesis import given
+from pysat.examples.genhard import GT, PHP
+from pysat.solvers import Minicard, Minisat22
 
 import puzzles
 from logic import SYMBOLS, knowledge, models
-from logicagent import limits
+from logicagent import limits, progress
 from logicagent.kb import AtLeast, AtMost, Exactly, KnowledgeBase, Symbol, Verdict, Xor, literal
 from logicagent.kb.answer import InconsistentError
-from logicagent.kb.sat import entailed, parity, portfolio
+from logicagent.kb.sat import entailed, parity
 from logicagent.kb.sat.bounds import size_of
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Solver
@@ -60,16 +63,20 @@ def test_parity_gives_up_at_its_limit(monkeypatch):
     assert parity.consequences(triangle, []) == []
 
 
-@pytest.fixture(params=["parity", "focused", "stable"])
-def all_hard(request, monkeypatch):
-    """Each call is taken to be hard, and is answered after elimination, or by either CaDiCaL."""
-    search, turn = Solver._search, portfolio._Member.take_turn
-    stalls = cycle([True, request.param != "parity"])
+@pytest.fixture(params=["this platform's", "CaDiCaL alone"])
+def quick_solver(request, monkeypatch):
+    """Windows and the browser must do without Minisat."""
+    if request.param == "CaDiCaL alone":
+        monkeypatch.setattr("logicagent.kb.sat.solver._MINISAT_KEEPS_BUDGET", False)
+        monkeypatch.delattr(Minisat22, "solve_limited")
+        monkeypatch.delattr(Minicard, "solve_limited")
+
+
+@pytest.fixture(params=[[False], [True, False], [True, True, False]], ids=["0", "1", "2"])
+def all_hard(request, monkeypatch, quick_solver):
+    """So many searches in turn run out of conflicts: elimination and CaDiCaL then answer."""
+    search, stalls = Solver._search, cycle(request.param)
     monkeypatch.setattr(Solver, "_search", lambda *a: None if next(stalls) else search(*a))
-    passes = cycle([request.param == "stable", False])
-    monkeypatch.setattr(
-        portfolio._Member, "take_turn", lambda *a: None if next(passes) else turn(*a)
-    )
 
 
 def test_hard_calls_equal_brute_force(all_hard):
@@ -120,7 +127,7 @@ def test_hard_counts_equal_brute_force(all_hard):
         assert set(found) == set.intersection(*expected) if expected else found is None
 
 
-def test_a_core_that_is_cut_short_is_still_enough():
+def test_a_core_that_is_cut_short_is_still_enough(quick_solver):
     rng, short = Random(3), 0
     for _ in range(200):
         groups = groups_of(rng)
@@ -131,21 +138,58 @@ def test_a_core_that_is_cut_short_is_still_enough():
     assert short > 10
 
 
-def test_a_hard_call_can_be_interrupted_and_put_again(monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
+def test_a_hard_call_can_be_interrupted_and_put_again(monkeypatch, quick_solver):
+    class Interrupting:
+        def __getitem__(self, unit):
+            raise KeyboardInterrupt
 
     kb = KnowledgeBase(Symbol("On") >> each for each in puzzles.pigeonholes(5))
     monkeypatch.setattr("logicagent.kb.sat.solver._QUICK", 1)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("concurrent.futures.Future.result", interrupt)
+        patch.setattr(progress, "done", Interrupting())
         kb.verdict("On")
     assert kb.verdict("On") is Verdict.REFUTED
     kb.retract(kb.sentences[0])
     assert kb.verdict("On") is Verdict.UNKNOWN
 
 
-def test_long_parity_chains():
+def test_a_budget_of_conflicts_holds(quick_solver):
+    pigeons = PHP(9).clauses
+    for solver in Solver(pigeons), CountingSolver(((0, 2, (1, 2, 3)),), pigeons):
+        for calls in range(1, 21):
+            assert solver.satisfiable_within(50) is None
+            assert 50 * calls <= solver.effort()[0] <= 75 * calls
+
+
+def test_a_hard_call_needs_no_thread(quick_solver, monkeypatch):
+    """A browser has none. Minisat alone would take hours on this ordering with no least."""
+    monkeypatch.delattr(threading.Thread, "start")
+    assert not Solver(GT(30).clauses).satisfiable()
+
+
+def test_false_is_tried_first(quick_solver):
+    """So a symbol is true only if some clause needs it."""
+    rng = Random(7)
+    for _ in range(100):
+        clauses = [rng.sample(VARIABLES, 3) for _ in range(6)]
+        solver = Solver(clauses)
+        assert solver.satisfiable(VARIABLES)
+        true = set(solver.solve([]))
+        needed = {min(true & {*clause}) for clause in clauses if len(true & {*clause}) == 1}
+        assert {literal for literal in true if literal > 0} == needed
+
+
+def test_a_model_and_a_core_outlast_a_new_clause(all_hard):
+    solver = Solver([[1, 2]])
+    assert solver.satisfiable([-1])
+    solver.add([[3, 4]])
+    assert solver.model() == [-1, 2]
+    assert not solver.satisfiable([3, -1, -2])
+    solver.add([[5]])
+    assert solver.core() == {-1, -2}
+
+
+def test_long_parity_chains(quick_solver):
     bits = [X[i] for i in range(120)]
     one, other = Xor(*bits), Xor(*Random(4).sample(bits, len(bits)))
     kb = KnowledgeBase(one, "A | B")
@@ -173,7 +217,7 @@ def test_entailed_literals_equal_brute_force(sentences):
 
 
 @pytest.mark.parametrize("allowed", [1, 200])
-def test_entailed_literals_of_counts(allowed, monkeypatch):
+def test_entailed_literals_of_counts(allowed, monkeypatch, quick_solver):
     """Bounds may be out of reach, and a symbol may be counted twice."""
     monkeypatch.setattr(entailed, "_MODELS", allowed)
     rng = Random(5)
@@ -188,7 +232,7 @@ def test_entailed_literals_of_counts(allowed, monkeypatch):
         check_entailed([count() for _ in range(rng.randint(1, 4))])
 
 
-def test_a_plan_is_solved_whole():
+def test_a_plan_is_solved_whole(quick_solver):
     values = entailed.entailed_values(KnowledgeBase(puzzles.hanoi(4)).sentences)
     moved = [d for t in range(15) for d in range(1, 5) if values[puzzles.Move[d, t]]]
     assert moved == [1, 2, 1, 3, 1, 2, 1, 4, 1, 2, 1, 3, 1, 2, 1]
