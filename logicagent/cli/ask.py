@@ -4,19 +4,27 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from logicagent.cli.output import Output, note, one_of, output_options
-from logicagent.cli.sentences import input_format_option, read_file, set_option, tell_file
+from logicagent.cli.sentences import (
+    input_format_option,
+    read_file,
+    set_option,
+    tell_file,
+    warn,
+    with_warnings,
+)
 from logicagent.errors import InputError
 from logicagent.kb import Sentence, Verdict
 from logicagent.kb.methods import walksat
 from logicagent.render import blocks
-from logicagent.render.logic import ask
-from logicagent.render.logic.ask_report import Report
+from logicagent.render.logic.answers import headline
+from logicagent.render.logic.ask import AskOutput
 from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Question, Reply
 
 _OUTCOMES = [*map(str, Verdict), "consistent"]
@@ -103,10 +111,10 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
     and from --tell. If you give neither, they are read from a pipe or typed at a prompt.
     """
     _refuse_conflicts(options, output.format)
-    inquiry = Inquiry(method=options["method"], options=_method_options(options))
-    inquiry.kb.lets = options["lets"]
-    checks = any(options[each] for each in ("valid", "satisfiable", "equivalent"))
-    about_kb = any(options[each] for each in ("query", "queries", "entailed", "count", "models"))
+    inquiry = Inquiry(warn, method=options["method"], options=_method_options(options))
+    inquiry.kb.vocabulary.lets = options["lets"]
+    checks = any(options[name] for name in ("valid", "satisfiable", "equivalent"))
+    about_kb = any(options[name] for name in ("query", "queries", "entailed", "count", "models"))
     if not (files or options["tell"] or options["interactive"] or "-" in options["queries"]):
         if sys.stdin is None or sys.stdin.isatty():
             options["interactive"] = not (about_kb or checks)
@@ -121,20 +129,21 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
     elif options["entailed"] and not questions and not inquiry.kb.consistent():
         questions = [Question()]  # to show the clash
     if options["prior"] or options["probability"]:
-        if not (options["interactive"] or any(each.kind == "entails" for each in questions)):
+        if not (options["interactive"] or any(q.kind == "entails" for q in questions)):
             raise click.UsageError("A probability needs a query: give one with -q.")
-        inquiry.add_priors(options["prior"], [each.formula for each in questions])
+        inquiry.add_priors(options["prior"], [question.formula for question in questions])
     if options["expect"] and not questions:
         raise click.UsageError("--expect needs a query.")
+    click.get_current_context().with_resource(_long_numbers())
     unmet: list[str] = []
     replies = _replies(inquiry, questions, options["expect"], unmet)
     if questions or about_kb:
         shown = {name: options[name] for name in ("brief", "rounds", "steps", "entailed", "count")}
         models = options["limit"] if options["models"] else 0
-        report = Report(
-            inquiry.kb, replies, typed, **shown, symbolic=options["formula"], models=models
+        symbolic = options["formula"]
+        _write(
+            AskOutput(inquiry.kb, replies, typed, **shown, symbolic=symbolic, models=models), output
         )
-        output.write(report.lines(output.format))
     if options["interactive"]:
         from logicagent.cli.prompt import Prompt
 
@@ -142,6 +151,28 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
     if unmet:
         note("\n".join(unmet))
         sys.exit(1)
+
+
+def _write(result: AskOutput, output: Output) -> None:
+    if output.format == "json":
+        output.write_json(with_warnings(result.as_json()))
+    elif output.format == "dot":
+        output.write(result.dot())
+    elif output.format == "latex":
+        output.write(blocks.whole(result.blocks(), "latex"))
+    else:
+        output.write(result.lines())
+
+
+@contextmanager
+def _long_numbers() -> Iterator[None]:
+    """Python refuses to print a number of over 4,300 digits, as a count may be."""
+    before = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(before)
 
 
 def _refuse_conflicts(options: dict[str, Any], format: str) -> None:
@@ -176,9 +207,12 @@ def _load(
         if not os.path.exists(path) and re.search(r"[&|=>()¬∧∨⇒⇔]|^[~!]\w+$", path):
             raise InputError("there is no such file; a formula goes after -q or --tell", path)
         own += tell_file(inquiry.kb, path, options["input_format"]).queries
-    typed = [sentence for text in options["tell"] for sentence in inquiry.read(text, "--tell")]
-    inquiry.kb.tell(*typed)
-    inquiry.kb.lets.refuse_unused()
+    typed: list[Sentence] = []
+    for text in options["tell"]:
+        document = inquiry.read(text, "--tell")
+        inquiry.kb.tell(document)
+        typed += document.sentences
+    inquiry.kb.vocabulary.lets.refuse_unused()
     return own, typed
 
 
@@ -192,9 +226,10 @@ def _checks(inquiry: Inquiry, options: dict[str, Any]) -> list[Question]:
 
 
 def _queries(inquiry: Inquiry, own: list[Sentence], options: dict[str, Any]) -> list[Question]:
-    asked = [each for text in options["query"] for each in inquiry.questions("entails", text, "-q")]
+    asked = [q for text in options["query"] for q in inquiry.questions("entails", text, "-q")]
+    vocabulary = inquiry.kb.vocabulary
     for path in options["queries"]:
-        document = read_file(path, "formulas", inquiry.kb.numbered, inquiry.kb.lets)
+        document = read_file(path, "formulas", vocabulary.numbered, vocabulary.lets)
         if document.sentences and document.queries:
             raise InputError(
                 "this has premises as well as queries; give it without --queries", path
@@ -202,10 +237,10 @@ def _queries(inquiry: Inquiry, own: list[Sentence], options: dict[str, Any]) -> 
         sentences = document.queries or document.sentences
         if not sentences:
             raise InputError("there is no formula to ask about", path)
-        asked += [Question("entails", each.formula) for each in sentences]
+        asked += [Question("entails", query.formula) for query in sentences]
     if asked and own:
         note("Note: the file's own query is left out, since others were given.")
-    return asked or [Question("entails", each.formula, note=each.note) for each in own]
+    return asked or [Question("entails", query.formula, note=query.note) for query in own]
 
 
 def _replies(
@@ -215,5 +250,5 @@ def _replies(
     expected = expect and expect.replace("-", " ")
     for reply in map(inquiry.reply, questions):
         if expected and reply.outcome != expected:
-            unmet.append(f"Expected {expected}, but {blocks.text([ask.headline(reply)])}")
+            unmet.append(f"Expected {expected}, but {blocks.plain(headline(reply))}")
         yield reply

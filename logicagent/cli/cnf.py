@@ -3,17 +3,18 @@
 import os
 import re
 import sys
+from typing import Any
 
 import click
 
 from logicagent.cli.output import Output, note, output_options
-from logicagent.cli.sentences import input_format_option, read_file, set_option
+from logicagent.cli.sentences import input_format_option, read_file, set_option, warn, with_warnings
+from logicagent.display import layout
 from logicagent.errors import InputError
 from logicagent.kb import dnf, formats, normal_forms
 from logicagent.kb.formats import dimacs
 from logicagent.kb.syntax.lets import Lets
 from logicagent.render import blocks
-from logicagent.render.logic import expansion
 from logicagent.render.logic import normal_forms as render
 from logicagent.source import Source
 
@@ -72,37 +73,28 @@ def command(
     if document.hidden or document.priors:
         note("Note: the file's projection and weights are left out.")
 
-    if expand:
-        output.write(expansion.lines(document.sentences, output.format))
-        return
-    if disjunctive:
+    if expand and output.format == "json":
+        output.write_json(with_warnings(render.expansion_json(document.sentences)))
+    elif expand:
+        output.write(render.expansion(document.sentences, output.format))
+    elif disjunctive:
         to_dnf = dnf.minimal if minimal else dnf.distributed if clauses else dnf.stepwise
-        _write_dnf(to_dnf(document.sentences, document.numbered), output)
-        return
-    if tseitin or minimal:
-        convert = normal_forms.tseitin if tseitin else normal_forms.minimal
-    elif clauses or horn or output.format == "dimacs":
-        convert = normal_forms.distributed
+        _write(to_dnf(document.sentences, document.numbered), horn, output)
     else:
-        convert = normal_forms.stepwise
-    _write_cnf(convert(document.sentences, document.numbered), horn, output)
+        steps = not (clauses or horn or output.format == "dimacs")
+        to_cnf = normal_forms.stepwise if steps else normal_forms.distributed
+        to_cnf = normal_forms.tseitin if tseitin else normal_forms.minimal if minimal else to_cnf
+        _write(to_cnf(document.sentences, document.numbered), horn, output)
 
 
-def _write_cnf(cnf: normal_forms.CNF, horn: bool, output: Output) -> None:
+def _write(form: Any, horn: bool, output: Output) -> None:
+    """`form` is a CNF or a DNF."""
     if output.format == "dimacs":
-        output.write(dimacs.write(cnf.clauses, cnf.symbols))
+        output.write(dimacs.write(form.clauses, form.symbols))
     elif output.format == "json":
-        output.write_json(render.horn_json(cnf) if horn else render.as_json(cnf))
+        output.write_json(with_warnings(render.horn_json(form) if horn else render.as_json(form)))
     else:
-        shown = render.describe_horn(cnf) if horn else render.describe(cnf)
-        output.write(blocks.whole(shown, output.format))
-
-
-def _write_dnf(form: dnf.DNF, output: Output) -> None:
-    if output.format == "json":
-        output.write_json(render.dnf_json(form))
-    else:
-        output.write(blocks.whole(render.describe_dnf(form), output.format))
+        output.write(blocks.whole(render.horn(form) if horn else layout(form), output.format))
 
 
 def _read(given: str | None, format: str | None, lets: Lets) -> formats.Document:
@@ -110,4 +102,6 @@ def _read(given: str | None, format: str | None, lets: Lets) -> formats.Document
         raise click.UsageError('give a formula or a file, as in: logicagent cnf "A <=> B | C"')
     if given is None or given == "-" or os.path.exists(given) or _FILE_NAME.fullmatch(given):
         return read_file(given or "-", format, (), lets)
-    return formats.read(Source(given), format, (), lets)
+    document = formats.read(Source(given), format, (), lets)
+    warn(*document.warnings)
+    return document

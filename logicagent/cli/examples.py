@@ -23,4 +23,4 @@ def command(name: str | None, path: Path | None) -> None:
         output.write(examples.text(name).splitlines())
         return
     width = max(map(len, examples.names()))
-    output.write(f"{each:{width}}  {examples.summary(each)}" for each in examples.names())
+    output.write(f"{name:{width}}  {examples.summary(name)}" for name in examples.names())

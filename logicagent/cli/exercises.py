@@ -34,9 +34,9 @@ def command(
     # Whoever has the seed can print the answers, so it stands only beside them.
     if output.format == "json":
         sheet = {"kind": kind, "difficulty": difficulty, **({"seed": seed} if answers else {})}
-        problems = [exercises.as_json(each, answers) for each in made]
+        problems = [exercises.as_json(exercise, answers) for exercise in made]
         output.write_json(sheet | {"task": exercises.TASKS[kind], "exercises": problems})
     else:
         about = f"{kind}, {difficulty}, seed {seed}" if answers else f"{kind}, {difficulty}"
-        title = f"Exercises ({about})"
-        output.write(blocks.whole(exercises.describe(made, title, answers), output.format))
+        title = blocks.Heading(f"Exercises ({about})")
+        output.write(blocks.whole([title, *exercises.describe(made, answers)], output.format))

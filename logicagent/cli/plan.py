@@ -1,14 +1,15 @@
-"""`plan`."""
+"""`plan`: the shortest plan for a user's own axioms."""
 
 from collections.abc import Sequence
 
 import click
 
 from logicagent.cli.output import Output, output_options
-from logicagent.cli.sentences import read_file, set_option
-from logicagent.errors import InputError, blamed_on, printable
+from logicagent.cli.sentences import read_file, set_option, with_warnings
+from logicagent.errors import InputError, blamed_on
 from logicagent.kb.syntax.lets import Lets
 from logicagent.planning.problems import MAX_STEPS, Problem
+from logicagent.render import blocks
 from logicagent.render.logic import plans
 
 
@@ -35,9 +36,7 @@ def command(file: str, actions: Sequence[str], max_steps: int, lets: Lets, outpu
         document = read_file(file, lets=lets)
         document.lets.refuse_unused()
         plan = Problem(document, actions).solve(max_steps)
-    if output.format == "text":
-        output.write(map(printable, plans.lines(plan, max_steps)))
-    elif plan is None:
-        output.write_json({"horizon": None, "plan": None})
+    if output.format == "json":
+        output.write_json(with_warnings(plans.as_json(plan)))
     else:
-        output.write_json({"horizon": len(plan), "plan": [list(map(str, each)) for each in plan]})
+        output.write(blocks.text(plans.describe(plan, max_steps)))

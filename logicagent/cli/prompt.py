@@ -4,7 +4,8 @@ import os
 import re
 import sys
 from cmd import Cmd
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import click
 
@@ -15,9 +16,10 @@ from logicagent.cli.status import status
 from logicagent.cli.terminal import decode_piped_input
 from logicagent.errors import InputError
 from logicagent.kb import KnowledgeBase, Sentence
-from logicagent.render.blocks import Block, Outline
-from logicagent.render.logic import ask
-from logicagent.teaching.inquiry import METHODS, Inquiry, Kind, Question, first_models, model_notes
+from logicagent.render.blocks import Block, indented, text_lines
+from logicagent.render.logic.answers import bracketed, told
+from logicagent.render.logic.ask import AskOutput
+from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Kind, Question
 from logicagent.wording import counted
 
 _COMMAND = re.compile(r"\s*(\w+)\s*:?")
@@ -37,8 +39,7 @@ class Prompt(Cmd):
         decode_piped_input()
         while True:
             try:
-                with ask.long_numbers():
-                    return self.cmdloop()
+                return self.cmdloop()
             except KeyboardInterrupt:  # it ends the line or the search, and not the session
                 status.clear()
                 click.echo()
@@ -72,11 +73,11 @@ class Prompt(Cmd):
 
     def do_tell(self, text: str) -> None:
         """tell F; G        add sentences"""
-        typed = self.inquiry.read(text)
-        if not (typed or self.inquiry.kb.lets.may_expand(text)):
+        document = self.inquiry.read(text)
+        if not document.sentences and document.template is None:
             raise InputError("tell what? For instance: tell Rain => Wet")
-        self.inquiry.kb.tell(*typed)
-        self._told(typed)
+        self.inquiry.kb.tell(document)
+        self._told(document.sentences)
 
     def do_let(self, text: str) -> None:
         """let N = 4        name a number or a set, for forall, exists and indices"""
@@ -90,15 +91,12 @@ class Prompt(Cmd):
         """why [F]          the evidence, for F or for what was asked last"""
         if text.rstrip("?"):
             self.asked = self.inquiry.questions("entails", text)
-        for reply in map(self.inquiry.reply, self.asked):
-            _show(ask.verdict(reply))
-            _show(ask.evidence(reply))
+        self._answer(self.asked)
 
     def do_list(self, text: str) -> None:
         """list             the sentences, with their numbers"""
-        kb = self.inquiry.kb
-        items = [(0, f"{n}. {ask.bracketed(each.formula)}") for n, each in enumerate(kb, 1)]
-        _show([Outline(items) if items else "Nothing has been told."])
+        lines = [(f"{n}. ", bracketed(s.formula)) for n, s in enumerate(self.inquiry.kb, 1)]
+        _show(indented(lines) if lines else "Nothing has been told.")
 
     def do_retract(self, text: str) -> None:
         """retract F|N      take back a sentence, or the one with that number"""
@@ -106,32 +104,31 @@ class Prompt(Cmd):
         numbers = {str(n): sentence for n, sentence in enumerate(kb, 1)}
         if text.isdecimal() and text not in numbers:
             raise InputError(f"there is no sentence {text}; list shows their numbers")
-        for sentence in [numbers[text]] if text in numbers else self.inquiry.read(text):
+        for sentence in [numbers[text]] if text in numbers else self.inquiry.read(text).sentences:
             kb.retract(sentence)
-            _show([f"Retracted {ask.bracketed(sentence.formula)}."])
+            _show(("Retracted ", bracketed(sentence.formula), "."))
 
     def do_load(self, path: str) -> None:
         """load FILE        tell a file's sentences, and ask its queries"""
         if path in ("", "-"):
             raise InputError("load needs the name of a file")
         document = tell_file(self.inquiry.kb, os.path.expanduser(path.strip("\"'")))
-        self._told(list(document.sentences))
+        self._told(document.sentences)
         for query in document.queries:
             self.do_ask(str(query.formula))
 
     def do_reset(self, text: str) -> None:
         """reset            forget all sentences and priors"""
-        _show([f"Forgot {counted(len(self.inquiry.kb), 'sentence')}."])
+        _show(f"Forgot {counted(len(self.inquiry.kb), 'sentence')}.")
         self.inquiry.kb, self.inquiry.priors, self.asked = KnowledgeBase(), None, [Question()]
 
     def do_models(self, text: str) -> None:
         """models           list the models"""
-        _show(ask.model_list(*first_models(self.inquiry.kb)))
-        _show(ask.notes(model_notes(self.inquiry.kb)))
+        self._answer(models=MOST_MODELS, brief=True)
 
     def do_count(self, text: str) -> None:
         """count            count the models"""
-        _show([ask.count(self.inquiry.kb), *ask.notes(model_notes(self.inquiry.kb))])
+        self._answer(count=True, brief=True)
 
     def do_prior(self, text: str) -> None:
         """prior NAME=P     give probabilities from now on; without NAME=P, stop"""
@@ -144,9 +141,9 @@ class Prompt(Cmd):
         """method M         answer by that method; without M, list the methods"""
         if name.lower() in METHODS:
             self.inquiry.method = name.lower()
-            _show([f"The method is now {self.inquiry.method}."])
+            _show(f"The method is now {self.inquiry.method}.")
         else:
-            _show([f"The method is {self.inquiry.method}. Choose from {', '.join(METHODS)}."])
+            _show(f"The method is {self.inquiry.method}. Choose from {', '.join(METHODS)}.")
 
     def do_valid(self, text: str) -> None:
         """valid F          is it true in every model?"""
@@ -172,17 +169,24 @@ class Prompt(Cmd):
 
     def _ask(self, kind: Kind, text: str) -> None:
         self.asked = self.inquiry.questions(kind, text)
-        for question in self.asked:
-            _show(ask.verdict(self.inquiry.reply(question)))
+        self._answer(self.asked, brief=True)
 
-    def _told(self, sentences: list[Sentence]) -> None:
-        _show(ask.told(sentences))
+    def _answer(self, questions: Iterable[Question] = (), **wanted: Any) -> None:
+        """As the command does, with the options that are `wanted`."""
+        _echo(AskOutput(self.inquiry.kb, map(self.inquiry.reply, questions), **wanted).lines())
+
+    def _told(self, sentences: Sequence[Sentence]) -> None:
+        _show(*told(sentences))
         if not self.inquiry.kb.consistent():
             self.asked = [Question()]
-            _show(["The knowledge base is now inconsistent; why shows the clash."])
+            _show("The knowledge base is now inconsistent; why shows the clash.")
 
 
-def _show(section: Iterable[Block]) -> None:
-    for lines in ask.text([list(section)]):
+def _show(*blocks: Block) -> None:
+    _echo(text_lines(blocks))
+
+
+def _echo(lines: Iterable[str]) -> None:
+    for line in lines:
         status.clear()
-        click.echo(lines)
+        click.echo(line)

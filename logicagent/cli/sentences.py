@@ -1,7 +1,8 @@
-"""Files of sentences on the command line."""
+"""Files of sentences on the command line, and the warnings that reading them gives."""
 
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -17,7 +18,6 @@ input_format_option = click.option(
     help="The files' format. Formulas may be infix, prefix or LaTeX.  [default: by content]",
 )
 
-
 set_option = click.option(
     "--set",
     "lets",
@@ -26,6 +26,18 @@ set_option = click.option(
     callback=lambda context, option, texts: Lets.from_texts(texts),
     help="Override a value that a `let` line gives, as in N=8.",
 )
+
+
+def warn(*warnings: str) -> None:
+    """Show them now, ahead of any answer, and keep them for the command's JSON."""
+    for warning in warnings:
+        note(f"Warning: {warning}")
+        click.get_current_context().meta.setdefault("warnings", []).append(warning)
+
+
+def with_warnings(fields: dict[str, Any]) -> dict[str, Any]:
+    warnings = click.get_current_context().meta.get("warnings")
+    return fields | {"warnings": warnings} if warnings else fields
 
 
 def read_source(path: str) -> Source:
@@ -37,15 +49,15 @@ def read_file(
     path: str, format: str | None = None, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS
 ) -> Document:
     document = read(read_source(path), format, numbered, lets)
-    for warning in document.warnings:
-        note(f"Warning: {warning}")
+    warn(*document.warnings)
     return document
 
 
 def tell_file(kb: KnowledgeBase, path: str, format: str | None = None) -> Document:
     """Add a file to the knowledge base. Returns all that was read, for the sake of its queries."""
-    document = read_file(path, format, kb.numbered, kb.lets)
-    if not (document.sentences or document.queries) and document.lets == kb.lets:
-        note(f"Warning: {'standard input' if path == '-' else path} has no sentences.")
-    kb.include(document)
+    lets = kb.vocabulary.lets
+    document = read_file(path, format, kb.vocabulary.numbered, lets)
+    if not (document.sentences or document.queries) and document.lets == lets:
+        warn(f"{'standard input' if path == '-' else path} has no sentences.")
+    kb.tell(document)
     return document

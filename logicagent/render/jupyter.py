@@ -2,26 +2,16 @@
 until it is shown."""
 
 from collections.abc import Iterable
+from functools import partial
 from html import escape
 from importlib import import_module
 from pkgutil import resolve_name
 
+from logicagent.display import LAYOUTS, LIST_LAYOUTS, Results, layout
 from logicagent.trace.events import Event
 
-# Each type, which stands for its subclasses too, and the function in render/ that gives its HTML.
+# Types that a notebook shows in a way of its own, and the function in render/ that gives the HTML.
 DISPLAYS = {
-    "kb.syntax.formula.Formula": "logic.html.block",
-    "kb.knowledge_base.KnowledgeBase": "logic.html.knowledge_base",
-    "kb.answer.Answer": "logic.html.answer",
-    "kb.answer.Explanation": "logic.html.explanation",
-    "kb.proofs.proof.Proof": "logic.html.block",
-    "kb.methods.Result": "logic.html.result",
-    "kb.normal_forms.CNF": "logic.html.cnf",
-    "kb.dnf.DNF": "logic.html.dnf",
-    "kb.proofs.steps.Deduction": "logic.html.deduction",
-    "teaching.exercises.Exercise": "logic.teaching_html.exercise",
-    "teaching.proof_check.Report": "logic.teaching_html.proof_report",
-    "teaching.axioms.Comparison": "logic.teaching_html.comparison",
     "evaluate.summary.Summary": "evaluation.html",
     "worlds.protocol.World": "worlds.maps.world",
     "worlds.wumpus.cave.Cave": "worlds.maps.cave",
@@ -29,12 +19,6 @@ DISPLAYS = {
     "worlds.gridworld.model.Grid": "policy.map_html",
     "planning.tabular.results.Solution": "policy.html",
     "episode.Run": "jupyter.replay",
-}
-# The same for a list in which every item is of one type.
-LISTS = {
-    "kb.syntax.formula.Formula": "logic.html.formulas",
-    "kb.proofs.steps.Deduction": "logic.html.deductions",
-    "teaching.exercises.Exercise": "logic.teaching_html.sheet",
 }
 
 
@@ -44,29 +28,26 @@ def register() -> None:
     if shell is None:
         return
     formatter = shell.display_formatter.formatters["text/html"]
-    for kind, function in DISPLAYS.items():
+    for kind in *LAYOUTS, *LIST_LAYOUTS, *DISPLAYS:
         module, name = f"logicagent.{kind}".rsplit(".", 1)
-        display = f"logicagent.render.{function}"
-        formatter.for_type_by_name(module, name, lambda shown, by=display: resolve_name(by)(shown))
+        formatter.for_type_by_name(module, name, partial(_html, own=DISPLAYS.get(kind)))
     # Any other list is left to the display that lists had, if they had one.
     other = formatter.for_type(list) or _own_html
-    formatter.for_type(list, lambda items: _list(items) or other(items))
+    formatter.for_type(
+        list, lambda items: (type(items) in (list, Results) and _html(items)) or other(items)
+    )
+
+
+def _html(result: object, own: str | None = None) -> str | None:
+    if own:
+        return str(resolve_name(f"logicagent.render.{own}")(result))
+    blocks = list(layout(result))
+    return str(resolve_name("logicagent.render.blocks.html")(blocks)) if blocks else None
 
 
 def _own_html(items: list[object]) -> object:
     """A subclass of list may display itself, and a registered display would hide that."""
     return getattr(items, "_repr_html_", lambda: None)()
-
-
-def _list(items: list[object]) -> str | None:
-    if type(items) is not list or not items:
-        return None
-    types = set(map(type, items))
-    ancestries = [{f"{base.__module__}.{base.__name__}" for base in each.__mro__} for each in types]
-    for kind, function in LISTS.items():
-        if all(f"logicagent.{kind}" in ancestry for ancestry in ancestries):
-            return str(resolve_name(f"logicagent.render.{function}")(items))
-    return None
 
 
 def replay(run: Iterable[Event]) -> str:

@@ -5,22 +5,25 @@ resolution also lists every round of the textbook's algorithm, or raises a Limit
 run away.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from logicagent.kb.methods import Result, Work, backward, dpll, forward, resolution, too_much_for
-from logicagent.kb.methods.clauses import ClauseForm
+from logicagent.kb.methods.clauses import EMPTY, ClauseForm
 from logicagent.kb.methods.horn import Chaining, HornClause
 from logicagent.kb.methods.pairs import EveryPair
 from logicagent.kb.methods.truth_table import Table
-from logicagent.kb.methods.walksat import Walk
-from logicagent.kb.syntax.formula import FALSE, Formula, opposite
+from logicagent.kb.methods.walksat import Flip, Walk
+from logicagent.kb.syntax.formula import FALSE, TRUE, Formula, Symbol, opposite
+from logicagent.kb.wording import model_in_words
 from logicagent.render import blocks, proof
-from logicagent.render.blocks import Block, Outline, Phrase, assignment, listed
-from logicagent.render.logic import truth_table, walksat
-from logicagent.wording import abridged, counted
+from logicagent.render.blocks import Block, Outline, Phrase, assignment, indented, listed
+from logicagent.render.logic import truth_table
+from logicagent.wording import counted
 
 _LONGEST = 1000  # lines of a search that are written out
+_FLIPS_OF_FAILURE = 10  # that are written out when WalkSAT finds no model
 _OUTCOMES = {
     "fact": " is a fact",
     "proved": " is proved",
@@ -52,7 +55,7 @@ def describe(result: Result, rounds: bool = False) -> Iterator[Block]:
             case Table():
                 yield from truth_table.describe(work, result)
             case Walk():
-                yield from walksat.describe(work)
+                yield from _walk(work)
             case resolution.Refutation():
                 yield from _refutation(work, rounds)
             case dpll.Search():
@@ -74,11 +77,11 @@ def _failure(goal: Formula) -> str:
 def _refutation(work: resolution.Refutation, rounds: bool) -> Iterator[Block]:
     yield _aim(work.goal, "resolve"), ":" if rounds or work.proof else "."
     if rounds:
-        yield Outline([(0, work.form.formula(clause)) for clause in work.clauses])
+        yield indented(map(work.form.formula, work.clauses))
         for number, found in enumerate(_rounds(work), 1):
             if found:
                 yield f"Round {number} adds {counted(len(found), 'clause')}:"
-                yield Outline([(0, (new, ", from ", a, " and ", b)) for new, a, b in found])
+                yield indented((new, ", from ", a, " and ", b) for new, a, b in found)
             else:
                 yield f"Round {number} adds nothing."
         if work.proof:
@@ -91,7 +94,7 @@ def _rounds(work: resolution.Refutation) -> list[list[list[Formula]]]:
     """For each round, each new clause with its two parents."""
     with too_much_for("the rounds of resolution", "without the rounds, resolution can do it"):
         found = resolution.pl_resolution(work.clauses, EveryPair())
-    return [[[*map(work.form.formula, (new, *each[new]))] for new in each] for each in found]
+    return [[[*map(work.form.formula, (new, *added[new]))] for new in added] for added in found]
 
 
 def _search(work: dpll.Search) -> Iterator[Block]:
@@ -141,22 +144,58 @@ def _chain_step(step: forward.AgendaStep | backward.GoalStep) -> tuple[int, Phra
     return step.depth, (step.symbol, _OUTCOMES[step.kind])
 
 
+def _walk(walk: Walk) -> Iterator[Block]:
+    if walk.goal == TRUE:
+        yield "Look for a model of the KB:"
+    else:
+        yield "Look for a model in which ", walk.goal, " holds:"
+    shown = walk.flips[: _FLIPS_OF_FAILURE if walk.model is None else _LONGEST]
+    start = 0, f"start at random ({model_in_words(walk.start)})"
+    flips = [(0, (f"{n}. ", _flip(flip, walk.form))) for n, flip in enumerate(shown, 1)]
+    yield _outline([start, *flips], 1 + len(walk.flips))
+    done = counted(len(walk.flips), "flip")
+    if walk.model is not None:
+        model = model_in_words(walk.model, set(walk.goal.symbols()))
+        yield f"A model is found after {done} ({model})."
+    elif EMPTY in walk.clauses:
+        yield "No model is found, as the clause False has no symbol to flip."
+    else:
+        yield f"No model is found in {done}. That does not show that there is none."
+
+
+def _flip(flip: Flip, form: ClauseForm) -> Phrase:
+    how = "at random" if flip.at_random else "greedy"
+    result = f" to {str(flip.literal > 0).lower()} ({how}), leaving {flip.false_clauses:,} false"
+    return form.formula(flip.clause), " is false: flip ", form.symbol(flip.literal), result
+
+
 def _outline(items: list[tuple[int, Phrase]], total: int) -> Outline:
-    shown = abridged(items, len(items), total, "… and {} more, which JSON lists")
-    return Outline([(0, each) if isinstance(each, str) else each for each in shown])
+    """The first of `total` lines, and one that counts the rest."""
+    rest = total - len(items)
+    return Outline([*items, (0, f"… and {rest} more, which JSON lists")] if rest > 0 else items)
 
 
 def _json(work: Work, rounds: bool) -> dict[str, Any]:
     if isinstance(work, Table):
         return truth_table.as_json(work)
-    if isinstance(work, Walk):
-        return walksat.as_json(work)
-    fields: dict[str, Any] = {"goal": str(work.goal), "proved": work.proved}
+    fields: dict[str, Any] = {"goal": str(work.goal)}
+    if not isinstance(work, Walk):
+        fields["proved"] = work.proved
     if isinstance(work, Chaining):
-        return fields | {"chains": [_fields(vars(chain)) for chain in work.chains]}
-    fields["clauses"] = [str(work.form.formula(clause)) for clause in work.clauses]
+        return fields | {"chains": [_as_text(vars(chain)) for chain in work.chains]}
+    written = cache(lambda clause: str(work.form.formula(clause)))
+
+    def move(step: dpll.SearchStep | Flip) -> dict[str, Any]:
+        literal = str(work.form.literal(step.literal)) if step.literal else None
+        clause = None if step.clause is None else written(step.clause)
+        return step._asdict() | {"literal": literal, "clause": clause}
+
+    fields["clauses"] = list(map(written, work.clauses))
+    if isinstance(work, Walk):
+        flips = list(map(move, work.flips))
+        return fields | {"start": _named(work.start), "flips": flips, "model": _named(work.model)}
     if isinstance(work, dpll.Search):
-        return fields | {"moves": [_dpll_json(step, work.form) for step in work.moves]}
+        return fields | {"moves": list(map(move, work.moves))}
     fields["proof"] = work.proof and proof.as_json(work.proof)
     if rounds:
         fields["rounds"] = [
@@ -166,14 +205,11 @@ def _json(work: Work, rounds: bool) -> dict[str, Any]:
     return fields
 
 
-def _dpll_json(step: dpll.SearchStep, form: ClauseForm) -> dict[str, Any]:
-    return step._asdict() | {
-        "literal": str(form.literal(step.literal)) if step.literal else None,
-        "clause": None if step.clause is None else str(form.formula(step.clause)),
-    }
+def _named(model: Mapping[Symbol, bool] | None) -> dict[str, bool] | None:
+    return None if model is None else {symbol.name: value for symbol, value in model.items()}
 
 
-def _fields(value: Any) -> Any:
+def _as_text(value: Any) -> Any:
     """A chain and its moves as JSON, with formulas and rules as text."""
     match value:
         case Formula():
@@ -181,9 +217,9 @@ def _fields(value: Any) -> Any:
         case HornClause():
             return str(value.formula)
         case dict():
-            return {name: _fields(each) for name, each in value.items()}
+            return {name: _as_text(field) for name, field in value.items()}
         case forward.AgendaStep() | backward.GoalStep():
-            return _fields(value._asdict())
+            return _as_text(value._asdict())
         case list() | tuple():
-            return [_fields(each) for each in value]
+            return list(map(_as_text, value))
     return value

@@ -9,7 +9,7 @@ from logicagent.errors import printable
 
 def csv_row(cells: Iterable[object]) -> str:
     line = io.StringIO()
-    csv.writer(line).writerow(_as_text(each) if isinstance(each, str) else each for each in cells)
+    csv.writer(line).writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return line.getvalue().removesuffix("\r\n")
 
 

@@ -16,8 +16,8 @@ from logicagent.source import plain
 
 Reply = dict[str, Any]
 JOBS = (
-    *(f"cave:{each}" for each in ("generate", "rules", "watch", "play", "ask")),
-    *(f"logic:{each}" for each in ("ask", "plan", "check", "exercise")),
+    *(f"cave:{name}" for name in ("generate", "rules", "watch", "play", "ask")),
+    *(f"logic:{name}" for name in ("ask", "plan", "check", "exercise")),
     "planning:sweep",
 )
 
@@ -39,7 +39,7 @@ def answer(request: str) -> str:
             place = {"field": error.file, "line": error.line, "column": error.column}
             message = str(InputError(error.cause, None, error.line, error.column, error.text))
             reply = {"error": {"message": message, **place}}
-    notes = dict.fromkeys(printable(str(each.message)) for each in caught)
+    notes = dict.fromkeys(printable(str(warning.message)) for warning in caught)
     return json.dumps(reply | {"warnings": list(notes)})
 
 

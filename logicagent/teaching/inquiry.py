@@ -10,10 +10,11 @@ from logicagent import limits
 from logicagent.errors import InputError, LimitError
 from logicagent.kb import FALSE, Formula, KnowledgeBase, Sentence, Symbol, all_of, methods
 from logicagent.kb.answer import Answer, Explanation, Model, Verdict
+from logicagent.kb.formats import Document
 from logicagent.kb.formats.formulas import typed
 from logicagent.kb.methods.walksat import UNDECIDED, Undecided, Walk
 from logicagent.kb.proofs.steps import Deduction, steps_to
-from logicagent.kb.readings import Reading, Readings, decisive, note
+from logicagent.kb.readings import Reading, decisive, note
 from logicagent.kb.sentence import as_symbol
 from logicagent.kb.wording import unknown_symbols
 
@@ -31,32 +32,34 @@ class Question(NamedTuple):
     note: str = ""
 
 
-class Steps(NamedTuple):
+class StepSearch(NamedTuple):
     found: list[Deduction] | None
     obstacle: str = ""  # the limit that was met, if none were found
 
 
-def attempted(search: Callable[[], list[Deduction]]) -> Steps:
+def search_steps(search: Callable[[], list[Deduction]]) -> StepSearch:
     try:
-        return Steps(search())
+        return StepSearch(search())
     except LimitError as error:
-        return Steps(None, str(error))
+        return StepSearch(None, str(error))
 
 
 @dataclass
 class Inquiry:
     """A knowledge base, and how questions to it are to be answered."""
 
+    warn: Callable[[str], None]  # shows a warning about what was typed
     kb: KnowledgeBase = field(default_factory=KnowledgeBase)
     method: str = "sat"
     priors: Mapping[str, str] | None = None  # None asks for no probabilities
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # for each method
 
-    def read(self, text: str, name: str | None = None) -> list[Sentence]:
-        """The sentences of a text. Its `let` names hold from now on."""
-        document = typed(text, self.kb.numbered, name, self.kb.lets)
-        self.kb.lets = document.lets
-        return list(document.sentences)
+    def read(self, text: str, name: str | None = None) -> Document:
+        """What a typed text says. `name` is for errors."""
+        document = typed(text, self.kb.vocabulary.numbered, name, self.kb.vocabulary.lets)
+        for warning in document.warnings:
+            self.warn(warning)
+        return document
 
     def questions(self, kind: Kind, text: str, name: str | None = None) -> list[Question]:
         if kind == "equivalent":
@@ -64,7 +67,7 @@ class Inquiry:
         asked = self._asked([text], name)
         if not asked:
             raise InputError("there is no formula to ask about", name)
-        return [Question(kind, each, text.strip() if len(asked) == 1 else "") for each in asked]
+        return [Question(kind, query, text.strip() if len(asked) == 1 else "") for query in asked]
 
     def equivalence(self, texts: Iterable[str], name: str | None = None) -> Question:
         asked = self._asked(texts, name)
@@ -75,11 +78,11 @@ class Inquiry:
     def _asked(self, texts: Iterable[str], name: str | None) -> list[Formula]:
         asked: list[Sentence] = []
         for text in texts:
-            document = typed(text.rstrip("? "), self.kb.numbered, name, self.kb.lets)
+            document = self.read(text.rstrip("? "), name)
             asked += document.template.whole() if document.template else document.sentences
-        if any(each.percent for each in asked):
-            Readings([*self.kb, *asked]).refuse_percent(FALSE)
-        return [each.formula for each in asked]
+        if any(sentence.percent for sentence in asked):
+            self.kb.copy().tell(asked)  # which refuses a comment that may be meant as ⇔
+        return [sentence.formula for sentence in asked]
 
     def add_priors(self, texts: Iterable[str], queries: Iterable[Formula] = ()) -> None:
         """Give probabilities from now on. Each text is NAME=VALUE."""
@@ -92,10 +95,9 @@ class Inquiry:
         from logicagent.kb.counting.probability import by_symbol, check_priors
 
         # A fault in a name or a value should show now, and not in the middle of a reply.
-        symbols = [*self.kb.symbols, *(each for query in queries for each in query.symbols())]
-        named = {
-            as_symbol(name, self.kb.numbered, self.kb.lets): value for name, value in priors.items()
-        }
+        symbols = [*self.kb.symbols, *(symbol for query in queries for symbol in query.symbols())]
+        numbered, lets = self.kb.vocabulary.numbered, self.kb.vocabulary.lets
+        named = {as_symbol(name, numbered, lets): value for name, value in priors.items()}
         check_priors(by_symbol(named, symbols))
         self.priors = priors
 
@@ -103,23 +105,30 @@ class Inquiry:
         about_kb = question.kind in ("entails", "consistent")
         priors = self.priors if question.kind == "entails" else None
         kb = self.kb if about_kb else KnowledgeBase()
-        return Reply(question, kb, self.method, priors, **self.options.get(self.method, {}))
+        query, options = kb.read(question.formula), self.options.get(self.method, {})
+        work = None if self.method == "sat" else methods.infer(self.method, kb, query, **options)
+        return Reply(question, kb, work, priors)
 
 
+@dataclass
 class Reply:
-    def __init__(
-        self,
-        question: Question,
-        kb: KnowledgeBase,
-        method: str,
-        priors: Mapping[str, str] | None,
-        **options: Any,
-    ) -> None:
-        self.question, self.kb, self.priors = question, kb, priors
-        kb.readings.refuse_percent(question.formula)
-        self.work = (
-            None if method == "sat" else methods.infer(method, kb, question.formula, **options)
-        )
+    question: Question
+    kb: KnowledgeBase
+    work: methods.Result | None = None  # of a textbook method; None leaves it to the SAT solver
+    priors: Mapping[str, str] | None = None
+
+    @classmethod
+    def of(cls, result: Answer | Explanation | methods.Result) -> "Reply":
+        """What `kb.ask`, `kb.why` or `infer` gave, about the sentences that there were then."""
+        if isinstance(result, methods.Result):
+            return cls(Question("entails", result.query), KnowledgeBase(result.sentences), result)
+        answer = result.answer if isinstance(result, Explanation) else result
+        sentences = answer.readings.sentences if answer.readings else ()
+        reply = cls(Question("entails", answer.query), KnowledgeBase(sentences))
+        reply.answer = answer
+        if isinstance(result, Explanation):
+            reply.explanation = result
+        return reply
 
     @cached_property
     def answer(self) -> Answer:
@@ -143,7 +152,7 @@ class Reply:
     def _values_seen(self) -> set[bool]:
         """The values of the formula in the models that WalkSAT found."""
         walks = self.work.work if self.work is not None else ()
-        found = [each.model for each in walks if isinstance(each, Walk)]
+        found = [walk.model for walk in walks if isinstance(walk, Walk)]
         return {self.question.formula.holds(model) for model in found if model is not None}
 
     def _what_was_found(self) -> str:
@@ -164,12 +173,12 @@ class Reply:
             return notes
         if not notes and (needed := decisive(readings.of(query), self._moves_probability)):
             notes = [note(needed, "the probability changes")]
-        if self.kb.hidden:
+        if self.kb.vocabulary.hidden:
             notes.append("The probability is over all variables, and not the file's projection.")
         return notes
 
     def _moves_probability(self, readings: Sequence[Reading]) -> bool:
-        query, assumed = self.question.formula, all_of(each.assumed for each in readings)
+        query, assumed = self.question.formula, all_of(other.assumed for other in readings)
         alone, given, both = self.kb.probabilities([query, assumed, query & assumed])
         return bool(both != alone * given)
 
@@ -194,8 +203,8 @@ class Reply:
         return self.kb.why(self.answer)
 
     @cached_property
-    def steps(self) -> Steps:
-        return attempted(lambda: steps_to(self.kb, self.answer))
+    def steps(self) -> StepSearch:
+        return search_steps(lambda: steps_to(self.kb, self.answer))
 
     @cached_property
     def needs_steps(self) -> bool:
@@ -215,19 +224,6 @@ class Reply:
         letters = (letter + str(i // 3 or "") for i, letter in enumerate(cycle("pqr")))
         priors = dict(zip(self.priors, letters)) if symbolic else self.priors
         return self.kb.probability(self.question.formula, priors)
-
-
-def entailed_notes(kb: KnowledgeBase) -> list[str]:
-    """Where another reading of the input would change the list of entailed literals."""
-    kb.readings.refuse_percent(FALSE)
-    return kb.readings.entailed_notes()
-
-
-def model_notes(kb: KnowledgeBase) -> list[str]:
-    """Where another reading of the input would change the list of models, or their count."""
-    kb.readings.refuse_percent(FALSE)
-    weights = ["Each model counts once. The file's weights serve as priors."] if kb.priors else []
-    return kb.readings.count_notes() + weights
 
 
 def first_models(kb: KnowledgeBase, most: int = MOST_MODELS) -> tuple[list[Model], bool]:

@@ -144,7 +144,6 @@ def test_latex_and_dot(cli, tmp_path):
         assert sign in (tmp_path / name).read_text()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="python-sat may ignore the budget of conflicts")
 def test_evidence_for_a_hard_problem_is_cut_short(cli, monkeypatch):
     monkeypatch.setattr(limits, "CORE_CONFLICTS", 20)
     text = cli("ask", input=pigeons(6)).stdout

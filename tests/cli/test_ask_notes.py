@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from logicagent import KnowledgeBase
+from logicagent.kb.counting import ProbabilisticCount
+from logicagent.site import jobs
+
 SLIP = "fog; Fog => Late"
 NOTE = "Fog and fog are different symbols."
 
@@ -102,3 +106,52 @@ def test_a_file_with_no_sentences_gets_a_warning(cli, tmp_path, text, empty):
     assert (result.exit_code, result.stderr) == (0, warning)
     assert cli("ask", "-i", input=f"load {path}\n").stderr == warning
     assert ("standard input has no sentences" in cli("ask", "--count", input=text).stderr) == empty
+
+
+@pytest.mark.parametrize("count", [7, ProbabilisticCount(7)])
+def test_a_count_says_whether_it_is_probabilistic(cli, monkeypatch, count):
+    monkeypatch.setattr(KnowledgeBase, "count", lambda kb: count)
+    probabilistic = isinstance(count, ProbabilisticCount)
+    ask = "ask", "-t", "A | B | C", "--count"
+    for shown in cli(*ask), cli(*ask, "--format", "latex"), cli("ask", "-i", input="count"):
+        assert "7 models" in shown.stdout
+        assert ("probabilistic" in shown.stdout) == probabilistic
+    fields = json.loads(cli(*ask, "--format", "json").stdout)
+    assert (fields["models"], fields["probabilistic"]) == (7, probabilistic)
+
+
+TYPO = """let T = 0; let Lamps = {desk, hall}
+forall x in Lamps: ~Lit[x,0] & Lit[x,T]
+forall x in Lamps, t in 0..T-1: Lit[x,t+1] <=> Lit[x,t] xor Flick[x,t]
+~Lit[dsek,0]
+"""
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["ask", "lamps.txt"],
+        ["ask", "--tell", TYPO],
+        ["cnf", "lamps.txt"],
+        ["cnf", TYPO, "--expand"],
+        ["plan", "lamps.txt", "--action", "Flick"],
+        ["check", "proof", "proof.txt", "--kb", "lamps.txt"],
+        ["check", "axioms", "lamps.txt"],
+    ],
+)
+def test_a_probable_typo_is_pointed_out_before_the_answer(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "lamps.txt").write_text(TYPO)
+    (tmp_path / "proof.txt").write_text("1. ~Lit[dsek,0]   premise")
+    first = cli(*command).output.splitlines()[0]
+    assert first.startswith("Warning: ") and "dsek" in first
+    fields = json.loads(cli(*command, "--format", "json").stdout)
+    assert fields["warnings"] == [first.removeprefix("Warning: ")]
+
+
+def test_the_prompt_and_the_site_point_out_a_typo(cli):
+    told = cli("ask", "-i", input="tell " + TYPO.replace("\n", "; ")).output
+    assert told.startswith("Warning: ") and "dsek" in told.splitlines()[0]
+    for job in ["logic:ask", [TYPO, "", "sat", ""]], ["logic:plan", [TYPO, "Flick"]]:
+        (warning,) = json.loads(jobs.answer(json.dumps(job)))["warnings"]
+        assert "dsek" in warning

@@ -48,11 +48,11 @@ def parsed(markup):
 def test_logic(shown):
     assert "¬<i>P</i><sub>1,2</sub> ⇒ <i>is_safe</i>" in shown(parse("~P[1,2] => is_safe"))
     assert "B1,1 ⇔ P1,2 ∨ P2,1" in parsed(shown(KB))[1]
-    assert "false in the model" in shown(KB.ask("P[2,2]"))
+    assert "It fails in the model" in shown(KB.ask("P[2,2]"))
     why = KB.why("~P[1,2]")
     assert shown(why.proof).count("<tr>") == len(why.proof)
     assert "entailed" in shown(why)
-    assert shown(why.proof) in shown(why)
+    assert parsed(shown(why.proof))[1] in parsed(shown(why))[1]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -124,7 +124,8 @@ def test_awkward_text_stays_text(shown):
     compared = compare(KnowledgeBase(~Symbol(ODD)), kb)
     report = check_proof("1. A  premise", goal=Symbol("<img src=x>"))
     assert "<img src=x>" in parsed(shown(report))[1]
-    for thing in Symbol(ODD), kb, kb.ask("A"), kb.why(Symbol(ODD)), *worked, compared:
+    assert "img" not in parsed(shown(kb.ask("A")))[0]
+    for thing in Symbol(ODD), kb, kb.ask(Symbol(ODD)), kb.why(Symbol(ODD)), *worked, compared:
         tags, words = parsed(shown(thing))
         assert "img" not in tags
         assert ODD.replace("\x1b", "\\x1b") in words

@@ -60,6 +60,7 @@ class Heading:
 @dataclass
 class Outline:
     items: Sequence[tuple[int, Phrase]]  # each with its level
+    hang: int = 4  # spaces more before the later lines of an item, in a terminal
 
     def levelled(self) -> Iterable[tuple[int, Phrase]]:
         """The items, with no level deeper than a page has room for."""
@@ -84,6 +85,7 @@ class Columns:
     rows: Sequence[Sequence[Phrase]]  # the first is the header
     rules: Sequence[int] = ()  # the columns that have a line on their left
     wide: bool = False  # the cells are words or numbers, which need more room than marks do
+    level: int = 1  # of indentation
 
 
 @dataclass

@@ -67,9 +67,9 @@ def _lines(block: Block, width: int) -> Iterable[str]:
             )
         case Heading(title, underlined=underlined):
             return [plain(title), "-" * len(plain(title))] if underlined else _filled(title, width)
-        case Outline():
+        case Outline(hang=hang):
             items = block.levelled()
-            return (line for n, item in items for line in _filled(item, width, 2 + 2 * n, hang=4))
+            return (line for n, item in items for line in _filled(item, width, 2 + 2 * n, hang))
         case Labelled():
             return _labelled(block, width)
         case Columns():
@@ -102,7 +102,7 @@ def _table(table: Columns) -> Iterator[str]:
     rules = ["| " if column in table.rules else "" for column in range(len(widths))]
     for row in rows:
         cells = (rule + cell.ljust(width) for rule, cell, width in zip(rules, row, widths))
-        yield ("  " + ("  " if table.wide else " ").join(cells)).rstrip()
+        yield ("  " * table.level + ("  " if table.wide else " ").join(cells)).rstrip()
 
 
 def _filled(phrase: Phrase, width: int, indent: int = 0, hang: int = 0) -> Iterable[str]:

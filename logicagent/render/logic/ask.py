@@ -1,187 +1,174 @@
-"""The replies of `logicagent ask`, as blocks for text or LaTeX."""
+"""All that `ask` says of a knowledge base, on the command line, at its prompt or on the site."""
 
-import sys
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from decimal import MIN_EMIN, Context
+from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain, islice
 from typing import Any
 
-from logicagent.kb import Explanation, Formula, KnowledgeBase, Model, Sentence, Verdict
-from logicagent.kb.families import in_order
-from logicagent.kb.proofs.proof import Proof
+from logicagent.errors import InputError
+from logicagent.kb import KnowledgeBase, Sentence, Verdict
+from logicagent.kb.counting import ProbabilisticCount
+from logicagent.kb.families import worth_saying
+from logicagent.kb.proofs.steps import solution
 from logicagent.kb.syntax.notation import BRACKETED, write
-from logicagent.kb.wording import model_in_words, unknown_symbol_in_words
-from logicagent.render import blocks, methods
-from logicagent.render.blocks import Block, Columns, Outline, Phrase, first_of
-from logicagent.render.logic import steps
-from logicagent.teaching.inquiry import Reply
-from logicagent.wording import counted
-
-_MOST_LISTED = 20  # sentences; JSON has them all
-_TABLE_WIDTH = 78
+from logicagent.render import methods, proof
+from logicagent.render.blocks import Block, text_lines
+from logicagent.render.logic import answers, steps
+from logicagent.render.logic.answers import model_json, sentence_json
+from logicagent.teaching.inquiry import Reply, StepSearch, first_models, search_steps
 
 
-def text(sections: Iterable[Sequence[Block]], spaced: bool = True) -> Iterator[str]:
-    """Each section as it comes. No blank line comes before a section that starts indented, nor
-    between a line and the remarks under it."""
-    for number, section in enumerate(filter(None, sections)):
-        apart = spaced and number > 0 and not isinstance(section[0], Outline | Proof)
-        remarks = len(section) == 2 and isinstance(section[1], Outline)
-        parts = [[block] for block in section] if remarks else [section]
-        yield ("\n" if apart else "") + "\n".join(map(blocks.text, parts))
+@dataclass(frozen=True)
+class AskOutput:
+    """The replies, and what else is wanted. It is all worked out as it is written."""
+
+    kb: KnowledgeBase
+    replies: Iterable[Reply] = ()
+    typed: Sequence[Sentence] | None = None  # on the command line; None echoes no sentence
+    brief: bool = False  # no evidence
+    rounds: bool = False  # of resolution
+    symbolic: bool = False  # probabilities as formulas too
+    steps: bool = False  # in place of a derivation
+    entailed: bool = False
+    count: bool = False
+    models: int = 0  # the most to list
+
+    def blocks(self) -> Iterator[Block]:
+        return chain.from_iterable(self._sections())
+
+    def lines(self) -> Iterator[str]:
+        """Brief text has no blank line between one section and the next."""
+        if self.brief:
+            return chain.from_iterable(map(text_lines, self._sections()))
+        return text_lines(self.blocks())
+
+    def _sections(self) -> Iterator[Iterable[Block]]:
+        """A verdict is out before its evidence is sought."""
+        replies = iter(self.replies)
+        first = list(islice(replies, 1))  # so that a method's refusal comes before any output
+        if self.typed is not None and not self.brief:
+            yield answers.told(self.kb.sentences, self.typed)
+        clash_shown = False
+        for reply in chain(first, replies):
+            yield list(answers.verdict(reply, self.symbolic))
+            clash = reply.verdict is Verdict.INCONSISTENT
+            if not (self.brief or (clash and clash_shown)):
+                yield answers.evidence(reply, self.rounds, self.steps)
+            clash_shown |= clash
+        if self.entailed:
+            yield self._entailed()
+        if self.models:
+            yield answers.model_list(*first_models(self.kb, self.models))
+        if self.count:
+            yield answers.model_count(self.kb)
+        yield answers.remarks(f"Note: {note}" for note in self._notes())
+
+    def _notes(self) -> list[str]:
+        """Where another reading of the input would change the literals, models or count."""
+        notes = self.kb.readings.entailed_notes() if self.entailed else []
+        if self.models or self.count:
+            notes += self.kb.readings.count_notes()
+            if self.kb.vocabulary.priors:
+                notes.append("Each model counts once. The file's weights serve as priors.")
+        return notes
+
+    def _entailed(self) -> Iterator[Block]:
+        from logicagent.render.logic import entailed
+
+        if not self.kb.consistent():
+            yield "There is no model, so every literal is entailed, and its opposite too."
+            return
+        literals = self.kb.entailed()
+        yield from entailed.describe(self.kb, literals)
+        if self.steps and literals:
+            search = search_steps(lambda: solution(self.kb, worth_saying(literals, self.kb)))
+            yield from ("Step by step:", steps.outcome(*search))
+
+    def as_json(self) -> dict[str, Any]:
+        result: dict[str, Any] = {"answers": []}
+        notes = self._notes()
+        for reply in self.replies:
+            fields = _verdict_json(reply, self.symbolic)
+            evidence = {} if self.brief else _evidence_json(reply, self.rounds, self.steps)
+            if reply.question.kind == "consistent":
+                result |= {"consistent": fields["holds"]} | evidence
+                notes += reply.notes
+            else:
+                result["answers"].append(fields | evidence)
+        if self.entailed:
+            result |= self._entailed_json()
+        if self.count:
+            count = self.kb.count()
+            result |= {"models": count, "probabilistic": isinstance(count, ProbabilisticCount)}
+        if self.models:
+            models, more = first_models(self.kb, self.models)
+            result |= {"model_list": list(map(model_json, models)), "more_models": more}
+        return result | {"notes": notes} if notes else result
+
+    def _entailed_json(self) -> dict[str, Any]:
+        if not self.kb.consistent():
+            return {"consistent": False, "entailed": None}
+        fields = {"consistent": True, "entailed": list(map(str, self.kb.entailed()))}
+        return fields | (_steps_json(search_steps(self.kb.steps)) if self.steps else {})
+
+    def dot(self) -> str:
+        works = (reply.explanation if reply.work is None else reply.work for reply in self.replies)
+        found = [work.proof for work in works if work.proof]
+        if not found:
+            raise InputError(
+                "there is no proof to draw: only the methods sat and resolution give one, and "
+                "not for an unknown verdict or when it would be too long"
+            )
+        return proof.dot(*found)
 
 
-@contextmanager
-def long_numbers() -> Iterator[None]:
-    """Python refuses to print a number of over 4,300 digits, as a count may be."""
-    before = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)
-    try:
-        yield
-    finally:
-        sys.set_int_max_str_digits(before)
+def _verdict_json(reply: Reply, symbolic: bool) -> dict[str, Any]:
+    kind, formula, typed, _ = reply.question
+    fields: dict[str, Any] = {"query": typed or str(formula), "verdict": str(reply.verdict)}
+    if kind != "entails":
+        holds = None if reply.outcome == "undecided" else reply.outcome == kind
+        fields |= {"question": kind, "holds": holds}
+    fields["read_as"] = write(formula, BRACKETED)
+    if reply.notes:
+        fields["notes"] = reply.notes
+    if unknown := reply.unknown_symbols.items():
+        fields["not_in_kb"] = {symbol.name: getattr(near, "name", None) for symbol, near in unknown}
+    if isinstance(chance := reply.probability(), Fraction):
+        fields |= {"probability": float(chance), "probability_exact": str(chance)}
+    if chance is not None and (symbolic or not isinstance(chance, Fraction)):
+        fields["probability_formula"] = str(reply.probability(True) if symbolic else chance)
+    return fields
 
 
-def bracketed(formula: Formula) -> str:
-    """With the brackets that precedence makes needless, to show how it was read."""
-    text = write(formula, BRACKETED)
-    return text if len(text) <= 400 else f"{text[:300]} … {text[-60:]}"
-
-
-def told(sentences: Sequence[Sentence], typed: Sequence[Sentence] = ()) -> Iterator[Block]:
-    """How the sentences were bracketed: all of a few, or those of many that were `typed`."""
-    shown = sentences if len(sentences) <= _MOST_LISTED else typed
-    if sentences:
-        ending = ":" if shown is sentences else ", among them:" if shown else "."
-        yield f"Told {counted(len(sentences), 'sentence')}{ending}"
-    if shown:
-        yield Outline([(0, bracketed(sentence.formula)) for sentence in shown])
-
-
-def headline(reply: Reply) -> Phrase:
-    kind, formula, _, note = reply.question
-    subject: Phrase = "The knowledge base" if kind == "consistent" else bracketed(formula)
-    if kind == "equivalent":
-        subject = bracketed(formula.args[0]), "  and  ", bracketed(formula.args[1])
-    if kind == "valid" and reply.verdict is Verdict.REFUTED:
-        note = "unsatisfiable"
-    return subject, f": {reply.outcome}", note and f" ({note})"
-
-
-def verdict(reply: Reply, symbolic: bool = False) -> Iterator[Block]:
-    yield headline(reply)
-    remarks = [unknown_symbol_in_words(*pair) for pair in reply.unknown_symbols.items()][:5]
-    if (chance := reply.probability()) is not None:
-        forms = [chance, reply.probability(symbolic=True)] if symbolic else [chance]
-        remarks += [f"probability {_number(each)}" for each in forms]
-    yield from _remarks([*remarks, *(f"Note: {note}" for note in reply.notes)])
-
-
-def evidence(reply: Reply, rounds: bool = False, stepwise: bool = False) -> Iterator[Block]:
+def _evidence_json(reply: Reply, rounds: bool, stepwise: bool) -> dict[str, Any]:
     if reply.work is not None:
-        yield from methods.describe(reply.work, rounds)
-    elif reply.shown_by_models:
-        yield from _remarks(_witnesses(reply))
-    elif not (stepwise or reply.needs_steps):
-        yield from _explanation(reply.explanation)
-    elif reply.steps.found is None:
-        yield from _explanation(reply.explanation)
-        yield steps.describe(reply.steps)
-    else:
-        if reply.verdict is Verdict.INCONSISTENT and not stepwise:
-            yield from _explanation(reply.explanation)
-            yield "Step by step, the knowledge base leads to a contradiction:"
-        yield steps.describe(reply.steps)
+        return methods.as_json(reply.work, rounds)
+    if reply.shown_by_models:
+        true, false = reply.answer.model_true, reply.answer.model_false
+        if reply.question.kind == "consistent":
+            return {"model": model_json(false)}
+        models = {"model_true": model_json(true), "model_false": model_json(false)}
+        return {**models, "steps": []} if stepwise else models
+    explanation = reply.explanation
+    return {
+        "sentences": list(map(sentence_json, explanation.sentences)),
+        "minimal": explanation.minimal,
+        "proof": explanation.proof and proof.as_json(explanation.proof),
+        **(_steps_json(reply.steps) if stepwise or reply.needs_steps else {}),
+    }
 
 
-def count(kb: KnowledgeBase) -> Block:
-    models = kb.count()
-    number = counted(models, "model") if models < 10**30 else f"{models} models"
-    projection = ", the file's projection" if kb.hidden else ""
-    return f"{number} over {counted(len(kb.shown), 'symbol')}{projection}."
-
-
-def notes(texts: Iterable[str]) -> Iterator[Block]:
-    return _remarks(f"Note: {text}" for text in texts)
-
-
-def model_list(models: Sequence[Model], more: bool) -> Iterator[Block]:
-    if models and 0 < sum(len(str(symbol)) + 1 for symbol in models[0]) <= _TABLE_WIDTH:
-        symbols = in_order(models[0])
-        rows = sorted(["FT"[model[each]] for each in symbols] for model in models)
-        yield Columns([symbols, *rows])
-    else:
-        yield from _remarks(f"{n}. {model_in_words(model)}" for n, model in enumerate(models, 1))
-    if more:
-        yield f"These are only the first {len(models):,} that were found."
-    elif not models:
-        yield "There is no model."
-
-
-def sentence_list(sentences: Sequence[Sentence]) -> Outline:
-    items = ((bracketed(each.formula), each.place and f"   ({each.place})") for each in sentences)
-    return first_of(items, len(sentences), _MOST_LISTED, ", which JSON lists")
-
-
-def _witnesses(reply: Reply) -> Iterator[str]:
-    kind, formula, _, _ = reply.question
-    true, false, shown = reply.answer.model_true, reply.answer.model_false, set(formula.symbols())
-    if kind == "consistent" and false is not None:
-        yield f"A model ({model_in_words(false)})"
-    elif kind == "equivalent" and false is not None:
-        holds, fails = ("first", "second") if formula.args[0].holds(false) else ("second", "first")
-        yield f"The {holds} holds and the {fails} fails in the model ({model_in_words(false)})"
-    else:
-        for verb, model in ("holds", true), ("fails", false):
-            if model is not None:
-                yield f"It {verb} in the model ({model_in_words(model, shown)})"
-
-
-def _explanation(explanation: Explanation) -> Iterator[Block]:
-    sentences, derivation = explanation.sentences, explanation.proof
-    clash = explanation.answer.verdict is Verdict.INCONSISTENT
-    if not explanation.minimal:
-        remark = (
-            "The search for the sentences that matter was cut short, as this problem is hard or "
-            f"large. It leaves {len(sentences):,}, and some may be needless."
-        )
-        yield from _remarks([remark])
-    if sentences and (clash or not derivation) and (explanation.minimal or len(sentences) < 100):
-        if clash:
-            yield "This sentence has no model:" if len(sentences) == 1 else "These sentences clash:"
-        else:
-            yield "That follows from:"
-        yield sentence_list(sentences)
-    if derivation and clash:
-        yield "They lead to a contradiction:"
-    if derivation:
-        yield derivation
-
-
-def _remarks(remarks: Iterable[str]) -> Iterator[Block]:
-    rows = [
-        (int(i > 0), row)
-        for remark in remarks
-        for i, row in enumerate(textwrap.wrap(remark, 76, break_long_words=False))
-    ]
-    if rows:
-        yield Outline(rows)
-
-
-def _number(chance: Any) -> str:
-    if not isinstance(chance, Fraction) or chance.denominator == 1:
-        return f"= {chance}"
-    rounded = Context(prec=4, Emin=MIN_EMIN).divide(chance.numerator, chance.denominator)
-    exact = f"= {chance} " if chance.denominator < 10**30 else ""
-    return f"{exact}{'=' if rounded == chance else '≈'} {rounded:g}"
-
-
-def model_json(model: Model | None) -> dict[str, bool] | None:
-    return None if model is None else {each.name: model[each] for each in in_order(model)}
-
-
-def sentence_json(sentence: Sentence) -> dict[str, Any]:
-    file, number = (sentence.line.file, sentence.line.number) if sentence.line else (None, None)
-    return {"formula": str(sentence.formula), "file": file, "line": number}
+def _steps_json(search: StepSearch) -> dict[str, Any]:
+    if search.found is None:
+        return {"steps": None, "no_steps": search.obstacle}
+    return {
+        "steps": [
+            {
+                "conclusions": list(map(str, step.conclusions)),
+                "sentences": list(map(sentence_json, step.sentences)),
+                "premises": list(map(str, step.premises)),
+            }
+            for step in search.found
+        ]
+    }

@@ -3,15 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from logicagent.errors import InputError, printable
+from logicagent.errors import InputError
 from logicagent.kb import Model, Sentence, Symbol
 from logicagent.kb.wording import model_in_words
-from logicagent.render.blocks import Block, Outline, first_of
-from logicagent.render.logic.ask import sentence_json, sentence_list
+from logicagent.render.blocks import Block, Columns, Figure, Group, Outline, first_of, indented
+from logicagent.render.grid import Cell, Picture, Window
+from logicagent.render.logic.answers import sentence_json, sentence_list
 from logicagent.teaching.axioms import Comparison, Fault
 from logicagent.wording import listing, plural
+from logicagent.worlds import Square
 from logicagent.worlds.wumpus.axioms import B, P, S, W
 from logicagent.worlds.wumpus.names import square_of
+
+
+def unnamed(comparison: Comparison) -> Iterator[Block]:
+    return describe("The rules", comparison)
 
 
 def describe(name: str, comparison: Comparison, quote: bool = True) -> Iterator[Block]:
@@ -27,12 +33,10 @@ def describe(name: str, comparison: Comparison, quote: bool = True) -> Iterator[
         yield f"These lines contradict each other, so the rules allow no {noun} at all:"
         yield _student(comparison.clash)
     if weak := comparison.too_weak:
-        yield f"Too weak. The rules allow this {noun}:"
-        yield _drawing(weak.model, cave)
+        yield Group([f"Too weak. The rules allow this {noun}:", *_model(weak.model, cave)])
         yield from _lacking(weak) if quote or _has_words(weak) else ["The reference rules it out."]
     if strong := comparison.too_strong:
-        yield f"Too strong. The rules forbid this {legal}:"
-        yield _drawing(strong.model, cave)
+        yield Group([f"Too strong. The rules forbid this {legal}:", *_model(strong.model, cave)])
         yield "It is ruled out by:"
         yield _student(strong.broken)
         if strong.others:
@@ -52,7 +56,7 @@ def describe(name: str, comparison: Comparison, quote: bool = True) -> Iterator[
 
 def _has_words(weak: Fault) -> bool:
     """A built-in reference is quoted in English, which leaves the logic to the student."""
-    return all(each.note and not each.line for each in (*weak.broken, *weak.others))
+    return all(rule.note and not rule.line for rule in (*weak.broken, *weak.others))
 
 
 def _lacking(weak: Fault) -> Iterator[Block]:
@@ -65,7 +69,7 @@ def _lacking(weak: Fault) -> Iterator[Block]:
 
 def rows(results: Mapping[str, Comparison | InputError]) -> list[tuple[str, str, str]]:
     """A header, and a row for each file."""
-    return [("file", "verdict", "detail"), *(_row(*each) for each in results.items())]
+    return [("file", "verdict", "detail"), *map(_row, results, results.values())]
 
 
 def _row(name: str, result: Comparison | InputError) -> tuple[str, str, str]:
@@ -85,13 +89,10 @@ def _row(name: str, result: Comparison | InputError) -> tuple[str, str, str]:
     return name, result.verdict, "; ".join(details)
 
 
-def table(results: Mapping[str, Comparison | InputError]) -> Iterator[str]:
+def table(results: Mapping[str, Comparison | InputError]) -> Iterator[Block]:
     cells = rows(results)
-    widths = [max(len(each[i]) for each in cells) for i in (0, 1)]
-    for name, verdict, detail in cells:
-        line = f"{name:<{widths[0]}}  {verdict:<{widths[1]}}  {detail}"
-        yield printable(line.rstrip()).replace("\n", " ")
-    yield f"\n{sum(each[1] == 'correct' for each in cells)} of {len(results)} correct."
+    yield Columns(cells, wide=True, level=0)
+    yield f"{sum(verdict == 'correct' for _, verdict, _ in cells)} of {len(results)} correct."
 
 
 def as_json(name: str, result: Comparison | InputError) -> dict[str, Any]:
@@ -112,42 +113,53 @@ def as_json(name: str, result: Comparison | InputError) -> dict[str, Any]:
 
 def _fault_json(fault: Fault, cave: bool) -> dict[str, Any]:
     def sentences(some: Sequence[Sentence]) -> list[dict[str, Any]]:
-        return [sentence_json(each) | {"note": each.note} for each in some]
+        return [sentence_json(sentence) | {"note": sentence.note} for sentence in some]
 
     return {
         "true": [symbol.name for symbol, value in fault.model.items() if value],
-        "map": "\n".join(_map(fault.model, (P, W))) if cave else "",
+        "map": "\n".join(_map(_signs(fault.model, (P, W)))) if cave else "",
         "broken": sentences(fault.broken),
         "others": sentences(fault.others),
     }
 
 
-def _drawing(model: Model, cave: bool) -> Outline:
-    if not cave:
-        return Outline([(0, model_in_words(model))])
-    hazards, percepts = _map(model, (P, W)), _map(model, (B, S))
-    width = max(len("Pits, wumpus"), *map(len, hazards)) + 4
-    pairs = [("Pits, wumpus", "Breeze, stench"), *zip(hazards, percepts)]
-    lines = [left.ljust(width) + right for left, right in pairs]
-    if rest := {symbol: value for symbol, value in model.items() if not square_of(symbol)}:
-        lines.append(model_in_words(rest))
-    return Outline([(0, line) for line in lines])
+def _model(model: Model, cave: bool) -> Iterator[Block]:
+    """A cave is drawn twice: with its hazards, and with its percepts."""
+    if cave:
+        titles = "Pits, wumpus", "Breeze, stench"
+        maps = _signs(model, (P, W)), _signs(model, (B, S))
+        hazards, percepts = ([title, *_map(signs)] for title, signs in zip(titles, maps))
+        width = max(map(len, hazards)) + 4
+        lines = [f"  {left:{width}}{right}" for left, right in zip(hazards, percepts)]
+        yield Figure(lines, map(_picture, titles, maps))
+    rest = {symbol: value for symbol, value in model.items() if not (cave and square_of(symbol))}
+    if rest or not cave:
+        yield indented([model_in_words(rest)])
 
 
-def _map(cave: Model, stems: Sequence[Symbol]) -> list[str]:
-    """Rows in the native map format, top first."""
-    cells = {
-        square: "".join(stem.name for stem in stems if cave.get(stem[square])) or "."
+def _signs(cave: Model, stems: Sequence[Symbol]) -> dict[Square, str]:
+    """For each square, the names of those `stems` that are true there."""
+    return {
+        square: "".join(stem.name for stem in stems if cave.get(stem[square]))
         for square in filter(None, map(square_of, cave))
     }
-    xs, ys = (sorted({square[axis] for square in cells}) for axis in (0, 1))
-    pad = max(map(len, cells.values()), default=0)
-    return [" ".join(cells[x, y].ljust(pad) for x in xs).rstrip() for y in reversed(ys)]
+
+
+def _map(signs: Mapping[Square, str]) -> list[str]:
+    """Rows in the native map format, top first."""
+    xs, ys = (sorted({square[axis] for square in signs}) for axis in (0, 1))
+    pad = max(map(len, signs.values()), default=0)
+    return [" ".join((signs[x, y] or ".").ljust(pad) for x in xs).rstrip() for y in reversed(ys)]
+
+
+def _picture(title: str, signs: Mapping[Square, str]) -> Picture:
+    window = Window(*(range(min(axis), max(axis) + 1) for axis in zip(*signs)))
+    return Picture(window, {square: Cell(sign) for square, sign in signs.items()}, title)
 
 
 def _student(sentences: Sequence[Sentence]) -> Outline:
     """As the student typed them."""
-    typed = dict.fromkeys(each.line for each in sentences if each.line)
+    typed = dict.fromkeys(sentence.line for sentence in sentences if sentence.line)
     if not typed:
         return sentence_list(sentences)
     items = (f"line {line.number}: {' '.join(line.text.split())[:300]}" for line in typed)
@@ -163,5 +175,5 @@ def _in_words(sentence: Sentence) -> str:
 
 
 def _lines(sentences: Sequence[Sentence], most: int = 5) -> str:
-    numbers = sorted({each.line.number for each in sentences if each.line})
+    numbers = sorted({sentence.line.number for sentence in sentences if sentence.line})
     return f"{plural(len(numbers), 'line')} {listing(numbers, most)}"

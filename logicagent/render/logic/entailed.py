@@ -8,7 +8,7 @@ from math import prod
 from logicagent.kb import Formula, KnowledgeBase, Symbol
 from logicagent.kb.families import counts, in_order, indices, natural, worth_saying
 from logicagent.kb.syntax.formula import Count, as_literal
-from logicagent.render.blocks import Block, Columns, Figure, Outline, listed
+from logicagent.render.blocks import Block, Columns, Figure, indented, listed
 from logicagent.render.grid import EAST, NORTH, SOUTH, WEST, Cell, Picture, Window
 from logicagent.render.grid.text import WIDTH, draw_compactly
 from logicagent.wording import counted
@@ -26,9 +26,9 @@ class Family:
 
     def __init__(self, members: Sequence[Symbol], values: dict[Symbol, bool]) -> None:
         self.name, self.members, self.values = members[0].stem.name, members, values
-        self.axes = [sorted(set(each), key=natural) for each in zip(*map(indices, members))]
+        self.axes = [sorted(set(axis), key=natural) for axis in zip(*map(indices, members))]
         self.value_axis = self._value_axis()
-        self.places = [each for i, each in enumerate(self.axes) if i != self.value_axis]
+        self.places = [axis for i, axis in enumerate(self.axes) if i != self.value_axis]
         self.at = self._by_place(self.value_axis)
 
     def _by_place(self, value_axis: int | None) -> dict[Place, list[Symbol]]:
@@ -42,7 +42,7 @@ class Family:
         likely = sorted(range(len(self.axes)), key=lambda i: (_numeric(self.axes[i]), -i))
         if len(self.axes) == 2:
             return None if _numeric(self.axes[likely[0]]) else likely[0]
-        true = [each for each in self.members if self.values.get(each)]
+        true = list(filter(self.values.get, self.members))
         return next((i for i in likely if len({_place(s, i) for s in true}) == len(true)), None)
 
     @property
@@ -55,21 +55,21 @@ class Family:
         """Those whose values can be read from a drawing."""
         readable: set[Symbol] = set()
         for symbols in self.at.values():
-            settled = all(each in self.values for each in symbols)
+            settled = all(symbol in self.values for symbol in symbols)
             readable.update(symbols if settled else filter(self.values.get, symbols))
         return readable
 
     def written(self, place: Place) -> list[str]:
         """The values that are true at a place, or a mark for a symbol that is."""
-        true = [each for each in self.at.get(place, ()) if self.values.get(each)]
+        true = filter(self.values.get, self.at.get(place, ()))
         if self.value_axis is None:
             return [self.name[0] for _ in true]
-        return [str(indices(each)[self.value_axis]) for each in true]
+        return [str(indices(symbol)[self.value_axis]) for symbol in true]
 
     def blank(self, place: Place) -> str:
         if place not in self.at:
             return " "
-        return _FALSE if all(each in self.values for each in self.at[place]) else _OPEN
+        return _FALSE if all(symbol in self.values for symbol in self.at[place]) else _OPEN
 
     def cell(self, *place: Hashable) -> str:
         return "".join(self.written(place)) or self.blank(place)
@@ -83,11 +83,11 @@ class Family:
 
 
 def _place(symbol: Symbol, value_axis: int | None) -> Place:
-    return tuple(each for i, each in enumerate(indices(symbol)) if i != value_axis)
+    return tuple(index for i, index in enumerate(indices(symbol)) if i != value_axis)
 
 
 def _numeric(axis: Sequence[Hashable]) -> bool:
-    return all(isinstance(each, int) for each in axis)
+    return all(isinstance(index, int) for index in axis)
 
 
 def describe(kb: KnowledgeBase, entailed: Sequence[Formula]) -> Iterator[Block]:
@@ -102,11 +102,11 @@ def describe(kb: KnowledgeBase, entailed: Sequence[Formula]) -> Iterator[Block]:
     for families, blocks in _drawings(kb, values):
         drawn = drawn.union(*(family.drawn() for family in families))
         yield from blocks
-    unsaid = [each for each in entailed if each.symbols()[0] not in drawn]
+    unsaid = [literal for literal in entailed if literal.symbols()[0] not in drawn]
     said = set(worth_saying(entailed, kb))
-    if rest := [each for each in unsaid if each in said]:
+    if rest := [literal for literal in unsaid if literal in said]:
         yield "Also entailed:" if drawn else "Entailed:"
-        yield Outline([(0, listed(each)) for _, each in groupby(rest, _family_name)])
+        yield indented(listed(family) for _, family in groupby(rest, _family_name))
     if len(rest) < len(unsaid):
         yield f"Left out: {counted(len(unsaid) - len(rest), 'negation')}, implied by counts."
 
@@ -122,12 +122,12 @@ def _drawings(
     """Families whose values stand at the same places share a table. Members stay in the order
     of the sentences, so that values of one kind, such as colours, fall in one row."""
     members: dict[tuple[Symbol, int], list[Symbol]] = {
-        (each.stem, len(indices(each))): [] for each in in_order(kb.symbols)
+        (symbol.stem, len(indices(symbol))): [] for symbol in in_order(kb.symbols)
     }
-    for each in kb.symbols:
-        members[each.stem, len(indices(each))].append(each)
+    for symbol in kb.symbols:
+        members[symbol.stem, len(indices(symbol))].append(symbol)
     tables = defaultdict(list)
-    for family in (Family(each, values) for (_, n), each in members.items() if n in (2, 3)):
+    for family in (Family(symbols, values) for (_, n), symbols in members.items() if n in (2, 3)):
         if family.drawable and len(family.places) == 1:
             tables[tuple(family.places[0])].append(family)
         elif family.drawable and (grid := _grid(family, counts(kb))):
@@ -138,7 +138,7 @@ def _drawings(
 
 
 def _caption(families: Sequence[Family]) -> str:
-    blanks = {each.blank(at) for each in families for at in each.at if not each.written(at)}
+    blanks = {family.blank(at) for family in families for at in family.at if not family.written(at)}
     legend = {_FALSE: "false", _OPEN: "open"}
     marks = [f"{mark} is {meaning}" for mark, meaning in legend.items() if mark in blanks]
     if families[0].value_axis is None:
@@ -152,7 +152,7 @@ def _table(families: Sequence[Family]) -> Rows:
     columns = families[0].places[0]
     rows = [[" ", *map(str, columns)]]
     for family in families:
-        stacks = [(family.written((each,)), family.blank((each,))) for each in columns]
+        stacks = [(family.written((column,)), family.blank((column,))) for column in columns]
         for depth in range(max(1, *(len(true) for true, _ in stacks))):
             entries = [true[depth] if depth < len(true) else blank for true, blank in stacks]
             rows.append([" " if depth else family.name, *entries])
@@ -187,7 +187,7 @@ def _boxes(where: dict[Symbol, Square], rules: Sequence[Count]) -> dict[Square, 
     """Walls round each rectangle that a count ranges over, such as a Sudoku's boxes."""
     walls: dict[Square, int] = defaultdict(int)
     for count in rules:
-        box = {where[each] for each in count.args if isinstance(each, Symbol) and each in where}
+        box = {where[arg] for arg in count.args if isinstance(arg, Symbol) and arg in where}
         xs, ys = {x for x, _ in box}, {y for _, y in box}
         if len(xs) > 1 and len(ys) > 1 and len(box) == len(xs) * len(ys):
             for x, y in box:

@@ -1,16 +1,17 @@
 """A sheet of exercises, with the worked answers after them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
-from logicagent.kb import Explanation, Formula, Model
+from logicagent.kb import Explanation, Formula, Symbol
 from logicagent.kb.methods import Result
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.syntax.formula import opposite
 from logicagent.render import methods, proof
-from logicagent.render.blocks import Block, Bracketed, Heading, Outline, Phrase, assignment
+from logicagent.render.blocks import Block, Bracketed, Folded, Heading, Phrase, assignment, indented
 from logicagent.render.logic import normal_forms
-from logicagent.render.logic.ask import model_json
+from logicagent.render.logic.answers import model_json
 from logicagent.teaching.exercises import Exercise
 
 _VERDICTS = (
@@ -30,21 +31,22 @@ TASKS = {
 }
 
 
-def describe(exercises: Sequence[Exercise], title: str, answers: bool = True) -> Iterator[Block]:
-    yield Heading(title)
-    yield TASKS[exercises[0].kind]
-    for number, exercise in enumerate(exercises, 1):
-        yield from question(f"Exercise {number}. ", exercise)
+def describe(exercises: Sequence[Exercise], answers: bool = True) -> Iterator[Block]:
+    numbered = list(enumerate(exercises, 1))
+    for kind, run in groupby(numbered, lambda item: item[1].kind):
+        yield TASKS[kind]
+        for number, exercise in run:
+            yield from question(f"Exercise {number}. ", exercise)
     if answers:
         yield Heading("Answers", new_page=True)
-        for number, exercise in enumerate(exercises, 1):
-            yield from answer(f"Answer {number}. ", exercise)
+        for number, exercise in numbered:
+            yield Folded(f"Answer {number}", answer(f"Answer {number}. ", exercise))
 
 
 def question(label: str, exercise: Exercise) -> Iterator[Block]:
     if exercise.sentences:
         yield f"{label}Query ", Bracketed(exercise.query), ", with the KB:"
-        yield Outline([(0, Bracketed(each)) for each in exercise.sentences])
+        yield indented(map(Bracketed, exercise.sentences))
     else:
         yield label, Bracketed(exercise.query)
 
@@ -61,7 +63,7 @@ def answer(label: str, exercise: Exercise) -> Iterator[Block]:
     elif isinstance(work, Explanation):
         yield label, verdict, ":"
         ways = {"true": work.answer.model_true, "false": work.answer.model_false}
-        yield work.proof or Outline([(0, _when(way, model or {})) for way, model in ways.items()])
+        yield work.proof or indented(_when(way, model or {}) for way, model in ways.items())
     else:
         yield label, work.conclusion
         yield from normal_forms.stages(work)
@@ -77,12 +79,12 @@ def _saturations(failed: Sequence[tuple[Formula, Proof]]) -> Iterator[Block]:
         )
 
 
-def _when(way: str, model: Model) -> Phrase:
+def _when(way: str, model: Mapping[Symbol, bool]) -> Phrase:
     return f"{way} when ", assignment(dict(sorted(model.items(), key=lambda item: item[0].name)))
 
 
 def as_json(exercise: Exercise, answers: bool = True) -> dict[str, Any]:
-    fields = {"sentences": [str(each) for each in exercise.sentences], "query": str(exercise.query)}
+    fields = {"sentences": list(map(str, exercise.sentences)), "query": str(exercise.query)}
     if not answers:
         return fields
     key: dict[str, Any] = {"answer": exercise.answer} | _work(exercise.work)

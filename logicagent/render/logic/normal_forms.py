@@ -1,13 +1,15 @@
-"""A conversion to CNF or DNF, with its steps or the meaning of its new symbols."""
+"""What `cnf` makes of sentences: a CNF or a DNF with its steps, or a template written out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from logicagent.errors import printable
+from logicagent.kb import Sentence, Symbol
 from logicagent.kb.dnf import DNF
 from logicagent.kb.normal_forms import CNF
 from logicagent.kb.proofs.proof import Proof, Rule
 from logicagent.render import proof
-from logicagent.render.blocks import Block, Bracketed, Outline
+from logicagent.render.blocks import Block, Bracketed, indented, whole
 from logicagent.wording import counted
 
 _STAGES = {
@@ -31,7 +33,7 @@ _DNF_STAGES = _STAGES | {
 def stages(steps: Proof, titles: Mapping[Rule, str] = _STAGES) -> Iterator[Block]:
     for step in steps:
         yield f"{titles[step.rule]}:"
-        yield Outline([(0, Bracketed(step.formula))])
+        yield indented([Bracketed(step.formula)])
 
 
 def describe(cnf: CNF) -> Iterator[Block]:
@@ -41,26 +43,42 @@ def describe(cnf: CNF) -> Iterator[Block]:
         yield from stages(steps)
     if cnf.definitions:
         yield "New symbols stand for the parts:"
-        yield Outline([(0, each) for each in cnf.definitions])
+        yield indented(cnf.definitions)
     if cnf.clauses:
         already = "This is in CNF already. " if cnf.proofs and not worked else ""
         yield f"{already}{counted(len(cnf.clauses), 'clause')}:"
-        yield Outline([(0, each) for each in cnf.clause_formulas()])
+        yield indented(cnf.clause_formulas())
     else:
         yield "No clause is left: this is true in every model."
 
 
-def as_json(cnf: CNF) -> dict[str, Any]:
+def describe_dnf(dnf: DNF) -> Iterator[Block]:
+    already = dnf.proof is not None and len(dnf.proof) == 1
+    if dnf.proof is not None and not already:
+        yield from stages(dnf.proof, _DNF_STAGES)
+    if dnf.terms:
+        opening = "This is in DNF already. " if already else ""
+        yield f"{opening}{counted(len(dnf.terms), 'term')}:"
+        yield indented(dnf.term_formulas())
+    else:
+        yield "No term is left: this is false in every model."
+
+
+def as_json(form: CNF | DNF) -> dict[str, Any]:
+    symbols = [symbol.name for symbol in form.symbols]
+    if isinstance(form, DNF):
+        steps = [] if form.proof is None else [proof.as_json(form.proof)]
+        return {"dnf": str(form.formula), "symbols": symbols, "terms": form.terms, "steps": steps}
     return {
-        "cnf": str(cnf.formula),
-        "symbols": [symbol.name for symbol in cnf.symbols],
-        "clauses": cnf.clauses,
-        "steps": [proof.as_json(steps) for steps in cnf.proofs],
-        "definitions": [str(each) for each in cnf.definitions],
+        "cnf": str(form.formula),
+        "symbols": symbols,
+        "clauses": form.clauses,
+        "steps": list(map(proof.as_json, form.proofs)),
+        "definitions": list(map(str, form.definitions)),
     }
 
 
-def describe_horn(cnf: CNF) -> Iterator[Block]:
+def horn(cnf: CNF) -> Iterator[Block]:
     """The verdict with the first clause that spoils it, and then the kind of each clause."""
     if not_horn := cnf.not_horn():
         yield "Not Horn: the clause ", not_horn[0], " has more than one positive literal."
@@ -73,7 +91,7 @@ def describe_horn(cnf: CNF) -> Iterator[Block]:
         return
     kinds = ({0: "goal clause", 1: "definite"}.get(n, "not Horn") for n in cnf.positives())
     yield f"{counted(len(cnf.clauses), 'clause')}:"
-    yield Outline([(0, (each, f"   ({kind})")) for each, kind in zip(cnf.clause_formulas(), kinds)])
+    yield indented((clause, f"   ({kind})") for clause, kind in zip(cnf.clause_formulas(), kinds))
 
 
 def horn_json(cnf: CNF) -> dict[str, Any]:
@@ -86,22 +104,32 @@ def horn_json(cnf: CNF) -> dict[str, Any]:
     }
 
 
-def describe_dnf(dnf: DNF) -> Iterator[Block]:
-    already = dnf.proof is not None and len(dnf.proof) == 1
-    if dnf.proof is not None and not already:
-        yield from stages(dnf.proof, _DNF_STAGES)
-    if dnf.terms:
-        opening = "This is in DNF already. " if already else ""
-        yield f"{opening}{counted(len(dnf.terms), 'term')}:"
-        yield Outline([(0, each) for each in dnf.term_formulas()])
-    else:
-        yield "No term is left: this is false in every model."
+def expansion(sentences: Sequence[Sentence], format: str) -> Iterable[str]:
+    """The plain sentences that a template stands for. The text can be read again as a file."""
+    if format == "latex":
+        items = ((Bracketed(sentence.formula), f" ({_origin(sentence)})") for sentence in sentences)
+        yield whole([indented(items)], format)
+        return
+    for sentence in sentences:
+        # Alone on its line, a symbol such as Query or Rules would be read as a heading.
+        is_word = isinstance(sentence.formula, Symbol) and sentence.formula.index is None
+        yield f"{sentence.formula}{';' if is_word else ''}   # {printable(_origin(sentence))}"
 
 
-def dnf_json(dnf: DNF) -> dict[str, Any]:
+def _origin(sentence: Sentence) -> str:
+    file = sentence.line and sentence.line.file
+    return sentence.remark.removeprefix(f"{file}, ")
+
+
+def expansion_json(sentences: Sequence[Sentence]) -> dict[str, Any]:
     return {
-        "dnf": str(dnf.formula),
-        "symbols": [symbol.name for symbol in dnf.symbols],
-        "terms": dnf.terms,
-        "steps": [] if dnf.proof is None else [proof.as_json(dnf.proof)],
+        "sentences": [
+            {
+                "formula": str(sentence.formula),
+                "line": sentence.line and sentence.line.number,
+                "binding": dict(sentence.binding),
+                "note": sentence.note,
+            }
+            for sentence in sentences
+        ]
     }

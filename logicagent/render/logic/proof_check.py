@@ -6,8 +6,8 @@ from typing import Any
 from logicagent.kb.proofs.proof import Rule
 from logicagent.kb.syntax.formula import FALSE
 from logicagent.render import proof
-from logicagent.render.blocks import Block, Outline, assignment
-from logicagent.render.logic.ask import model_json
+from logicagent.render.blocks import Block, assignment, indented
+from logicagent.render.logic.answers import model_json
 from logicagent.teaching.proof_check import Fault, Report
 from logicagent.wording import counted
 
@@ -25,7 +25,7 @@ def describe(report: Report) -> Iterator[Block]:
         source = " from these premises:" if premises else " from no premises."
         yield opening, "This proves ", report.conclusion, source
     if premises:
-        yield Outline([(0, each) for each in premises])
+        yield indented(premises)
 
 
 def _fault(fault: Fault, report: Report) -> Iterator[Block]:
@@ -33,10 +33,10 @@ def _fault(fault: Fault, report: Report) -> Iterator[Block]:
     yield f"Line {claim.number} is wrong. {fault.cause[0].upper()}{fault.cause[1:]}:"
     numbers = set(claim.cited) - {claim.number}
     cited = [step for step in report.proof if step.number in numbers]
-    yield Outline([(0, (f"{each.number}. ", each.formula)) for each in [*cited, claim]])
+    yield indented((f"{line.number}. ", line.formula) for line in [*cited, claim])
     if fault.counter_model:
         yield f"This model makes {fault.makes}:"
-        yield Outline([(0, assignment(fault.counter_model))])
+        yield indented([assignment(fault.counter_model)])
     if fault.hint:
         yield fault.hint
 

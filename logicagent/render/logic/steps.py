@@ -1,4 +1,4 @@
-"""The explainer's steps, worded as an agent's reasons are, for text and LaTeX."""
+"""Deductions in words: the explainer's steps, and the wording that an agent's reasons share."""
 
 from __future__ import annotations
 
@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from logicagent.kb import FALSE, Formula, Sentence
-from logicagent.kb.proofs.steps import Deduction
 from logicagent.render.blocks import Block, Bracketed, Outline, Phrase, Pieces, listed, plain, text
 from logicagent.wording import plural
 
 if TYPE_CHECKING:
-    from logicagent.teaching.inquiry import Steps
+    from logicagent.kb.proofs.steps import Deduction
 
 TOLD = "it was told"
 _SHORT = 60  # characters of a formula that is shown beside its meaning in words
@@ -28,15 +27,20 @@ def shown_at(premises: Phrase, steps: Sequence[int]) -> Phrase:
     return premises, f", shown at {plural(len(steps), 'step')} {', '.join(map(str, steps))}"
 
 
-def describe(steps: Steps) -> Block:
-    if steps.found is None:
-        return f"No short explanation was found: the search came to {steps.obstacle}."
-    return outline(steps.found)
+def describe(steps: Sequence[Deduction]) -> list[Block]:
+    return [outline(steps)]
+
+
+def outcome(steps: Sequence[Deduction] | None, obstacle: str) -> Block:
+    """The steps, or the limit that the search for them met."""
+    if steps is None:
+        return f"No short explanation was found: the search came to {obstacle}."
+    return outline(steps)
 
 
 def outline(steps: Sequence[Deduction]) -> Outline:
     """A step takes one line if that holds it, and else a line for each of its grounds."""
-    files = {each.line.file for step in steps for each in step.sentences if each.line}
+    files = {told.line.file for step in steps for told in step.sentences if told.line}
     same_file = f"{files.pop()}, " if len(files) == 1 else ""
     step_of: dict[Formula, int] = {}
     items: list[tuple[int, Phrase]] = []
@@ -46,7 +50,7 @@ def outline(steps: Sequence[Deduction]) -> Outline:
         first, *rest = because((label, claim), list(_grounds(step, step_of, same_file))).parts
         line = listed([first, *rest], " ")
         fits = "\n" not in text([Outline([(0, line)])])
-        items += [(0, line)] if fits else [(0, first), *((3, each) for each in rest)]
+        items += [(0, line)] if fits else [(0, first), *((3, ground) for ground in rest)]
         step_of |= dict.fromkeys(step.conclusions, number)
     return Outline(items)
 
@@ -58,7 +62,7 @@ def _grounds(step: Deduction, step_of: dict[Formula, int], same_file: str) -> It
     if not step_of.keys() >= set(step.premises):  # a step that is shown apart from the others
         yield listed(step.premises), ", shown earlier"
     elif premises := sorted(step.premises, key=step_of.__getitem__):
-        numbers = list(dict.fromkeys(step_of[each] for each in premises))
+        numbers = list(dict.fromkeys(step_of[premise] for premise in premises))
         yield shown_at(listed(premises), numbers)
     elif not step.sentences:
         yield "it holds whatever values its symbols have"

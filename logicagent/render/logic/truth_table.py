@@ -6,7 +6,7 @@ from typing import Any
 
 from logicagent.kb.methods import Result
 from logicagent.kb.methods.truth_table import Table
-from logicagent.render.blocks import Block, Bracketed, Columns, Outline, Phrase, plain
+from logicagent.render.blocks import Block, Bracketed, Columns, Phrase, indented, plain
 from logicagent.wording import counted
 
 _MOST_SENTENCES = 12  # that get a column each
@@ -23,7 +23,7 @@ def describe(table: Table, result: Result) -> Iterator[Block]:
     sentences, last = list[Column](), list[Column]()
     if not parts and 1 < len(result.sentences) <= _MOST_SENTENCES:
         names = [f"R{n}" for n in range(1, len(result.sentences) + 1)]
-        key += [(f"{name}: ", each.formula) for name, each in zip(names, result.sentences)]
+        key += [(f"{name}: ", told.formula) for name, told in zip(names, result.sentences)]
         sentences = _columns(names, [row.sentences for row in rows])
     if result.sentences:
         last = _columns(["KB", "α"], [(row.kb, row.query) for row in rows])
@@ -33,9 +33,9 @@ def describe(table: Table, result: Result) -> Iterator[Block]:
     if last:
         key.append(("α: ", result.query))
     if key:
-        yield Outline([(0, each) for each in key])
+        yield indented(key)
     if rows:
-        yield _side_by_side([symbols, *([each] for each in parts), sentences, last])
+        yield _side_by_side([symbols, *([part] for part in parts), sentences, last])
     yield _summary(table, bool(result.sentences))
 
 
@@ -43,10 +43,10 @@ def _headings(table: Table, key: list[Phrase]) -> Sequence[Phrase]:
     """The subformulas themselves if they fit. Otherwise numbers, which are added to the `key`."""
     if len(table.subformulas) > _MOST_SUBFORMULAS:
         return []
-    parts = [Bracketed(each) for each in table.subformulas]
+    parts = list(map(Bracketed, table.subformulas))
     if len(" ".join(map(str, table.symbols)) + " | ".join(map(plain, parts))) <= _WIDEST:
         return parts
-    key += [(f"{n}: ", each) for n, each in enumerate(parts, 1)]
+    key += [(f"{n}: ", part) for n, part in enumerate(parts, 1)]
     return [str(n) for n in range(1, len(parts) + 1)]
 
 
