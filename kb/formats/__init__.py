@@ -5,11 +5,12 @@
 ('tell-ask', 2, parse('b'))
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.kb.formats import clauses, dimacs, formulas, tell_ask
+from logicagent.kb.formats import clauses, dimacs, formulas
+from logicagent.kb.formats.comments import is_tell_ask
 from logicagent.kb.formats.formulas import Document
 from logicagent.kb.syntax.formula import Symbol
 from logicagent.kb.syntax.lets import NO_LETS, Lets
@@ -17,8 +18,14 @@ from logicagent.source import Source
 
 __all__ = ["FORMATS", "Document", "read"]
 
-# Each has `recognises` and `read`. The first to recognise a file wins.
-FORMATS = {"dimacs": dimacs, "tell-ask": tell_ask, "clauses": clauses, "formulas": formulas}
+Reader = Callable[[Source, Sequence[Symbol], Lets], Document]
+# How each is recognised, and read. The first that is recognised in a file wins.
+FORMATS: dict[str, tuple[Callable[[Source], bool], Reader]] = {
+    "dimacs": (dimacs.recognises, dimacs.read),
+    "tell-ask": (is_tell_ask, formulas.read_tell_ask),
+    "clauses": (clauses.are_counted, formulas.read_counted),
+    "formulas": (lambda source: True, formulas.read),
+}
 
 
 def read(
@@ -31,8 +38,7 @@ def read(
     """
     pieces = source.text.count("\n") + source.text.count(";")
     limits.require(pieces, limits.SENTENCES, f"lines and semicolons in {source.name or 'the text'}")
-    format = format or next(name for name, each in FORMATS.items() if each.recognises(source))
+    format = format or next(name for name, (fits, _) in FORMATS.items() if fits(source))
     if format not in FORMATS:
         raise InputError(f"{format!r} is not one of the formats {', '.join(FORMATS)}")
-    document: Document = FORMATS[format].read(source, numbered, lets)
-    return document
+    return FORMATS[format][1](source, numbered, lets)

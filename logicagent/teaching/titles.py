@@ -1,7 +1,6 @@
 """Read a student's rules, less the name and the title that are often typed above them.
 
->>> from logicagent.kb.knowledge_base import as_sentences
->>> document = read_rules(Source("Ann Lee\\nRain\\nRain => Wet"), as_sentences("Wet"))
+>>> document = read_rules(Source("Ann Lee\\nRain\\nRain => Wet"), [Sentence(Symbol("Wet"))])
 >>> len(document.sentences), document.warnings
 (2, ['line 1 is taken for a title, and skipped: Ann Lee'])
 """
@@ -12,8 +11,8 @@ from itertools import takewhile
 
 from logicagent.errors import InputError, printable
 from logicagent.kb import Formula, Sentence, Symbol, all_of
-from logicagent.kb.formats import FORMATS, Document, read
-from logicagent.kb.formats.comments import split
+from logicagent.kb.formats import Document, dimacs, read
+from logicagent.kb.formats.comments import is_tell_ask, split
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.kb.syntax.notation import NAME
 from logicagent.kb.wording import spelling
@@ -30,10 +29,10 @@ def read_rules(
     source: Source, reference: Iterable[Sentence], format: str | None = None, lets: Lets = NO_LETS
 ) -> Document:
     """Each line that is skipped gets a warning, in case it was meant as a sentence."""
-    if any(FORMATS[name].recognises(source) for name in ("dimacs", "tell-ask")):
+    if dimacs.recognises(source) or is_tell_ask(source):
         return read(source, format, lets=lets)
     rows = _LABEL.sub(lambda label: " " * len(label[0]), source.text).split("\n")
-    names = {symbol.name for each in reference for symbol in each.formula.symbols()}
+    names = {symbol.name for rule in reference for symbol in rule.formula.symbols()}
     warnings = []
     for line in _titles(Source("\n".join(rows)), names):
         rows[line.number - 1] = ""
@@ -45,8 +44,8 @@ def read_rules(
 
 def _titles(source: Source, reference: set[str]) -> Iterator[Line]:
     """The first lines, as long as they are words that have nothing to do with the rules."""
-    uncommented = (Line(split(each.text)[0].strip(), each.number) for each in source.lines())
-    lines = [each for each in uncommented if each.text]
+    uncommented = (Line(split(line.text)[0].strip(), line.number) for line in source.lines())
+    lines = [line for line in uncommented if line.text]
     top = list(takewhile(lambda line: _is_prose(line.text), lines))
     names = reference.union(*(re.findall(NAME, line.text) for line in lines[len(top) :]))
     spelt = set(map(spelling, names))
@@ -59,7 +58,7 @@ def _as_formula(text: str) -> Formula | None:
         sentences = read(Source(text)).sentences
     except InputError:
         return None
-    return all_of(each.formula for each in sentences) if sentences else None
+    return all_of(told.formula for told in sentences) if sentences else None
 
 
 def _is_prose(text: str) -> bool:

@@ -70,9 +70,17 @@ def test_the_clauses_of_a_counted_query_are_one_conjunction():
 
 
 def test_the_format_can_be_named():
-    text = "tell\ntell => x"
-    assert len(read(Source(text), "formulas").sentences) == 2
-    assert len(read(Source(text)).sentences) == 1
+    text = "tell\nx"
+    assert (read(Source(text)).format, read(Source(text), "formulas").format) == (
+        "tell-ask",
+        "formulas",
+    )
+
+
+@pytest.mark.parametrize("word", ["tell", "TELL", "ASK", "Expect", "Query", "Facts"])
+@pytest.mark.parametrize("text", ["{0}\n{0} => x", "{0} => x\n{0}", "Tell:\n{0}\n{0} => x\nask x"])
+def test_a_heading_word_that_a_formula_uses_is_a_symbol(word, text):
+    assert KnowledgeBase(read(Source(text.format(word))).sentences).entails("x")
 
 
 @pytest.mark.parametrize(
