@@ -1,10 +1,10 @@
 """The teacher's TOML file. Every fault in it, or in a file that it names, is found here."""
 
+import re
 import secrets
 import sys
 from collections.abc import Callable
 from inspect import signature
-from math import isfinite
 from os import PathLike
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
@@ -27,6 +27,9 @@ else:
 
 _CHECK_SECONDS = 10  # for one file of sentences, or one proof
 _AGENT_SECONDS = 60
+_MOST_CHARACTERS = 1_000_000
+# tomllib needs memory in the square of a key's parts. No assignment has more than three.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){40}""")
 _REQUIRED = object()
 _NUMBER = int, float
 _TYPES = {
@@ -50,9 +53,13 @@ class Assignment(NamedTuple):
 
 
 def read_assignment(path: str | PathLike[str]) -> Assignment:
+    source = Source.read(path)
+    limits.require(len(source.text), _MOST_CHARACTERS, f"characters in {path}")
+    if deep := _DEEP_KEY.search(source.text):
+        raise source.error_at(deep.start(), "this key has too many dots")
     try:
-        document = tomllib.loads(Source.read(path).text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        document = tomllib.loads(source.text)
+    except (ValueError, RecursionError) as error:  # a TOMLDecodeError, or a number too long to read
         raise InputError(f"this is not TOML: {error}", str(path)) from None
     place = ""
     try:
@@ -152,8 +159,8 @@ def _agent(name: str, file: str, table: _Table, assignment: Assignment) -> Quest
     seed = table.get("seed", int, None)
     if seed is None:
         seed = assignment.drawn_seeds[name] = secrets.randbelow(10**9)
-    if seed < 0:
-        raise InputError("seed must not be negative")
+    if not 0 <= seed < 10**100:
+        raise InputError("seed must not be negative, nor have more than 100 digits")
     marks = _marks(table.get("marks", list))
     most = marks[-1][1]
     if table.amount("points", default=most) != most:
@@ -168,7 +175,9 @@ def _agent(name: str, file: str, table: _Table, assignment: Assignment) -> Quest
 
 def _marks(pairs: list[Any]) -> list[tuple[float, float]]:
     def is_pair(pair: Any) -> bool:
-        numbers = isinstance(pair, list) and all(type(n) in _NUMBER and isfinite(n) for n in pair)
+        numbers = isinstance(pair, list) and all(
+            type(n) in _NUMBER and abs(n) < 1e300 for n in pair
+        )
         return numbers and len(pair) == 2 and pair[1] >= 0
 
     if not pairs or not all(map(is_pair, pairs)):
@@ -192,8 +201,8 @@ def _world(table: _Table, assignment: Assignment, seed: int) -> tuple[str, dict[
     _Table(options, *(name for name in signature(kind).parameters if name != "seed"))
     try:
         kind.maker(**options)(seed)
-    except TypeError as error:
-        raise InputError(f"an option has the wrong type: {error}") from None
+    except (TypeError, OverflowError) as error:
+        raise InputError(f"an option has the wrong type or size: {error}") from None
     return world, options
 
 
