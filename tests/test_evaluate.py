@@ -82,6 +82,16 @@ def test_a_folder_of_maps(cli, tmp_path):
     assert failed.exit_code == 2 and "c.txt, line 1" in failed.stderr
 
 
+def test_a_spreadsheet_in_the_folder_is_played_or_named(cli, tmp_path):
+    (tmp_path / "near.txt").write_text("S 2")
+    (tmp_path / "far.csv").write_text("S,.,8")
+    (tmp_path / "scores.tsv").write_text("agent\tscore\nplanner\t3\n")
+    options = "--noise", 0, "--step-reward", -1, "--format", "csv"
+    done = cli("eval", "grid", "--maps", tmp_path, *options)
+    assert [float(row["score"]) for row in csv.DictReader(done.stdout.splitlines())] == [6, 1]
+    assert "scores.tsv is passed over" in done.stderr
+
+
 def test_plot(cli, tmp_path):
     pytest.importorskip("matplotlib")
     cli("eval", "wumpus", "--episodes", 20, "--plot", tmp_path / "chart.png")

@@ -6,14 +6,17 @@
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
+from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
-from logicagent.errors import InputError
-from logicagent.evaluate.batch import Experiment, Round
+from logicagent.errors import InputError, InputWarning
+from logicagent.evaluate.batch import Experiment, Maker, Round
 from logicagent.evaluate.rounds import play_all
 from logicagent.evaluate.summary import Summary
 from logicagent.strategies import AgentClass
@@ -22,10 +25,10 @@ from logicagent.worlds.registry import world_class
 __all__ = ["Experiment", "Round", "Summary", "design", "evaluate", "play_all"]
 
 _EPISODES = 1000
-_NOT_MAPS = {".csv", ".json", ".md", ".pdf", ".png", ".py", ".tsv", ".zip"}
-# Notes, and what file managers and editors leave in a folder.
+# Notes, programs, pictures, and what file managers and editors leave in a folder.
 _CLUTTER = re.compile(
-    r"\.|readme|~\$|(desktop\.ini|(eh)?thumbs\.db|icon\r|#.*#|.*(~|\.bak|\.lnk|:zone\.identifier))$",
+    r"\.|readme|~\$|(desktop\.ini|(eh)?thumbs\.db|icon\r|#.*#|.*(~|:zone\.identifier))$"
+    r"|.*\.(bak|json|lnk|md|pdf|png|py|zip)$",
     re.IGNORECASE,
 )
 
@@ -62,9 +65,11 @@ def design(
     """What to play. With a folder of `maps`, the episodes go through its files in turn.
     An agent that is named by its file or module has `seconds` for all its episodes together."""
     kind = world_class(world)
-    files = () if maps is None else _map_files(Path(maps))
-    if files and "map" in options:
+    if maps is not None and "map" in options:
         raise InputError("give one map or a folder of maps, not both")
+    if maps is not None and "map" not in signature(kind).parameters:
+        raise InputError(f"the world {world} takes no map")
+    files = () if maps is None else _map_files(Path(maps), partial(kind.maker, **options))
     if kind.usual_map and not (files or seed is not None or {"map", "size"} & set(options)):
         options["map"] = kind.usual_map
     episodes = (len(files) or _EPISODES) if episodes is None else episodes
@@ -81,12 +86,19 @@ def design(
     return experiment
 
 
-def _map_files(folder: Path) -> tuple[str, ...]:
+def _map_files(folder: Path, maker: Callable[..., Maker]) -> tuple[str, ...]:
     if not folder.is_dir():
         raise InputError("this is not a folder", str(folder))
-    files = [each for each in sorted(folder.iterdir()) if each.is_file()]
-    files = [each for each in files if not _CLUTTER.match(each.name)]
-    maps = tuple(str(each) for each in files if each.suffix.lower() not in _NOT_MAPS)
+    maps = []
+    for file in sorted(filter(Path.is_file, folder.iterdir())):
+        if _CLUTTER.match(file.name):
+            continue
+        try:
+            if file.suffix.lower() in (".csv", ".tsv"):  # which may also be a table of results
+                maker(map=str(file))(0)
+            maps.append(str(file))
+        except InputError as error:
+            warn(f"{file} is passed over, as it is no map: {error.cause}", InputWarning, 3)
     if not maps:
         raise InputError("there is no map in this folder", str(folder))
-    return maps
+    return tuple(maps)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from inspect import signature
 from typing import Any, NamedTuple
 
 from logicagent.errors import InputError, blamed_on
@@ -78,8 +77,6 @@ class Experiment:
     def check(self) -> None:
         """Raise now what would otherwise be raised in some episode."""
         kind = world_class(self.world)
-        if self.maps and "map" not in signature(kind).parameters:
-            raise InputError(f"the world {self.world} takes no map")
         for each in self.entrants:
             check_agent(each, kind.agents)
         for map in self.maps[: self.episodes]:
