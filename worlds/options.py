@@ -1,7 +1,8 @@
 """What the options that worlds have in common mean, and checks on what a user gives."""
 
 import random
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from os.path import exists
 from typing import TypeVar
@@ -24,14 +25,20 @@ def seed_or_fresh(seed: int | None) -> int:
     return random.randrange(10**6) if seed is None else seed
 
 
-def map_source(name: str | PathLike[str], tiles: str, built_in: Collection[str]) -> Source:
-    """A map that is not built in: a file, or rows of `tiles` with slashes between them."""
-    if exists(name):
+def map_source(name: str | PathLike[str], built_in: Mapping[str, str]) -> Source:
+    """A built-in map, a file, or rows with slashes between them."""
+    if name not in built_in and exists(name):
         return Source.read(name)
-    # One slip in typed rows is better named as a tile than as a missing file.
-    if isinstance(name, str) and all(c in tiles + "/ \n" or c.isupper() for c in name):
-        return Source(name)
+    rows = built_in.get(str(name), name)
+    if isinstance(rows, str) and not re.search(r"[a-z]{2}|\dx\d", rows):  # which a name has
+        return Source(re.sub(" ?/ ?", "\n", rows))
     raise InputError(f"no such file, and no built-in map ({', '.join(built_in)})", str(name))
+
+
+def cut_off(max_steps: int | None, usual: int) -> int:
+    if max_steps is not None and max_steps < 1:
+        raise InputError(f"max_steps must be 1 or more, not {max_steps}")
+    return max_steps or usual
 
 
 def check_range(what: str, value: float, least: float, most: float) -> None:

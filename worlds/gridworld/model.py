@@ -1,5 +1,6 @@
 """A grid with walls and exits, on which one slips as on Gymnasium's frozen lake."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -9,9 +10,10 @@ from typing import TYPE_CHECKING
 from logicagent import limits
 from logicagent.source import Source
 from logicagent.worlds.grid import Board, Square
-from logicagent.worlds.gridworld.maps import FREE, START, WALL, map_source, read_map
+from logicagent.worlds.gridworld.maps import MAPS
 from logicagent.worlds.lake import lake
-from logicagent.worlds.options import check_range
+from logicagent.worlds.options import check_range, map_source
+from logicagent.worlds.rows import Rows, read_rows, words
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
@@ -20,6 +22,13 @@ STEP_REWARD, NOISE, GAMMA = -0.04, 0.2, 1.0
 MOVES = {"North": "Up", "East": "Right", "South": "Down", "West": "Left"}  # with the lake's names
 _OFFSETS = [lake.MOVES[move] for move in MOVES.values()]
 END = "end"  # the absorbing state that every exit leads to
+
+FREE, WALL, START = ".", "#", "S"
+Cell = str | float  # one of those, or the reward of an exit
+_SPELLINGS = {".": FREE, "_": FREE, "#": WALL, "X": WALL, "S": START}
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(E[+-]?\d+)?", re.ASCII)
+# 1,000 is one or a thousand, and 000 is what CSV leaves of it.
+_THOUSANDS = re.compile(r"[+-]?([1-9]\d{0,2}([, ']\d{3})+|0\d\d)")
 
 
 class Grid:
@@ -46,7 +55,7 @@ class Grid:
         if not isinstance(cells, str | Source):
             lines = (row if isinstance(row, str) else " ".join(map(str, row)) for row in cells)
             cells = "\n".join(lines)
-        self.rows = read_map(Source(cells) if isinstance(cells, str) else cells)
+        self.rows = _read(Source(cells) if isinstance(cells, str) else cells)
         self.step_reward, self.noise = step_reward, noise
         self.ice = replace(lake.RULES["gymnasium"], actions=self.actions, slip=noise)
         self.width, self.height = len(self.rows[0]), len(self.rows)
@@ -67,7 +76,7 @@ class Grid:
         cls, name: str | PathLike[str], step_reward: float = STEP_REWARD, noise: float = NOISE
     ) -> "Grid":
         """A built-in map, a file, or rows with slashes between them."""
-        return cls(map_source(name), step_reward, noise)
+        return cls(map_source(name, MAPS), step_reward, noise)
 
     def step(self, square: Square, move: str) -> Square:
         """Where a move leads. At a wall or the edge, it stays put."""
@@ -76,10 +85,9 @@ class Grid:
 
     @cached_property
     def mdp(self) -> "MDP":
-        import numpy as np  # a grid that is only shown or played needs none
+        import numpy as np
 
         from logicagent.planning.tabular.model import MDP
-        from logicagent.planning.tabular.sparse import Table
 
         n, exits = len(self.squares), [self.states[at] for at in self.exits]
         ahead = np.array(  # by state and then direction
@@ -90,9 +98,7 @@ class Grid:
         )
         reward = np.full(n, float(self.step_reward))
         ahead[exits], reward[exits] = n, list(self.exits.values())
-        chances = np.tile(self.ice.chances, (n, 1)).ravel()
-        starts = np.arange(0, len(chances) + 1, 4)
-        table = Table(chances, ahead.repeat(4, axis=0).ravel(), starts, n + 1)
+        table = self.ice.transitions(ahead, n + 1)
         state, action = np.divmod(np.arange(4 * n), 4)
         names = {"state_names": [*self.squares, END], "action_names": self.actions}
         return MDP.from_pairs(state, action, table, reward.repeat(4), **names)
@@ -129,5 +135,35 @@ class Grid:
         return f"<Grid: {self.describe()}>"
 
 
-def _spelled(cell: str | float) -> str:
+def _read(source: Source) -> list[list[Cell]]:
+    tiles = "".join(_SPELLINGS) + "0123456789+-"
+    found = read_rows(source, words, tiles, "._", limits.GRID_WORLD_SQUARES)
+    rows: list[list[Cell]] = []
+    for y, row in enumerate(found.rows):
+        rows.append([_cell(found, y, x) for x in range(len(row))])
+        found.check_length(y)
+    found.check_single("Ss", "start", required=False)
+    if not any(FREE in row or START in row for row in rows):
+        raise source.error("the map has no free square to start on")
+    return rows
+
+
+def _cell(found: Rows[list[str]], y: int, x: int) -> Cell:
+    text = found.rows[y][x]
+    if text.upper() in _SPELLINGS:
+        return _SPELLINGS[text.upper()]
+    if _THOUSANDS.fullmatch(text):
+        cause = f"{text[:20]!r} may have a mark for thousands; write a number as 1000 or as 1.5"
+    elif not _NUMBER.fullmatch(text.upper()):
+        legend = "a cell is . free, # a wall, S the start, or a number for an exit"
+        hint = "put a space between cells" if re.search("[.#_]", text) else legend
+        cause = f"unknown cell {text[:20]!r}; {hint}"
+    elif abs(reward := float(text.replace(",", "."))) > limits.POINTS:
+        cause = f"an exit is worth at most {limits.POINTS:,} either way"
+    else:
+        return reward
+    raise found.error(y, x, cause)
+
+
+def _spelled(cell: Cell) -> str:
     return cell if isinstance(cell, str) else f"{cell:+.15g}" if cell else "0"

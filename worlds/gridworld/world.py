@@ -8,11 +8,10 @@ from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any
 
 from logicagent import limits
-from logicagent.errors import InputError
 from logicagent.worlds import Board, Knowledge, Rules, Square, TabularGoal, World
 from logicagent.worlds.grid import name
 from logicagent.worlds.gridworld.model import GAMMA, NOISE, STEP_REWARD, Grid
-from logicagent.worlds.options import check_action, check_range
+from logicagent.worlds.options import check_action, check_range, cut_off
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
@@ -63,8 +62,6 @@ class GridWorld(World[Square, str]):
         max_steps: Annotated[int | None, "The cut-off. [default: 100 for each square]"] = None,
     ) -> None:
         check_range("the discount gamma", gamma, 0, 1)
-        if max_steps is not None and max_steps < 1:
-            raise InputError(f"max_steps must be 1 or more, not {max_steps}")
         given = {"step_reward": step_reward, "noise": noise}
         physics = {option: value for option, value in given.items() if value is not None}
         if isinstance(map, Grid):
@@ -75,7 +72,7 @@ class GridWorld(World[Square, str]):
             self.grid, self.origin = Grid(map, **physics), ""
         self.gamma, self.actions = gamma, self.grid.actions
         self.rules = GridRules(self.grid, gamma)
-        self.max_steps = max_steps or 100 * len(self.grid.squares)
+        self.max_steps = cut_off(max_steps, 100 * len(self.grid.squares))
         self.at = self.grid.squares[self.grid.start]
         self.observation_sizes = (len(self.grid.squares),)
         self.steps = self.slips = 0

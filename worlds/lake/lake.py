@@ -14,16 +14,18 @@ from logicagent.errors import InputError
 from logicagent.source import Source
 from logicagent.worlds.grid import Square
 from logicagent.worlds.options import check_range, map_source
-from logicagent.worlds.rows import Rows, as_text
+from logicagent.worlds.rows import letters, read_rows
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
+    from logicagent.planning.tabular.sparse import Ints, Table
 
 GAMMA = 0.9
 NOTATIONS = {"qmul": "&.#$", "gymnasium": "SFHG"}  # start, ice, hole, goal
-_TILES = "".join(NOTATIONS.values())
 LEGEND = {"S": "the start", "H": "a hole", "G": "the goal"}
 MOVES = {"Up": (0, 1), "Left": (-1, 0), "Down": (0, -1), "Right": (1, 0)}
+# A row of a grid world's map, with a number and a free square.
+_GRID_ROW = r"(?m)^(?=.*\d)(?=.*(?<![\d.])\.(?![\d.]))[-+.#S\d ,;\t]+$"
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,16 @@ class Ice:
     def draw(self, action: str, rng: random.Random) -> str:
         """The way that an action goes this time."""
         return rng.choices(self.actions, self.chances[self.actions.index(action)])[0]
+
+    def transitions(self, target: "Ints", n_states: int) -> "Table":
+        """A row for each state and action, from the `target` of each state and direction."""
+        import numpy as np  # a map that is only shown or played needs none
+
+        from logicagent.planning.tabular.sparse import Table
+
+        chances = np.tile(np.array(self.chances, float).ravel(), len(target))
+        starts = np.arange(0, len(chances) + 1, 4, dtype=np.int32)
+        return Table(chances, target.repeat(4, axis=0).ravel(), starts, n_states)
 
 
 RULES = {
@@ -80,7 +92,7 @@ class Lake:
         rules: str | None = None,
     ) -> None:
         if not isinstance(tiles, str | Source):
-            tiles = as_text(tiles)
+            tiles = "\n".join("".join(map(_decoded, row)) for row in tiles)
         self.rows, notation = _read(Source(tiles) if isinstance(tiles, str) else tiles)
         self.rules = rules or notation
         if self.rules not in RULES:
@@ -97,7 +109,7 @@ class Lake:
         cls, name: str | PathLike[str], slip: float | None = None, rules: str | None = None
     ) -> "Lake":
         """A built-in map, a file, or rows with slashes between them."""
-        return cls(MAPS.get(str(name)) or map_source(name, _TILES, MAPS), slip, rules)
+        return cls(map_source(name, MAPS), slip, rules)
 
     @classmethod
     def generate(
@@ -126,9 +138,32 @@ class Lake:
 
     @cached_property
     def mdp(self) -> "MDP":
-        from logicagent.worlds.lake.model import lake_mdp  # loads numpy
+        """Built with whole-array operations, so that a million tiles are quick."""
+        import numpy as np
 
-        return lake_mdp(self)
+        from logicagent.planning.tabular.model import MDP
+        from logicagent.planning.tabular.sparse import Table
+
+        n, ice, tiles = self.n_states, self.ice, np.frombuffer(self.tiles.encode(), "S1")
+        row, column = np.divmod(np.arange(len(tiles), dtype=np.int32), self.width)
+        target = np.full((n, 4), n - 1, np.int32)  # by state and direction
+        for way, (right, up) in enumerate(map(MOVES.__getitem__, ice.actions)):
+            y, x = (row - up).clip(0, self.height - 1), (column + right).clip(0, self.width - 1)
+            target[: len(tiles), way] = y * self.width + x
+        ends = np.flatnonzero((tiles == b"G") | (tiles == b"H"))
+        target[ends] = n - 1 if ice.absorbing else ends[:, None]
+        is_goal = np.zeros(n)
+        is_goal[: len(tiles)] = tiles == b"G"
+        state, action = np.divmod(np.arange(4 * n, dtype=np.int32), 4)
+        transition = ice.transitions(target, n)
+        if ice.absorbing:  # acting on a goal pays; otherwise entering one does
+            return MDP(state, action, transition, is_goal[state], action_names=ice.actions)
+        enters = (is_goal[target] > is_goal[:, None]).repeat(4, axis=0)
+        pairs, ways = np.nonzero(enters)
+        starts = np.append(0, enters.sum(axis=1).cumsum())
+        payoff = Table(np.ones(len(pairs)), target[pairs // 4, ways], starts, n)
+        reward = (transition.data.reshape(-1, 4) * enters).sum(axis=1)
+        return MDP(state, action, transition, reward, payoff, action_names=ice.actions)
 
     def p(self, next_state: int, state: int, action: int) -> float:
         return self.mdp.p(next_state, state, action)
@@ -162,27 +197,23 @@ class Lake:
         return f"<Lake: {self.describe()}>"
 
 
+def _decoded(tile: str | bytes) -> str:
+    """Gymnasium's `desc` holds bytes."""
+    return tile.decode() if isinstance(tile, bytes) else tile
+
+
 def _read(source: Source) -> tuple[tuple[str, ...], str]:
     """The rows, spelled with S F H G, and the name of the notation that they were written in."""
-    if _has_exits(source):
-        raise source.error(
-            "this is a grid world's map, as it has numbers; try: logicagent solve grid --map FILE"
-        )
-    found = Rows(source, _TILES, limits.LAKE_TILES)
-    capitals = found.tiles.upper()
+    if re.search(_GRID_ROW, source.text[:10_000]):
+        advice = "try: logicagent solve grid --map FILE"
+        raise source.error(f"this is a grid world's map, as it has numbers; {advice}")
+    found = read_rows(source, letters, "".join(NOTATIONS.values()), ".F", limits.LAKE_TILES)
+    capitals = "".join(found.rows).upper()
     notation = max(NOTATIONS, key=lambda name: sum(map(capitals.count, NOTATIONS[name])))
-    letters = NOTATIONS[notation]
-    found.check(dict(zip(letters, ("start", "ice", "hole", "goal"))), blank=letters[1])
-    found.only(letters[0], "start")
-    spelling = str.maketrans(letters, "SFHG")
+    found.check(dict(zip(NOTATIONS[notation], ("start", "ice", "hole", "goal"))))
+    found.check_single(NOTATIONS[notation][0], "start")
+    spelling = str.maketrans(NOTATIONS[notation], "SFHG")
     return tuple(row.translate(spelling) for row in found.rows), notation
-
-
-def _has_exits(source: Source) -> bool:
-    """Has it a row of a grid world's cells, with a free square and a number among them?"""
-    rows = re.findall(r"(?m)^[-+.#S\d ,;\t]+$", source.text[:10_000])
-    cells = [re.split(r"[ ,;\t]+", row) for row in rows]
-    return any("." in row and re.search(r"\d", "".join(row)) for row in cells)
 
 
 def step(square: Square, move: str, size: tuple[int, int]) -> Square:

@@ -13,7 +13,7 @@ from logicagent.worlds import Board, Square, World, grid
 from logicagent.worlds.lake.fog import FogRules, H
 from logicagent.worlds.lake.lake import GAMMA, LEGEND, Lake, step
 from logicagent.worlds.lake.rules import ClearRules, Percept
-from logicagent.worlds.options import check_action, check_range, chosen_map, seed_or_fresh
+from logicagent.worlds.options import check_action, check_range, chosen_map, cut_off, seed_or_fresh
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
@@ -58,13 +58,11 @@ class LakeWorld(World[Percept, str]):
         lake, self.fog, self.gamma = self.lake, fog, gamma
         if not 0 < gamma <= 1:
             raise InputError(f"to act on it, gamma must be above 0 and at most 1, not {gamma}")
-        if max_steps is not None and max_steps < 1:
-            raise InputError(f"max_steps must be 1 or more, not {max_steps}")
         check_range("the chance of a hole", holes, 0, 1)
         if fog:
             self.agents = self.agents[::-1]  # type: ignore[misc]
         self.size, self.actions = (lake.width, lake.height), lake.ice.actions
-        self.max_steps = max_steps or _cut_off(lake, fog)
+        self.max_steps = cut_off(max_steps, _usual_steps(lake, fog))
         self.at = lake.square(lake.start)
         self.rules = (
             FogRules(self.size, self.at, frozenset(lake.squares("G")), lake.ice, gamma, holes)
@@ -184,7 +182,7 @@ def choose_lake(
     return (map if slip is None and rules is None else Lake(str(map), slip, rules)), ""
 
 
-def _cut_off(lake: Lake, fog: bool) -> int:
+def _usual_steps(lake: Lake, fog: bool) -> int:
     tiles = len(lake.tiles)
     if fog:
         return 20 * tiles

@@ -1,21 +1,32 @@
-"""A maze of free and blocked fields, and what the animat feels on each."""
+"""A maze of free and blocked fields, generated or read, and what the animat feels on each."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, dropwhile
+from os import PathLike
 from random import Random
 from typing import NamedTuple
+from warnings import warn
 
-from logicagent.errors import InputError
+from logicagent import limits
+from logicagent.errors import InputError, InputWarning
 from logicagent.planning.goals import Successor
+from logicagent.source import Source
 from logicagent.worlds import Square, grid
-from logicagent.worlds.options import check_range
+from logicagent.worlds.options import check_range, map_source
+from logicagent.worlds.rows import Rows, letters, read_rows
 
 STEPS = {"North": (0, 1), "South": (0, -1), "East": (1, 0), "West": (-1, 0)}
 ACTIONS = tuple(STEPS)
 Move = Successor[str, Square]
 PERCEPT_KEY = "1 for a wall to the north, south, east, west; then 1 if it has just reached the goal"
+MAPS = {"sutton": ".......#G/..#....#./S.#....#./..#....../.....#.../........."}
+
+_MEANINGS = "free", "blocked", "start", "goal"
+_OURS, _HARVARD, _BERKELEY = ".#SG", " #AB", " %P."  # the tiles with those meanings
+_WORD = re.compile(r"[^\W\d_]{3}")  # which shows that a line is a title
 
 
 class Percept(NamedTuple):
@@ -97,7 +108,10 @@ class Maze:
         if self.start not in self.layout.free or self.start == self.layout.goal:
             raise InputError(f"the start {grid.name(self.start)} is not a free field off the goal")
 
-    def letters(self) -> dict[Square, str]:
+    def shortest_path(self) -> int | None:
+        return self.layout.to_goal.get(self.start)
+
+    def marks(self) -> dict[Square, str]:
         fields = grid.squares(self.width, self.height)
         blocked = {field: "#" for field in fields if field not in self.layout.free}
         return blocked | {self.start: "S", self.layout.goal: "G"}
@@ -120,3 +134,77 @@ def generate(width: int, height: int, obstacles: float, seed: int) -> Maze:
         steps = [STEPS["East"]] * (width - 1) + [STEPS["North"]] * (height - start[1])
         free.update(accumulate(random.sample(steps, len(steps)), moved, initial=start))
     return Maze(width, height, Layout(frozenset(distances(goal, free.__contains__)), goal), start)
+
+
+def load(map: str | PathLike[str] | Maze) -> Maze:
+    return map if isinstance(map, Maze) else read_maze(map_source(map, MAPS))
+
+
+def read_maze(source: Source | str) -> Maze:
+    """Rows of `.` free, `#` blocked, `S` start and `G` goal, top first and in either letter case.
+
+    The mazes of Harvard's CS50 AI and of Berkeley's Pacman are read too. In those a space is free.
+    """
+    source = Source(source) if isinstance(source, str) else source
+    lines = source.text[: 3 * limits.GRID_SQUARES].split("\n")  # enough to tell whose it is
+    drawn = "".join(line for line in lines if not _WORD.search(line)).upper()
+    if "S" not in drawn and "%%%" in drawn:
+        return _without_margin(_spaced_rows(source, _BERKELEY), source)
+    if "S" not in drawn and "G" not in drawn and ("A" in drawn or "B" in drawn):
+        return _without_margin(_spaced_rows(source, _HARVARD), source)
+    capitals = Source(source.text.replace("s", "S").replace("g", "G"), source.name)
+    return _maze(_checked(read_rows(capitals, letters, _OURS, ".", limits.GRID_SQUARES), _OURS))
+
+
+def _checked(found: Rows[str], tiles: str) -> list[str]:
+    """The rows in our own tiles."""
+    found.check(dict(zip(tiles, _MEANINGS)))
+    found.check_single(tiles[2], "start")
+    found.check_single(tiles[3], "goal")
+    return [row.translate(str.maketrans(tiles, _OURS)) for row in found.rows]
+
+
+def _maze(rows: list[str]) -> Maze:
+    width, height, tiles = len(rows[0]), len(rows), "".join(rows)
+    places = (divmod(tiles.index(tile), width) for tile in "SG")
+    start, goal = ((column + 1, height - row) for row, column in places)
+    free = frozenset((x, y) for x, y in grid.squares(width, height) if rows[-y][x - 1] != "#")
+    return Maze(width, height, Layout(free, goal), start)
+
+
+def _spaced_rows(source: Source, tiles: str) -> list[str]:
+    """The rows of a course's maze, in our tiles."""
+    source = Source(source.text.upper(), source.name)
+    written = (line for line in re.finditer(".+", source.text) if line[0].strip())
+    lines = list(dropwhile(lambda line: _WORD.search(line[0]), written))
+    width = 0
+    if tiles == _HARVARD:  # it needs no outer wall, so spaces at its edges may be fields
+        width = max(len(line[0].rstrip()) for line in lines)
+        width = max(width, min(len(line[0]) for line in lines))
+        begin, end, blank = lines[0].start(), lines[-1].end(), f"\n{' ' * width}\n"
+        padded = f"\n{source.text}\n"
+        while padded.endswith(blank, 0, begin + 1):
+            begin -= width + 1
+        while padded.startswith(blank, end + 1):
+            end += width + 1
+        if (empty := source.text.find("\n\n", begin, end)) >= 0:
+            cause = "this line is empty; remove it, or fill it with spaces if it is a row"
+            raise source.error_at(empty + 1, cause)
+        lines = list(re.compile(".+").finditer(source.text, begin, end))
+    squares = sum(max(width, len(line[0])) for line in lines)
+    limits.require(squares, limits.GRID_SQUARES, "squares in the map")
+    rows = [line[0].rstrip().ljust(width) for line in lines]  # editors trim spaces
+    return _checked(Rows(source, [line.span() for line in lines], rows), tiles)
+
+
+def _without_margin(rows: list[str], source: Source) -> Maze:
+    """Spaces around the drawing are an accident of typing, unless the best route needs them."""
+    drawn = [y for y, row in enumerate(rows) if row.strip(".")]
+    left = min(len(row) - len(row.lstrip(".")) for row in rows)
+    right = max(len(row.rstrip(".")) for row in rows)
+    whole, cut = _maze(rows), _maze([row[left:right] for row in rows[drawn[0] : drawn[-1] + 1]])
+    if whole == cut or whole.shortest_path() == cut.shortest_path():
+        return cut
+    cause = "the shortest path uses the spaces around the maze; if they are no fields, remove them"
+    warn(str(source.error(cause)), InputWarning, stacklevel=3)
+    return whole

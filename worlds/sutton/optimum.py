@@ -17,7 +17,7 @@ def solve_maze(maze: Maze, method: str = "vi") -> dict[str, Any]:
     solution = solve(sets.mdp, 1, method)
     steps, sizes = -solution.value[sets.first], [len(sets.members[state]) for state in sets.first]
     return {
-        "shortest_path": layout.to_goal.get(maze.start),
+        "shortest_path": maze.shortest_path(),
         "mean_shortest_path": fmean(filter(None, layout.to_goal.values())),
         "mean_steps": float(steps @ sizes) / sum(sizes),
         "starts": sum(sizes),

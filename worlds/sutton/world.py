@@ -2,14 +2,15 @@
 
 import random
 from collections.abc import Callable, Mapping
+from os import PathLike
 from typing import Annotated, Any
 
 from logicagent import limits
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Rules, Square, World, grid
 from logicagent.worlds.options import check_action, check_range, chosen_map, seed_or_fresh
-from logicagent.worlds.sutton import localizer, mapper, maps
-from logicagent.worlds.sutton.maze import ACTIONS, STEPS, Maze, Percept, generate, moved
+from logicagent.worlds.sutton import localizer, mapper
+from logicagent.worlds.sutton.maze import ACTIONS, STEPS, Maze, Percept, generate, load, moved
 
 PAYOFF = 100
 _LEGEND = {"S": "the start", "G": "the goal", "#": "blocked"}
@@ -26,7 +27,7 @@ class SuttonWorld(World[Percept, str]):
     def __init__(
         self,
         map: Annotated[
-            maps.Map | None, "sutton (the default), a file, or rows like S../.#G."
+            str | PathLike[str] | Maze | None, "sutton (the default), a file, or rows like S../.#G."
         ] = None,
         seed: int | None = None,
         size: Annotated[grid.Size | None, "Generate a maze: 12, or 9x6."] = None,
@@ -41,7 +42,7 @@ class SuttonWorld(World[Percept, str]):
             origins.append(f"seed {seed}")
         self._origin = ", ".join(origins)
         size = (9, 6) if size is None else size
-        maze = generate(*grid.dimensions(size), obstacles, seed) if map is None else maps.load(map)
+        maze = generate(*grid.dimensions(size), obstacles, seed) if map is None else load(map)
         self.maze = Maze(maze.width, maze.height, maze.layout, _start(maze, start, seed))
         self.at, self.rules = self.maze.start, mapper.MapperRules(self.maze.start)
         self.trials, self.trial_steps = trials, list[int]()
@@ -55,7 +56,7 @@ class SuttonWorld(World[Percept, str]):
     @classmethod
     def maker(cls, **options: Any) -> Callable[[int], World]:
         if options.get("map") is not None:
-            options["map"] = maps.load(options["map"])
+            options["map"] = load(options["map"])
         return super().maker(**options)
 
     def rules_for(self, agent: str) -> Rules[Percept, str]:
@@ -98,7 +99,7 @@ class SuttonWorld(World[Percept, str]):
         return bool(field == (start if symbol.stem is localizer.START else layout.goal))
 
     def board(self) -> Board:
-        return Board(self.maze.width, self.maze.height, self.maze.letters(), legend=_LEGEND)
+        return Board(self.maze.width, self.maze.height, self.maze.marks(), legend=_LEGEND)
 
     def board_for(self, agent: str) -> Board:
         board = self.board()
@@ -128,7 +129,7 @@ class SuttonWorld(World[Percept, str]):
         return {"trial_steps": steps, **ends, **self._shortest()}
 
     def _shortest(self) -> dict[str, Any]:
-        steps = self.maze.layout.to_goal.get(self.maze.start)
+        steps = self.maze.shortest_path()
         warning = {} if steps else {"warning": "the goal cannot be reached from the start"}
         return {"shortest_path": steps, **warning}
 

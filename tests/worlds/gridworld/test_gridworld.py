@@ -2,13 +2,15 @@ import json
 import random
 import subprocess
 import sys
+import time
+from itertools import product
 
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
 from logicagent import run
-from logicagent.errors import InputError
+from logicagent.errors import InputError, LimitError
 from logicagent.planning.tabular import solve
 from logicagent.worlds.gridworld import Grid
 
@@ -91,21 +93,76 @@ def test_generated_grids_against_a_linear_program_and_plain_backups(seed):
 
 @pytest.mark.parametrize(
     "text",
-    ["\ufeffMy own grid\r\n\r\n.\t+1\r\ns\t−0.5\r\n", ".,1,\nS,-.5,\n,,\n", '".";1\n"S";-0,5'],
+    [
+        "\ufeffMy own grid\r\n\r\n.\t+1\r\ns\t−0.5\r\n",
+        ".,1,\nS,-.5,\n,,\n",
+        '".";1\n"S";-0,5',
+        '.,1\nS,"-0,5"',
+        "_ 1,0\nS -0,5",
+        "| . | 1 |\n|---|---|\n| S | -0.5 |",
+        "grid = [['_', 1], ['S', -0.5]]",
+        '[". 1", "S -0.5"]  # two rows',
+    ],
 )
 def test_a_map_as_people_save_it(text):
     assert Grid(text).rows == [[".", 1], ["S", -0.5]]
+
+
+def test_other_spellings_of_a_wall_and_a_free_square():
+    assert Grid("_,X,4\nx,_,S").rows == Grid('[". # 4", "# . S"]').rows == Grid(". # 4\n# . S").rows
+
+
+def test_columns_may_be_lined_up_in_a_map_with_no_free_square():
+    assert Grid("  S  -1\n-10   5").rows == [["S", -1], [-10, 5]]
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_a_spreadsheet_keeps_its_shape_or_is_refused(delimiter):
+    rng, refused = random.Random(delimiter), 0
+    for _ in range(300):
+        width, height = rng.randint(2, 4), rng.randint(1, 4)
+        free = rng.choice([".", ""])
+        rows = [rng.choices([free, free, "#", 7, -2.5], k=width) for _ in range(height)]
+        rows[rng.randrange(height)][rng.randrange(width)] = "S"
+        text = "\n".join(delimiter.join(map(str, row)) for row in rows)
+        if any("" in row for row in rows):
+            refused += 1
+            with pytest.raises(InputError, match="a cell is empty"):
+                Grid(text)
+        else:
+            assert Grid(text).rows == rows
+    assert 50 < refused < 250
+
+
+@pytest.mark.parametrize("row", [". " * 2500, "," * 5000], ids=["cells", "commas"])
+def test_a_huge_map_is_refused_unread(row):
+    text, began = f"{row}\n" * 2500, time.process_time()
+    with pytest.raises(LimitError):
+        Grid(text)
+    assert time.process_time() - began < 2
+
+
+def test_the_books_loop_runs_over_every_state_and_action():
+    grid = Grid("S . 1\n. # -1")
+    for state, action in product(range(grid.n_states), range(grid.n_actions)):
+        assert sum(grid.p(to, state, action) for to in range(grid.n_states)) == pytest.approx(1)
+    assert grid.r(grid.n_states - 1, grid.n_states - 1, 3) == 0
 
 
 @pytest.mark.parametrize(
     "text, message",
     [
         ("S . 1\n\n. .", "line 3: the rows must be equally long"),
-        ("S x 1", "line 1, column 3: unknown cell 'x'"),
+        ("S o 1", "line 1, column 3: unknown cell 'o'"),
+        (".;.;2\n;;\nS;.;.", "line 2, column 1: a cell is empty"),
+        ("3\n    -3\n  S", "line 2, column 1: a cell is empty"),
+        ("S . 2,500", "line 1, column 5: '2,500' may have a mark for thousands"),
+        ("S;.;2 500", "'2 500' may have a mark for thousands"),
+        ("S,.,3,000\n.,.,-3,000", "'000' may have a mark for thousands"),
         ("wall # 1\nS . .", "line 1, column 1: unknown cell 'wall'"),
         ("S..1", "put a space between cells"),
         ("S,,1\n.,,1", "line 1, column 3: a cell is empty"),
-        ("S 1\nS .", "line 2: a second start"),
+        ("S 1\nS .", "line 2, column 1: a second start"),
         ("S 1e999", "at most"),
         ("# 1", "no free square"),
     ],

@@ -9,12 +9,14 @@ from logicagent.agent import KnowledgeAgent
 from logicagent.episode import play, trace
 from logicagent.errors import InputError, InputWarning, LimitError
 from logicagent.strategies import make_agent
+from logicagent.worlds.grid import squares
 from logicagent.worlds.sutton import SuttonWorld, read_maze
 from logicagent.worlds.sutton.mapper import MapperRules
-from logicagent.worlds.sutton.maps import SUTTON
-from logicagent.worlds.sutton.maze import generate
+from logicagent.worlds.sutton.maze import Layout, Maze, generate
 from logicagent.worlds.sutton.optimum import solve_maze
 
+OBSTACLES = {(3, 3), (3, 4), (3, 5), (6, 2), (8, 4), (8, 5), (8, 6)}
+SUTTON = Maze(9, 6, Layout(frozenset(squares(9, 6)) - OBSTACLES, (9, 6)), (1, 4))
 DRAWN = ".......#G\n..#....#.\nS.#....#.\n..#......\n.....#...\n.........\n"
 
 
@@ -45,12 +47,13 @@ def mazes(count):
         "\n".join("\t".join(row) for row in DRAWN.split()),
         "\n".join(", ".join(row) for row in DRAWN.split()),
         f"maze = {DRAWN.split()}",
+        str([" ".join(row) for row in DRAWN.split()]),
         "/".join(DRAWN.split()),
         "```\n" + DRAWN.replace("...", "…") + "```",
     ],
 )
 def test_a_map_as_people_type_it(text):
-    assert read_maze(text) == SUTTON
+    assert read_maze(text) == SUTTON == SuttonWorld().maze
 
 
 @pytest.mark.parametrize(
@@ -59,19 +62,20 @@ def test_a_map_as_people_type_it(text):
         ("S.\n.x\n.G", 2, 2, "unknown tile 'x'"),
         (".o.\nS.G", 1, 2, "unknown tile 'o'"),
         ("xoS.Gw\n......", 1, 1, "unknown tile 'x'"),
-        ("S..\n.G", 2, 3, "row 2 has 2 tiles and row 1 has 3"),
+        ("S..\n.G", 2, None, "this one has 2 cells and the first has 3"),
         ("S.G\n. . s", 2, 5, "a second start"),
         ("xoo#o\nS...G", 1, 1, "unknown tile 'x'"),
         ("S..", 1, 1, "no goal"),
-        ("S # \n  #G", 1, 2, "a gap is not a tile"),
-        ("S,,#\n.,,G", 1, 2, "a gap is not a tile"),
+        ("S # \n  #G", 1, 2, "a cell is empty"),
+        ("S,,#\n.,,G", 1, 3, "a cell is empty"),
+        ("S\t.\n\t\n.\tG", 2, 1, "a cell is empty"),
         ("", None, None, "no map"),
         ("#x#\nA B", 1, 2, "unknown tile 'X'"),
-        ("A #\n\n# B", 2, None, "empty"),
-        ("A #\n#  ", 1, None, "no goal"),
+        ("A #\n\n# B", 2, 1, "empty"),
+        ("A #\n#  ", 1, 1, "no goal"),
         ("%%%%%\n%.P.%\n%%%%%", 2, 4, "a second goal"),
         ("%%%%%\n%.PG%\n%%%%%", 2, 4, "unknown tile 'G'"),
-        ("%%%%%\n%.P%\n%%%%%", 2, 4, "equally long"),
+        ("%%%%%\n%.P%\n%%%%%", 2, None, "equally long"),
     ],
 )
 def test_a_bad_map(text, line, column, cause):

@@ -23,7 +23,9 @@ HABITS = {
     "title": lambda text: "Wumpus world 2, for week 3\n" + text,
     "comments": lambda text: "# 3x3\n#\n" + text.replace("\n", " // v2\n", 1) + "# pit 2 2",
     "slides": lambda text: text.replace(" ", "\xa0").replace("-", "–"),
-    "spreadsheet": lambda text: text.replace(" ", ",").replace("\t", ";").replace("\n", ",\n,,\n"),
+    "spreadsheet": lambda text: (
+        ",,\n" + text.replace(" ", ",").replace("\t", ";").replace("\n", ",\n") + ",,\n"
+    ),
 }
 
 
@@ -51,6 +53,11 @@ def test_each_format_as_people_save_it(format, habit):
 )
 def test_other_spellings(text):
     assert read(text) == CAVE
+
+
+@pytest.mark.parametrize("format", ["wsu", "uci", "hcmus"])
+def test_empty_rows_do_no_harm_where_the_size_is_given(format):
+    assert read(CLEAN[format].replace("\n", "\n,,\n")) == CAVE
 
 
 def test_rows_without_spaces_and_single_columns():
@@ -87,6 +94,9 @@ def test_what_show_prints_reads_back(cli, size):
         (". . / AP .", 2, 2, "pit is on the start"),
         (". . / W .", 2, 1, "wumpus is on the start"),
         ("P,,G / A,,W", 1, 3, "blank"),
+        ("W,.,G / ,, / A,.,P", 2, 1, "blank"),
+        ("W\t\tG / A\t\tP", 1, 3, "blank"),
+        ("W,G, / A,P,", 1, 5, "blank"),
         ("1 A . / 2 . P", 1, 1, "this is row 2"),
         ("A . / Second cave / . P", 3, 1, "ended at line 2"),
         ("-.P / A.-", 1, 1, "starts with its size"),
