@@ -5,20 +5,21 @@ resolution also lists every round of the textbook's algorithm, or raises a Limit
 run away.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from logicagent.kb.methods import Result, Work, backward, dpll, forward, resolution, too_much_for
 from logicagent.kb.methods.clauses import EMPTY, ClauseForm
-from logicagent.kb.methods.horn import Chaining, HornClause
+from logicagent.kb.methods.horn import Chaining
 from logicagent.kb.methods.pairs import EveryPair
 from logicagent.kb.methods.truth_table import Table
 from logicagent.kb.methods.walksat import Flip, Walk
-from logicagent.kb.syntax.formula import FALSE, TRUE, Formula, Symbol, opposite
+from logicagent.kb.syntax.formula import FALSE, TRUE, Formula, opposite
 from logicagent.kb.wording import model_in_words
-from logicagent.render import blocks, proof
+from logicagent.render import blocks
 from logicagent.render.blocks import Block, Outline, Phrase, assignment, indented, listed
+from logicagent.render.json_values import json_value
 from logicagent.render.logic import truth_table
 from logicagent.wording import counted
 
@@ -182,7 +183,7 @@ def _json(work: Work, rounds: bool) -> dict[str, Any]:
     if not isinstance(work, Walk):
         fields["proved"] = work.proved
     if isinstance(work, Chaining):
-        return fields | {"chains": [_as_text(vars(chain)) for chain in work.chains]}
+        return fields | {"chains": [json_value(vars(chain)) for chain in work.chains]}
     written = cache(lambda clause: str(work.form.formula(clause)))
 
     def move(step: dpll.SearchStep | Flip) -> dict[str, Any]:
@@ -193,33 +194,17 @@ def _json(work: Work, rounds: bool) -> dict[str, Any]:
     fields["clauses"] = list(map(written, work.clauses))
     if isinstance(work, Walk):
         flips = list(map(move, work.flips))
-        return fields | {"start": _named(work.start), "flips": flips, "model": _named(work.model)}
+        return fields | {
+            "start": json_value(work.start),
+            "flips": flips,
+            "model": json_value(work.model),
+        }
     if isinstance(work, dpll.Search):
         return fields | {"moves": list(map(move, work.moves))}
-    fields["proof"] = work.proof and proof.as_json(work.proof)
+    fields["proof"] = json_value(work.proof)
     if rounds:
+        added = json_value(_rounds(work))
         fields["rounds"] = [
-            [{"clause": str(new), "from": [str(a), str(b)]} for new, a, b in found]
-            for found in _rounds(work)
+            [{"clause": new, "from": old} for new, *old in found] for found in added
         ]
     return fields
-
-
-def _named(model: Mapping[Symbol, bool] | None) -> dict[str, bool] | None:
-    return None if model is None else {symbol.name: value for symbol, value in model.items()}
-
-
-def _as_text(value: Any) -> Any:
-    """A chain and its moves as JSON, with formulas and rules as text."""
-    match value:
-        case Formula():
-            return str(value)
-        case HornClause():
-            return str(value.formula)
-        case dict():
-            return {name: _as_text(field) for name, field in value.items()}
-        case forward.AgendaStep() | backward.GoalStep():
-            return _as_text(value._asdict())
-        case list() | tuple():
-            return list(map(_as_text, value))
-    return value

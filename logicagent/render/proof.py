@@ -6,13 +6,12 @@ from typing import Any
 from logicagent.errors import printable
 from logicagent.kb.proofs.proof import Proof
 from logicagent.render import blocks
+from logicagent.render.json_values import json_value
 
 
 def as_json(proof: Proof) -> list[dict[str, Any]]:
     """For each line: its `number`, `formula`, `rule`, the numbers that it `cites`, and a `note`."""
-    return [
-        step._asdict() | {"formula": str(step.formula), "rule": str(step.rule)} for step in proof
-    ]
+    return [json_value(step) for step in proof]
 
 
 def latex(proof: Proof) -> str:

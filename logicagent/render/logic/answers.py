@@ -188,12 +188,3 @@ def model_list(models: Sequence[Model], more: bool) -> Iterator[Block]:
         yield f"These are only the first {len(models):,} that were found."
     elif not models:
         yield "There is no model."
-
-
-def model_json(model: Model | None) -> dict[str, bool] | None:
-    return None if model is None else {symbol.name: model[symbol] for symbol in in_order(model)}
-
-
-def sentence_json(sentence: Sentence) -> dict[str, Any]:
-    file, number = (sentence.line.file, sentence.line.number) if sentence.line else (None, None)
-    return {"formula": str(sentence.formula), "file": file, "line": number}

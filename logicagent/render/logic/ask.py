@@ -14,8 +14,8 @@ from logicagent.kb.proofs.steps import solution
 from logicagent.kb.syntax.notation import BRACKETED, write
 from logicagent.render import methods, proof
 from logicagent.render.blocks import Block, text_lines
+from logicagent.render.json_values import json_value
 from logicagent.render.logic import answers, steps
-from logicagent.render.logic.answers import model_json, sentence_json
 from logicagent.teaching.inquiry import Reply, StepSearch, first_models, search_steps
 
 
@@ -103,13 +103,13 @@ class AskOutput:
             result |= {"models": count, "probabilistic": isinstance(count, ProbabilisticCount)}
         if self.models:
             models, more = first_models(self.kb, self.models)
-            result |= {"model_list": list(map(model_json, models)), "more_models": more}
+            result |= {"model_list": json_value(models), "more_models": more}
         return result | {"notes": notes} if notes else result
 
     def _entailed_json(self) -> dict[str, Any]:
         if not self.kb.consistent():
             return {"consistent": False, "entailed": None}
-        fields = {"consistent": True, "entailed": list(map(str, self.kb.entailed()))}
+        fields = {"consistent": True, "entailed": json_value(self.kb.entailed())}
         return fields | (_steps_json(search_steps(self.kb.steps)) if self.steps else {})
 
     def dot(self) -> str:
@@ -147,14 +147,14 @@ def _evidence_json(reply: Reply, rounds: bool, stepwise: bool) -> dict[str, Any]
     if reply.shown_by_models:
         true, false = reply.answer.model_true, reply.answer.model_false
         if reply.question.kind == "consistent":
-            return {"model": model_json(false)}
-        models = {"model_true": model_json(true), "model_false": model_json(false)}
+            return {"model": json_value(false)}
+        models = {"model_true": json_value(true), "model_false": json_value(false)}
         return {**models, "steps": []} if stepwise else models
     explanation = reply.explanation
     return {
-        "sentences": list(map(sentence_json, explanation.sentences)),
+        "sentences": json_value(explanation.sentences),
         "minimal": explanation.minimal,
-        "proof": explanation.proof and proof.as_json(explanation.proof),
+        "proof": json_value(explanation.proof),
         **(_steps_json(reply.steps) if stepwise or reply.needs_steps else {}),
     }
 
@@ -162,13 +162,4 @@ def _evidence_json(reply: Reply, rounds: bool, stepwise: bool) -> dict[str, Any]
 def _steps_json(search: StepSearch) -> dict[str, Any]:
     if search.found is None:
         return {"steps": None, "no_steps": search.obstacle}
-    return {
-        "steps": [
-            {
-                "conclusions": list(map(str, step.conclusions)),
-                "sentences": list(map(sentence_json, step.sentences)),
-                "premises": list(map(str, step.premises)),
-            }
-            for step in search.found
-        ]
-    }
+    return {"steps": json_value(search.found)}

@@ -8,7 +8,8 @@ from logicagent.kb import Model, Sentence, Symbol
 from logicagent.kb.wording import model_in_words
 from logicagent.render.blocks import Block, Columns, Figure, Group, Outline, first_of, indented
 from logicagent.render.grid import Cell, Picture, Window
-from logicagent.render.logic.answers import sentence_json, sentence_list
+from logicagent.render.json_values import json_value
+from logicagent.render.logic.answers import sentence_list
 from logicagent.teaching.axioms import Comparison, Fault
 from logicagent.wording import listing, plural
 from logicagent.worlds import Square
@@ -104,7 +105,7 @@ def as_json(name: str, result: Comparison | InputError) -> dict[str, Any]:
         "correct": result.correct,
         "too_weak": result.too_weak and _fault_json(result.too_weak, result.about_cave),
         "too_strong": result.too_strong and _fault_json(result.too_strong, result.about_cave),
-        "clash": list(map(sentence_json, result.clash)),
+        "clash": json_value(result.clash),
         "helpers": [symbol.name for symbol in result.helpers],
         "undefined": [symbol.name for symbol in result.undefined],
         "notes": [result.note] if result.note else [],
@@ -113,7 +114,7 @@ def as_json(name: str, result: Comparison | InputError) -> dict[str, Any]:
 
 def _fault_json(fault: Fault, cave: bool) -> dict[str, Any]:
     def sentences(some: Sequence[Sentence]) -> list[dict[str, Any]]:
-        return [sentence_json(sentence) | {"note": sentence.note} for sentence in some]
+        return [json_value(sentence) | {"note": sentence.note} for sentence in some]
 
     return {
         "true": [symbol.name for symbol, value in fault.model.items() if value],

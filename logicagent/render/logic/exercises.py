@@ -8,10 +8,10 @@ from logicagent.kb import Explanation, Formula, Symbol
 from logicagent.kb.methods import Result
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.syntax.formula import opposite
-from logicagent.render import methods, proof
+from logicagent.render import methods
 from logicagent.render.blocks import Block, Bracketed, Folded, Heading, Phrase, assignment, indented
+from logicagent.render.json_values import json_value
 from logicagent.render.logic import normal_forms
-from logicagent.render.logic.answers import model_json
 from logicagent.teaching.exercises import Exercise
 
 _VERDICTS = (
@@ -84,12 +84,12 @@ def _when(way: str, model: Mapping[Symbol, bool]) -> Phrase:
 
 
 def as_json(exercise: Exercise, answers: bool = True) -> dict[str, Any]:
-    fields = {"sentences": list(map(str, exercise.sentences)), "query": str(exercise.query)}
+    fields = {"sentences": json_value(exercise.sentences), "query": str(exercise.query)}
     if not answers:
         return fields
     key: dict[str, Any] = {"answer": exercise.answer} | _work(exercise.work)
     for attempt, (_, clauses) in zip(key.get("work", ()), exercise.saturations()):
-        attempt["saturated"] = proof.as_json(clauses)
+        attempt["saturated"] = json_value(clauses)
     return fields | key
 
 
@@ -97,8 +97,8 @@ def _work(work: Explanation | Result | Proof) -> dict[str, Any]:
     if isinstance(work, Result):
         return methods.as_json(work)
     if isinstance(work, Proof):
-        return {"proof": proof.as_json(work)}
+        return {"proof": json_value(work)}
     if work.proof:
         return _work(work.proof)
     ways = {"model_true": work.answer.model_true, "model_false": work.answer.model_false}
-    return {way: model_json(model) for way, model in ways.items() if model}
+    return {way: json_value(model) for way, model in ways.items() if model}

@@ -8,8 +8,8 @@ from logicagent.kb import Sentence, Symbol
 from logicagent.kb.dnf import DNF
 from logicagent.kb.normal_forms import CNF
 from logicagent.kb.proofs.proof import Proof, Rule
-from logicagent.render import proof
 from logicagent.render.blocks import Block, Bracketed, indented, whole
+from logicagent.render.json_values import json_value
 from logicagent.wording import counted
 
 _STAGES = {
@@ -67,14 +67,14 @@ def describe_dnf(dnf: DNF) -> Iterator[Block]:
 def as_json(form: CNF | DNF) -> dict[str, Any]:
     symbols = [symbol.name for symbol in form.symbols]
     if isinstance(form, DNF):
-        steps = [] if form.proof is None else [proof.as_json(form.proof)]
+        steps = [] if form.proof is None else [json_value(form.proof)]
         return {"dnf": str(form.formula), "symbols": symbols, "terms": form.terms, "steps": steps}
     return {
         "cnf": str(form.formula),
         "symbols": symbols,
         "clauses": form.clauses,
-        "steps": list(map(proof.as_json, form.proofs)),
-        "definitions": list(map(str, form.definitions)),
+        "steps": json_value(form.proofs),
+        "definitions": json_value(form.definitions),
     }
 
 
@@ -99,8 +99,8 @@ def horn_json(cnf: CNF) -> dict[str, Any]:
     return as_json(cnf) | {
         "horn": not not_horn,
         "definite": not not_definite,
-        "not_horn": list(map(str, not_horn)),
-        "not_definite": list(map(str, not_definite)),
+        "not_horn": json_value(not_horn),
+        "not_definite": json_value(not_definite),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from logicagent.planning.problems import MAX_STEPS, Plan
 from logicagent.render.blocks import Block, Group, Labelled, Pieces
+from logicagent.render.json_values import json_value
 from logicagent.wording import counted
 
 
@@ -27,4 +28,4 @@ def _horizons(plan: Plan | None, max_steps: int) -> Iterator[Block]:
 def as_json(plan: Plan | None) -> dict[str, Any]:
     if plan is None:
         return {"horizon": None, "plan": None}
-    return {"horizon": plan.horizon, "plan": [list(map(str, actions)) for actions in plan]}
+    return {"horizon": plan.horizon, "plan": json_value(plan)}

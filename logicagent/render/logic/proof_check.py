@@ -5,9 +5,8 @@ from typing import Any
 
 from logicagent.kb.proofs.proof import Rule
 from logicagent.kb.syntax.formula import FALSE
-from logicagent.render import proof
 from logicagent.render.blocks import Block, assignment, indented
-from logicagent.render.logic.answers import model_json
+from logicagent.render.json_values import json_value
 from logicagent.teaching.proof_check import Fault, Report
 from logicagent.wording import counted
 
@@ -44,13 +43,13 @@ def _fault(fault: Fault, report: Report) -> Iterator[Block]:
 def as_json(report: Report) -> dict[str, Any]:
     return {
         "correct": report.correct,
-        "conclusion": None if report.conclusion is None else str(report.conclusion),
+        "conclusion": json_value(report.conclusion),
         "fault": report.fault and _fault_json(report.fault),
-        "steps": proof.as_json(report.proof),
+        "steps": json_value(report.proof),
     }
 
 
 def _fault_json(fault: Fault) -> dict[str, Any]:
-    claim, model = fault.claim, model_json(fault.counter_model)
+    claim, model = fault.claim, json_value(fault.counter_model)
     place = {"number": claim.number, "line": claim.line.number, "formula": str(claim.formula)}
     return place | {"cause": fault.cause, "counter_model": model, "hint": fault.hint}
