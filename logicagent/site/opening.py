@@ -7,7 +7,7 @@ from logicagent import examples as shipped
 from logicagent.site.cave import AGENTS
 from logicagent.teaching.exercises import KINDS, LEVELS
 from logicagent.teaching.inquiry import METHODS
-from logicagent.worlds.gridworld.maps import MAPS
+from logicagent.worlds.gridworld import MAPS
 from logicagent.worlds.wumpus.cave import TEXTBOOK
 
 _BREEZES = """\

@@ -301,7 +301,7 @@ def test_a_puzzle_is_one_click_away_and_can_be_undone(tab):
     expect(tab.locator("[name=sentences]")).to_have_value("Mine")
     tab.check("[value=plan]")
     tab.get_by_role("button", name="hanoi").click()
-    assert "Move[3,c,3]" in settled(tab).inner_text("#evidence")
+    assert "Move3,c,3" in settled(tab).inner_text("#evidence")
 
 
 def test_stop(tab):

@@ -1,6 +1,7 @@
 """The site's Python, run here and not in a browser."""
 
 import json
+import re
 import sys
 from inspect import signature
 
@@ -119,3 +120,10 @@ def test_no_field_names_code_or_a_file(tmp_path):
                 assert "Confidential" not in str(answer(job, **{field: text}))
     assert not ran.exists()
     assert "error" in json.loads(jobs.answer('["build:build", ["x"]]'))
+
+
+def test_a_puzzle_is_drawn_as_a_table_with_its_own_row_numbers():
+    board = "forall r in 1..2: Mark[r,r] & ~Mark[r,3-r]"
+    shown = jobs.job("logic:ask")(board, "", "sat", "entailed")["html"]
+    assert "<pre>" not in shown
+    assert re.findall(r">(\w*)</t[hd]>", shown)[:3] == ["1", "M", "2"]

@@ -78,7 +78,7 @@ def _table(rows: Iterable[str]) -> str:
 def _row(cells: Sequence[Phrase], tag: str, rules: Sequence[int] = ()) -> str:
     row = ""
     for column, cell in enumerate(cells):
-        rule = ";border-left:1px solid" if column in rules else ""
+        rule = ";border-left:1px solid;padding-left:.6em" if column in rules else ""
         row += f'<{tag} style="text-align:left{rule}">{_phrase(cell)}</{tag}>'
     return f"<tr>{row}</tr>"
 

@@ -14,15 +14,18 @@ _COLOURS = {
     "solid": "#333",
 }
 _EDGES = {"right": EAST, "top": NORTH, "left": WEST, "bottom": SOUTH}
-_CELL = "padding:0;text-align:center;line-height:1.1;white-space:nowrap"
+_CELL = "padding:0;text-align:center;vertical-align:middle;line-height:1.1;white-space:nowrap"
 
 
 def draw(picture: Picture) -> str:
     xs, ys = picture.window
     side = max(10, min(44, 800 // max(len(xs), len(ys))))  # in pixels
     every = 1 if side >= 20 else 5
-    rows = [[_tick(y), *(_square(picture, x, y, side) for x in xs)] for y in reversed(ys)]
-    rows.append([_tick(""), *(_tick("" if x % every else x) for x in xs)])
+    rows = [
+        [_tick(picture.y_labels.get(y, y)), *(_square(picture, x, y, side) for x in xs)]
+        for y in reversed(ys)
+    ]
+    rows.append([_tick(""), *(_tick("" if x % every else picture.x_labels.get(x, x)) for x in xs)])
     body = "".join(f'<tr style="background:none">{"".join(row)}</tr>' for row in rows)
     # The classes keep MathJax from taking a user's dollar signs for its own.
     return (
@@ -32,7 +35,8 @@ def draw(picture: Picture) -> str:
 
 
 def _tick(number: int | str) -> str:
-    return f'<th style="{_CELL};font-size:10px;font-weight:normal;padding:2px">{number}</th>'
+    style = f"{_CELL};font-size:10px;font-weight:normal;padding:2px"
+    return f'<th style="{style}">{escape(str(number))}</th>'
 
 
 def _square(picture: Picture, x: int, y: int, side: int) -> str:
