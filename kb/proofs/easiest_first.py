@@ -2,27 +2,33 @@
 
 The *cost* of a literal is the number of steps behind it. What a sentence forces is not set at
 once but queued, and the cheapest goes first, as in Dijkstra's algorithm. Only when the queue is
-empty are sentences combined. A set of steps is a bit mask.
+empty does the solver combine sentences. A set of steps is a bit mask.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial, reduce
 from heapq import heappop, heappush
-from itertools import count
+from itertools import chain, count
 from operator import or_
 from typing import NamedTuple
 
 from logicagent import limits
 from logicagent.errors import LimitError
-from logicagent.kb.proofs.fewest import FewestSentences, Option
+from logicagent.kb.sat.bounds import Problem, encode_bounds, size_of
 from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.propagation import Conflict, Propagator, Reason, Side
-from logicagent.kb.sat.tseitin import Encoder, encode
+from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
+from logicagent.kb.sat.tseitin import Bounded, Encoder, encode
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import TRUE, Formula, literal
 
 QUERY = Sentence(TRUE)  # stands for the clauses that define a compound goal, which assert nothing
+_SHRUNK = 64  # how many of the solver's smallest cores are made minimal
+_CONFLICT = 50  # the effort of one of the solver's conflicts, in literals
+
+Option = tuple[list[Sentence], list[int] | None]  # with what they force; None for a contradiction
 
 
 class Contradiction(Exception):
@@ -66,7 +72,7 @@ class EasiestFirst(Propagator):
         numbers = encoder.literals(goals)
         self._goals, self._definitions = set(numbers), encoder.clauses
         self.add_clauses(QUERY, encoder.clauses)
-        fewest = FewestSentences(self, self._is_wanted, free=QUERY)
+        fewest = _FewestSentences(self, self._is_wanted)
         while self._goals:
             if self._queue:
                 self._take(*heappop(self._queue)[2:])
@@ -144,3 +150,107 @@ class EasiestFirst(Propagator):
         assert core is not None
         used = [told[i - len(known)] for i in core.positions if i >= len(known)]
         return Combined(used or [QUERY], [known[i] for i in core.positions if i < len(known)])
+
+
+class _FewestSentences:
+    """Where propagation is stuck, finds few sentences that force a `wanted` literal: one alone,
+    or else the smallest of the solver's minimal cores. QUERY is number 0, and is not counted."""
+
+    def __init__(self, propagator: Propagator, wanted: Callable[[int], bool]) -> None:
+        self._propagator, self._wanted = propagator, wanted
+        self._sentences, self._numbers = [QUERY], {id(QUERY): 0}
+        self._left: dict[int, list[Bounded]] = {}  # what each sentence still demands
+        self._backbones: dict[Problem, list[int] | None] = {}
+        self._possible: set[int] = set()  # literals that are true in some model
+        self._effort = limits.Budget(limits.STEP_EFFORT, "units of effort")
+
+    def find(self) -> list[Option]:
+        """Sets of one size. A LimitError if they would be too large, or too hard to find."""
+        self._left = self._demands()
+        singles = ([n] for n in sorted(self._left) if n)
+        return self._options([[]]) or self._options(singles) or self._options(self._cores())
+
+    def _demands(self) -> dict[int, list[Bounded]]:
+        left = defaultdict(list)
+        for constraint in dict.fromkeys(chain.from_iterable(self._propagator.occurs.values())):
+            literals = (*constraint.linked, *constraint.private)
+            self._effort.spend(1 + len(literals))
+            if constraint.low > 0 or constraint.high < len(literals):
+                if id(constraint.sentence) not in self._numbers:
+                    self._numbers[id(constraint.sentence)] = len(self._sentences)
+                    self._sentences.append(constraint.sentence)
+                bounds = max(constraint.low, 0), min(constraint.high, len(literals))
+                left[self._numbers[id(constraint.sentence)]].append((*bounds, literals))
+        return left
+
+    def _options(self, groups: Iterable[list[int]]) -> list[Option]:
+        return [
+            ([self._sentences[n] for n in (0, *group)], forced)
+            for group in groups
+            if (forced := self._forced([0, *group])) != []
+        ]
+
+    def _forced(self, group: Sequence[int]) -> list[int] | None:
+        """None for a contradiction. Once renumbered, most groups are a problem met before."""
+        constraints = [constraint for n in group for constraint in self._left.get(n, ())]
+        if len(constraints) < 2:
+            return []  # propagation misses nothing in a lone constraint
+        new = Renumbering()
+        problem = tuple((low, high, new.of(literals)) for low, high, literals in constraints)
+        self._effort.spend(len(new))
+        if problem not in self._backbones:
+            self._effort.spend(_CONFLICT * len(problem))
+            solver, variables = CountingSolver(problem), range(1, size_of(problem) + 1)
+            self._backbones[problem] = solver.backbone(variables, (), partial(self._solve, solver))
+        found = self._backbones[problem]
+        return found and list(filter(self._wanted, map(new.old, found)))
+
+    def _solve(self, solver: Solver, assumptions: Sequence[int]) -> bool:
+        """One sentence may hold a hard problem, so each call is within the limit on effort."""
+        conflicts, visits = solver.effort()
+        allowed = (self._effort.limit - self._effort.spent) // _CONFLICT + 1
+        answer = solver.satisfiable_within(allowed, assumptions)
+        more_conflicts, more_visits = solver.effort()
+        self._effort.spend(10 + len(assumptions) // 4 + (more_visits - visits) // _CONFLICT)
+        self._effort.spend(_CONFLICT * (more_conflicts - conflicts))
+        assert answer is not None  # or else the effort ran out just above
+        return answer
+
+    def _cores(self) -> list[list[int]]:
+        """For each literal that follows, the solver names sentences. The fewest are kept."""
+        owners = [n for n, bounded in self._left.items() for _ in 2 * bounded]  # of each bound
+        problem = tuple(chain.from_iterable(self._left.values()))
+        variables = dict.fromkeys(abs(v) for _, _, literals in problem for v in literals)
+        groups, numbering = encode_bounds(problem, size_of(problem))
+        first = len(numbering.symbol)  # assuming first + n switches sentence n on
+        solver = Solver([*c, -first - n] for n, group in zip(owners, groups) for c in group)
+        solver.add([[first]])
+        everything = [first + number for number in self._left if number]
+
+        def core(denial: int, selectors: Sequence[int]) -> list[int] | None:
+            if self._solve(solver, [*selectors, denial]):
+                return None
+            return sorted(selector for selector in solver.core() if selector > first)
+
+        cores = []
+        for denial in (-sign * v for v in variables for sign in (1, -1)):
+            if self._wanted(-denial) and denial not in self._possible:
+                if (found := core(denial, everything)) is None:
+                    self._possible.update(solver.model())
+                else:
+                    cores.append((found, denial))
+        best: list[list[int]] = []
+        size = limits.STEP_SENTENCES
+        for found, denial in sorted(cores, key=lambda pair: len(pair[0]))[:_SHRUNK]:
+            needed: list[int] = []
+            while found and len(needed) <= size:
+                tried = found.pop()
+                if (smaller := core(denial, needed + found)) is None:
+                    needed.append(tried)
+                else:
+                    found = [selector for selector in smaller if selector not in needed]
+            if len(needed) <= size:
+                best, size = [*best, needed] if len(needed) == size else [needed], len(needed)
+        if not best:
+            raise LimitError(f"more than {limits.STEP_SENTENCES} sentences in one step")
+        return sorted(sorted(selector - first for selector in needed) for needed in best)

@@ -67,9 +67,7 @@ def random_puzzle(rng, over):
         yield rng.choice([count, Or(*args[:2]), args[0].iff(args[1] & args[-1])])
 
 
-@pytest.mark.parametrize("sets", [0, limits.STEP_SETS])
-def test_whole_solutions_and_clashes(sets, monkeypatch):
-    monkeypatch.setattr(limits, "STEP_SETS", sets)  # with none, the solver's cores are used
+def test_whole_solutions_and_clashes():
     over, combined = symbols("a b c d e f"), 0
     for seed in range(80):
         kb = KnowledgeBase(random_puzzle(random.Random(seed), over))
