@@ -1,14 +1,17 @@
 """Truth tables in which a column is one integer, with a bit for each row.
 
-Python's `&` and `|` then fill in a million rows at once. Row 0 makes every symbol false, and the
+Python's `&` and `|` then fill in thousands of rows at once. Row 0 makes every symbol false, and the
 last symbol changes fastest. `every` is the column that is true in every row.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import product
 from operator import and_, or_, xor
 
 from logicagent.kb.syntax.formula import And, Count, Formula, Iff, Implies, Not, Or, Symbol, Xor
+
+_BLOCK = 13  # symbols whose rows are filled in at once; such a column takes 1 kB
 
 
 def column(formula: Formula, known: dict[Formula, int], every: int) -> int:
@@ -33,11 +36,11 @@ def _connect(formula: Formula, args: list[int], every: int) -> int:
         case Iff():
             return every ^ args[0] ^ args[1]
         case Count(bounds=(low, high)):
-            return between(low, high, args, every)
+            return _between(low, high, args, every)
     raise TypeError(f"cannot tabulate a {type(formula).__name__}")
 
 
-def between(low: int, high: int, columns: Sequence[int], every: int) -> int:
+def _between(low: int, high: int, columns: Sequence[int], every: int) -> int:
     """The rows in which from `low` to `high` of the columns are true."""
     exactly = [every]  # exactly[k]: the rows in which k of the columns so far are true
     for true in columns:
@@ -46,38 +49,38 @@ def between(low: int, high: int, columns: Sequence[int], every: int) -> int:
     return reduce(or_, exactly[low:], 0)
 
 
-def variable_columns(variables: int) -> list[int]:
-    """Each further variable doubles the table, and is true in the new half."""
-    columns: list[int] = []
-    for height in (2**done for done in range(variables)):
-        columns = [(2**height - 1) << height, *(old | old << height for old in columns)]
-    return columns
-
-
-def every_row(variables: int) -> int:
+def every_row(symbols: int) -> int:
     """The column that is true in every row."""
-    return (1 << (1 << variables)) - 1
+    return (1 << (1 << symbols)) - 1
 
 
 def symbol_columns(symbols: Sequence[Symbol]) -> dict[Formula, int]:
-    return dict(zip(symbols, variable_columns(len(symbols))))
+    """Each further symbol doubles the table, and is true in the new half."""
+    columns: list[int] = []
+    for height in (2**done for done in range(len(symbols))):
+        columns = [(2**height - 1) << height, *(old | old << height for old in columns)]
+    return dict(zip(symbols, columns))
+
+
+def rows_where(formulas: Sequence[Formula], symbols: Sequence[Symbol]) -> int:
+    """The column of their conjunction. It is made in blocks, to keep each part's column short."""
+    slow, fast = symbols[:-_BLOCK], symbols[-_BLOCK:]
+    table, every, columns = 0, every_row(len(fast)), symbol_columns(fast)
+    for block, values in enumerate(product((0, every), repeat=len(slow))):
+        columns.update(zip(slow, values))
+        rows = every
+        for formula in formulas:
+            rows = rows and rows & column(formula, dict(columns), every)
+        table |= rows << block * 2 ** len(fast)
+    return table
 
 
 def true_rows(formula: Formula, symbols: Sequence[Symbol]) -> list[int]:
-    return list(set_bits(column(formula, symbol_columns(symbols), every_row(len(symbols)))))
+    return list(set_bits(rows_where([formula], symbols)))
 
 
 def count_rows(formulas: Sequence[Formula], symbols: Sequence[Symbol]) -> int:
-    """The number of rows in which all the formulas are true."""
-    return all_true(formulas, symbol_columns(symbols), every_row(len(symbols))).bit_count()
-
-
-def all_true(formulas: Sequence[Formula], columns: dict[Formula, int], every: int) -> int:
-    rows = every
-    for formula in formulas:
-        if rows:
-            rows &= column(formula, dict(columns), every)
-    return rows
+    return rows_where(formulas, symbols).bit_count()
 
 
 def set_bits(bits: int) -> Iterator[int]:

@@ -10,7 +10,7 @@ from math import prod
 
 from logicagent import limits
 from logicagent.errors import LimitError
-from logicagent.kb.columns import count_rows
+from logicagent.kb.columns import rows_where
 from logicagent.kb.counting import ProbabilisticCount, clause, occurrences, weighted
 from logicagent.kb.counting.ganak import count_by_ganak, ganak_suits
 from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights, bounded
@@ -22,7 +22,7 @@ from logicagent.kb.sat.tseitin import Clauses, Variables, encode
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol
 
-_TABULATED = 16  # symbols; a column of their truth table takes 8 kB
+_TABULATED = 16  # symbols; with more, a truth table is slower than the sweep
 _SHARES = 1 / 25, 1 / 5, 1  # of the limits, in each turn
 
 
@@ -35,7 +35,8 @@ def count(sentences: Sequence[Sentence], shown: Collection[Symbol]) -> int:
     if hidden and (projected := _projected(sentences, hidden)) is not None:
         factors.append(projected)
     elif len(used) <= _TABULATED:
-        factors.append(count_rows([sentence.formula for sentence in sentences], list(used)))
+        formulas = [sentence.formula for sentence in sentences]
+        factors.append(rows_where(formulas, list(used)).bit_count())
     else:
         known = Conclusions()
         try:

@@ -1,17 +1,19 @@
 """Backward chaining: to prove a symbol, prove the premises of a rule that concludes it."""
 
+import sys
 from collections import defaultdict
-from collections.abc import Generator, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
+from logicagent import limits
 from logicagent.kb.methods.horn import Chaining, HornClause, chain
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Formula
-from logicagent.limits import Budget
+
+BACKWARD_DEPTH = 2_000  # goals within one another
 
 # "known" and "tried" are goals met before: proved, or not. A "loop" is a goal within itself.
 Kind = Literal["fact", "try", "proved", "failed", "known", "tried", "loop"]
-Call = Generator[Any, bool, bool]
 
 
 class GoalStep(NamedTuple):
@@ -22,7 +24,7 @@ class GoalStep(NamedTuple):
 
 
 def backward(
-    rules: list[HornClause], targets: Sequence[Formula], visits: Budget
+    rules: list[HornClause], targets: Sequence[Formula], visits: limits.Budget
 ) -> tuple[Formula | None, list[GoalStep]]:
     visits.spend(len(rules))
     concluding = defaultdict(list)
@@ -33,8 +35,9 @@ def backward(
     tried: dict[Formula, Kind] = {}
     missed = set()  # goals that were met again before they were proved
 
-    def solve(goal: Formula, depth: int) -> Call:
+    def solve(goal: Formula, depth: int) -> bool:
         visits.spend()
+        limits.require(depth, BACKWARD_DEPTH, "goals within one another")
         if goal in proved:
             steps.append(GoalStep(depth, "fact" if goal in facts else "known", goal))
             return True
@@ -46,7 +49,7 @@ def backward(
         for rule in concluding[goal]:
             steps.append(GoalStep(depth, "try", goal, rule))
             for premise in rule.premises:
-                if not (yield solve(premise, depth + 1)):
+                if not solve(premise, depth + 1):
                     break
             else:
                 steps.append(GoalStep(depth, "proved", goal))
@@ -60,7 +63,7 @@ def backward(
     # that was missed has been proved since, go round again.
     while True:
         for target in targets:
-            if run(solve(target, 0)):
+            if solve(target, 0):
                 return target, steps
         if missed.isdisjoint(proved):
             return None, steps
@@ -68,20 +71,10 @@ def backward(
         missed.clear()
 
 
-def run(call: Call) -> bool:
-    """Recursion on a stack of our own, since a chain of rules may be longer than Python's.
-    Within a call, `(yield solve(goal))` stands for `solve(goal)`."""
-    stack = [call]
-    answer: Any = None
-    while stack:
-        try:
-            stack.append(stack[-1].send(answer))
-            answer = None
-        except StopIteration as returned:
-            stack.pop()
-            answer = returned.value
-    return bool(answer)
-
-
 def prove(sentences: Sequence[Sentence], goal: Formula) -> Chaining[GoalStep]:
-    return chain(backward, sentences, goal)
+    frames = sys.getrecursionlimit()
+    sys.setrecursionlimit(frames + BACKWARD_DEPTH)  # each goal takes one
+    try:
+        return chain(backward, sentences, goal)
+    finally:
+        sys.setrecursionlimit(frames)

@@ -1,8 +1,4 @@
-"""Model checking: KB ⊨ α exactly when α is true in every row in which the KB is.
-
-The search assigns the first seven symbols one by one. In a larger table, the others stand in the
-model as whole columns (see `kb.columns`), so that each call at the bottom checks a block of rows.
-"""
+"""Model checking: KB ⊨ α exactly when α is true in every row in which the KB is."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,51 +7,30 @@ from typing import NamedTuple
 
 from logicagent import limits
 from logicagent.kb.answer import Verdict
-from logicagent.kb.columns import all_true, column, set_bits, symbol_columns
+from logicagent.kb.columns import column, rows_where, set_bits
+from logicagent.kb.proofs.rewrite import written_size
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Formula, Symbol
 
-ONE_BY_ONE = 7  # symbols, as in the textbook's table
-SHOWN = 2**ONE_BY_ONE  # rows
-
-Model = dict[Formula, int]  # the rows of a block in which each symbol is true
+SHOWN = 128  # rows, as in the textbook's table
+_ROW_BY_ROW = 20_000  # cells, which take a few hundredths of a second
 
 
-class Checked:
-    """The columns of the KB and of KB ∧ α, as far as they are filled in."""
-
-    def __init__(self, symbols: int) -> None:
-        self.block_height = 2 ** max(symbols - ONE_BY_ONE, 0)
-        self.every = 2**self.block_height - 1
-        self.height = self.kb = self.both = 0
-
-    def add_block(self, kb: int, both: int) -> None:
-        self.kb |= kb << self.height
-        self.both |= both << self.height
-        self.height += self.block_height
-
-
-def tt_entails(
-    kb: Sequence[Formula], alpha: Formula, symbols: Sequence[Symbol], checked: Checked
-) -> bool:
-    """The textbook's TT-ENTAILS?, where `symbols` are those of the KB and of α."""
-    model = symbol_columns(symbols[ONE_BY_ONE:])
-    return tt_check_all(kb, alpha, symbols[:ONE_BY_ONE], model, checked)
+def tt_entails(kb: Sequence[Formula], alpha: Formula) -> bool:
+    """The textbook's TT-ENTAILS?"""
+    return tt_check_all(kb, alpha, _symbols([*kb, alpha]), {})
 
 
 def tt_check_all(
-    kb: Sequence[Formula], alpha: Formula, symbols: Sequence[Symbol], model: Model, checked: Checked
+    kb: Sequence[Formula], alpha: Formula, symbols: Sequence[Symbol], model: dict[Symbol, bool]
 ) -> bool:
     """Whether α is true wherever the KB is, in the rows that extend `model`."""
     if not symbols:
-        kb_true = all_true(kb, model, checked.every)
-        both_true = kb_true & all_true([alpha], model, checked.every)
-        checked.add_block(kb_true, both_true)
-        return both_true == kb_true
+        if all(sentence.holds(model) for sentence in kb):
+            return alpha.holds(model)
+        return True  # where the KB is false, α does not matter
     p, *rest = symbols
-    if_false = tt_check_all(kb, alpha, rest, model | {p: 0}, checked)
-    if_true = tt_check_all(kb, alpha, rest, model | {p: checked.every}, checked)
-    return if_false and if_true  # both are run, since the table is wanted whole
+    return all(tt_check_all(kb, alpha, rest, model | {p: value}) for value in (True, False))
 
 
 class Row(NamedTuple):
@@ -84,19 +59,25 @@ class Table:
 def tabulate(
     sentences: Sequence[Sentence], query: Formula, subformulas: bool = False
 ) -> tuple[Verdict, Table]:
-    """With no sentences, the table is about the query alone, and always has its subformulas."""
-    formulas = [sentence.formula for sentence in sentences]
-    symbols = tuple(dict.fromkeys(s for each in [*formulas, query] for s in each.symbols()))
+    """The table is filled in a column at a time (see `kb.columns`), and a large one's verdict is
+    read from it. With no sentences, it is about the query alone, and has its subformulas."""
+    kb = [sentence.formula for sentence in sentences]
+    symbols = _symbols([*kb, query])
     limits.require(len(symbols), limits.TRUTH_TABLE_SYMBOLS, "symbols")
-    checked = Checked(len(symbols))
-    entailed = tt_entails(formulas, query, symbols, checked)
-    kb, true = checked.kb, checked.both
-    shown = range(checked.height) if checked.height <= SHOWN else _sample(true, kb ^ true)
-    values = [[bool(row >> place & 1) for place in reversed(range(len(symbols)))] for row in shown]
-    parts = _subformulas([*formulas, query], {}) if subformulas or not formulas else {}
-    rows = _rows(symbols, values, formulas, query, list(parts))
-    table = Table(symbols, rows, kb.bit_count(), true.bit_count(), tuple(parts))
-    return Verdict.of(true > 0, not entailed), table
+    models, height = rows_where(kb, symbols), 2 ** len(symbols)
+    true = models & rows_where([query], symbols)
+    if height * written_size([*kb, query]) <= _ROW_BY_ROW:
+        verdict = Verdict.of(not tt_entails(kb, ~query), not tt_entails(kb, query))
+    else:
+        verdict = Verdict.of(true != 0, true != models)
+    shown = range(height) if height <= SHOWN else _sample(true, models ^ true)
+    parts = tuple(_subformulas([*kb, query], {}) if subformulas or not kb else ())
+    rows = _rows(shown, symbols, kb, query, parts)
+    return verdict, Table(symbols, rows, models.bit_count(), true.bit_count(), parts)
+
+
+def _symbols(formulas: Sequence[Formula]) -> tuple[Symbol, ...]:
+    return tuple(dict.fromkeys(symbol for formula in formulas for symbol in formula.symbols()))
 
 
 def _subformulas(formulas: Sequence[Formula], found: dict[Formula, None]) -> dict[Formula, None]:
@@ -109,27 +90,27 @@ def _subformulas(formulas: Sequence[Formula], found: dict[Formula, None]) -> dic
 
 def _sample(*columns: int) -> list[int]:
     """The first true row of each column, then the second of each, until there are enough."""
-    ranked = [pair for each in columns for pair in enumerate(islice(set_bits(each), SHOWN))]
+    ranked = [pair for rows in columns for pair in enumerate(islice(set_bits(rows), SHOWN))]
     return sorted(row for _, row in sorted(ranked)[:SHOWN])
 
 
 def _rows(
+    shown: Sequence[int],
     symbols: Sequence[Symbol],
-    values: list[list[bool]],
-    sentences: list[Formula],
+    kb: Sequence[Formula],
     query: Formula,
-    parts: list[Formula],
+    parts: Sequence[Formula],
 ) -> tuple[Row, ...]:
-    """The rows to show, filled in as a small table of their own."""
+    """The rows with these numbers, filled in as a small table of their own."""
     known: dict[Formula, int] = {
-        symbol: sum(row[place] << at for at, row in enumerate(values))
-        for place, symbol in enumerate(symbols)
+        symbol: sum((row >> digit & 1) << at for at, row in enumerate(shown))
+        for digit, symbol in enumerate(reversed(symbols))
     }
 
-    def cells(formulas: list[Formula], at: int) -> tuple[bool, ...]:
-        return tuple(bool(column(each, known, 2 ** len(values) - 1) >> at & 1) for each in formulas)
+    def cells(formulas: Sequence[Formula], at: int) -> tuple[bool, ...]:
+        return tuple(bool(column(part, known, 2 ** len(shown) - 1) >> at & 1) for part in formulas)
 
     return tuple(
-        Row(tuple(row), cells(sentences, at), cells([query], at)[0], cells(parts, at))
-        for at, row in enumerate(values)
+        Row(cells(symbols, at), cells(kb, at), cells([query], at)[0], cells(parts, at))
+        for at in range(len(shown))
     )

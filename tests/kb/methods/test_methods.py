@@ -1,3 +1,4 @@
+import sys
 from itertools import combinations
 from random import Random
 
@@ -11,8 +12,7 @@ from logic import SYMBOLS, formulas, knowledge, models, verdict
 from logicagent import InputError, KnowledgeBase, Symbol, Verdict, limits, parse
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, And, Exactly, Implies, Sentence, all_of, any_of, literal
-from logicagent.kb.methods import METHODS, dpll, infer, resolution, truth_table
-from logicagent.kb.methods.pairs import EveryPair
+from logicagent.kb.methods import METHODS, backward, dpll, forward, infer, resolution, truth_table
 from logicagent.kb.sympy_bridge import to_sympy
 from logicagent.source import Line
 from logicagent.teaching.proof_check import check_proof
@@ -66,6 +66,21 @@ def test_the_table_counts_the_models(sentences, query):
         assert [*row.sentences, row.query] == [each.holds(model) for each in [*sentences, query]]
 
 
+@given(knowledge, formulas)
+def test_tt_entails_equals_brute_force(sentences, query):
+    expected = all(query.holds(model) for model in models(sentences))
+    assert truth_table.tt_entails(sentences, query) == expected
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_of_20_symbols(seed):
+    sentences = random_clauses(seed, 20, 80)
+    kb, result = KnowledgeBase(sentences), infer("truth-table", sentences, "x0 | x19")
+    (table,) = result.work
+    assert (result.verdict, table.models) == (kb.verdict("x0 | x19"), len(list(kb.models())))
+    assert all(row.kb for row in table.rows) and len(table.rows) == min(table.models, 128)
+
+
 def test_a_large_table_shows_a_model_each_way():
     many = [f"x{i} | ~x{i}" for i in range(12)]
     (table,) = infer("truth-table", many, "x0").work
@@ -82,6 +97,15 @@ def test_a_failure_inside_a_loop_is_not_final():
 def test_a_chain_longer_than_pythons_stack(method):
     chain = ["p0", *(f"p{i} => p{i + 1}" for i in range(1500))]
     assert infer(method, chain, "p1500").verdict is Verdict.ENTAILED
+
+
+def test_backward_goes_as_deep_as_its_limit_and_refuses_to_go_deeper():
+    depth, frames = backward.BACKWARD_DEPTH, sys.getrecursionlimit()
+    chain = ["p0", *(f"p{i} => p{i + 1}" for i in range(depth + 1))]
+    assert infer("backward", chain, f"p{depth}").verdict is Verdict.ENTAILED
+    with pytest.raises(LimitError, match=r"2,001 goals within one another.*the method sat"):
+        infer("backward", chain, f"p{depth + 1}")
+    assert sys.getrecursionlimit() == frames
 
 
 @pytest.mark.parametrize("method", ["forward", "backward"])
@@ -123,7 +147,7 @@ def test_rounds_are_the_textbooks():
     (work,) = infer("resolution", ["A | B", "~A | C", "~B"], "C").work
     found = [
         {str(work.form.formula(new)) for new in each}
-        for each in resolution.pl_resolution(work.clauses, EveryPair())
+        for each in resolution.pl_resolution(work.clauses, resolution.EveryPair())
     ]
     assert found == [{"B ∨ C", "A", "¬A"}, {"C", "B", "False"}]
 
@@ -172,6 +196,7 @@ def test_dpll_goes_as_deep_as_its_limit_and_refuses_to_go_deeper():
         ("dpll", dpll, "find_unit_clause"),
         ("truth-table", truth_table, "tt_check_all"),
         ("resolution", resolution, "pl_resolve"),
+        ("forward", forward, "pl_fc_entails"),
     ],
 )
 def test_the_textbooks_functions_give_the_answer(method, module, name, monkeypatch):
