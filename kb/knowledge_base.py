@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from logicagent import limits
-from logicagent.errors import InputError
+from logicagent.errors import InputError, InputWarning
 from logicagent.kb.answer import Answer, Explanation, InconsistentError, Model, Verdict
 from logicagent.kb.engine import ENGINES
 from logicagent.kb.families import in_order
@@ -89,7 +89,7 @@ class KnowledgeBase:
         for path in paths:
             document = read(Source.read(path), format, vocabulary.numbered, vocabulary.lets)
             for warning in document.warnings:
-                warn(warning, stacklevel=2)
+                warn(warning, InputWarning, stacklevel=2)
             kb.tell(document)
         vocabulary.lets.refuse_unused()
         return kb

@@ -10,10 +10,9 @@ from io import IOBase
 from typing import Any, Protocol
 from warnings import warn
 
-from logicagent.errors import InputError
-from logicagent.kb.formats import Document
+from logicagent.errors import InputError, InputWarning
+from logicagent.kb.formats import Document, formulas
 from logicagent.kb.formats.comments import PERCENT, split
-from logicagent.kb.formats.formulas import typed
 from logicagent.kb.sentence import (
     NormalForm,
     Query,
@@ -81,9 +80,7 @@ class Vocabulary:
         except BaseException:
             vars(self).update(before)
             raise
-        for sentence in found:
-            self.sentences.append(sentence)
-            self._add_definitions(sentence.formula)
+        self._append(found)
 
     def peek(self, told: Told) -> list[Sentence]:
         """The sentences of some knowledge, which is not added."""
@@ -91,11 +88,13 @@ class Vocabulary:
 
     def query(self, query: Query) -> Formula:
         """The formula that is asked about. The definitions of its symbols are added."""
-        formula = as_formula(query, self.numbered, self.lets)
+        if not isinstance(query, Formula):
+            query = as_formula(query, self.numbered, self.lets)
         if self._percents:
-            self._refuse_percent([formula])
-        self._add_definitions(formula)
-        return formula
+            self._refuse_percent([query])
+        if self.define and not self._defined.issuperset(query.symbols()):
+            self._add_definitions(query)
+        return query
 
     def priors_for(self, queries: Iterable[Formula], given: Mapping[Any, Any]) -> dict[Symbol, Any]:
         """The priors that are given, by symbol, and a DIMACS file's for the other symbols."""
@@ -111,8 +110,9 @@ class Vocabulary:
 
     def _read_all(self, told: Any) -> list[Sentence]:
         """A list is read one level deep, as a list within it may well be meant as a clause."""
-        parts = told if _is_list(told) else [told]
-        return [sentence for part in parts for sentence in self._read(part)]
+        if isinstance(told, Sentence) or not _is_list(told):
+            return self._read(told)
+        return [sentence for part in told for sentence in self._read(part)]
 
     def _read(self, told: Any) -> list[Sentence]:
         if isinstance(told, Sentence):
@@ -133,11 +133,9 @@ class Vocabulary:
         raise InputError(_NESTED if _is_list(told) else f"{told!r:.60} is no sentence; {_FORMS}")
 
     def _read_text(self, text: str) -> list[Sentence]:
-        if not (";" in text or "\n" in text or not text.strip() or self.lets.may_expand(text)):
-            return [Sentence(as_formula(text, self.numbered))]
-        document = typed(text, self.numbered, lets=self.lets)
+        document = formulas.told(text, self.numbered, self.lets)
         for warning in document.warnings:
-            warn(warning, stacklevel=2)
+            warn(warning, InputWarning, stacklevel=2)
         return self._take_in(document)
 
     def _take_in(self, source: "Document | Vocabulary") -> list[Sentence]:
@@ -160,6 +158,11 @@ class Vocabulary:
             raise InputError("these knowledge bases each define symbols in a way of their own")
         self.define, self._defined = other.define, self._defined | other._defined
 
+    def _append(self, sentences: Iterable[Sentence]) -> None:
+        for sentence in sentences:
+            self.sentences.append(sentence)
+            self._add_definitions(sentence.formula)
+
     def _add_definitions(self, formula: Formula) -> None:
         if self.define is None:
             return
@@ -167,7 +170,7 @@ class Vocabulary:
             if symbol not in self._defined:
                 self._defined.add(symbol)
                 if (definition := self.define(symbol)) is not None:
-                    self.add([definition])
+                    self._append(self._read(definition))
 
     def _refuse_percent(self, new: Iterable[Formula]) -> None:
         """In `Wet % Rain`, the % may be meant as ⇔ if Rain is a symbol anywhere."""

@@ -9,6 +9,7 @@ from logicagent.agent import KnowledgeAgent
 from logicagent.errors import InputError
 from logicagent.loop import Agent, Episode
 from logicagent.worlds import Rules, World
+from logicagent.worlds.extras import HasPractice, Learns
 
 AgentClass = Callable[..., Agent]
 
@@ -44,10 +45,11 @@ def agent_maker(
 def practised_rules(world: World, name: str, make: Callable[[Rules], KnowledgeAgent]) -> Rules:
     """The world's rules, with whatever its practice runs teach this agent."""
     rules = world.rules_for(name)
-    for rehearsal in world.practice():
+    for rehearsal in world.practice() if isinstance(world, HasPractice) else ():
         pupil = make(rules)
         Episode(rehearsal).play(pupil)
-        rules = rules.after(pupil.known)
+        if isinstance(rules, Learns):
+            rules = rules.after(pupil.known)
     return rules
 
 

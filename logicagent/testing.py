@@ -8,7 +8,6 @@ It fails in the model (true: Wet; false: Rain)
 """
 
 import re
-from difflib import get_close_matches
 
 from logicagent.kb import TRUE, KnowledgeBase, Symbol, Verdict, all_of
 from logicagent.kb.answer import Answer
@@ -16,7 +15,7 @@ from logicagent.kb.knowledge_base import as_knowledge_base
 from logicagent.kb.readings import Readings
 from logicagent.kb.sentence import Query
 from logicagent.kb.vocabulary import Told
-from logicagent.kb.wording import model_in_words, unknown_symbol_in_words, unknown_symbols
+from logicagent.kb.wording import model_in_words, nearly, unknown_symbol_in_words, unknown_symbols
 
 __all__ = ["assert_consistent", "assert_entails", "assert_equivalent", "assert_not_entails"]
 
@@ -111,7 +110,7 @@ def _misspelt(asked: list[Symbol], known: list[Symbol]) -> dict[Symbol, Symbol]:
     meant = {}
     for symbol in asked:
         for typo in _words(symbol):
-            near = [] if typo in words or len(typo) < 3 else get_close_matches(typo, words)
+            near = [] if typo in words else sorted(word for word in words if nearly(typo, word))
             mended = (Symbol(symbol.name.replace(typo, word)) for word in near)
             if (found := next((other for other in mended if other in known), None)) is not None:
                 meant[symbol] = found

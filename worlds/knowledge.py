@@ -1,13 +1,16 @@
 """What an agent knows. The agent keeps it up to date, and a world's rules read it."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Generic, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from typing_extensions import TypeVar
 
 from logicagent.kb import Formula, KnowledgeBase, Sentence, Symbol, Verdict
 from logicagent.planning.goals import Action, State
 from logicagent.worlds.grid import Square
+
+if TYPE_CHECKING:
+    from logicagent.worlds.protocol import Rules
 
 # Percepts and actions are hashable, and made of tuples, numbers, strings and None.
 Percept = TypeVar("Percept", default=Any)
@@ -31,6 +34,32 @@ class Knowledge(Generic[Percept, Action, State]):
         self.visited: dict[Square, Percept] = {}  # with the first percept on each
         self.arrived = False  # whether this is the first time on this square
         self.labels: dict[Subject, tuple[str, ...]] = {}
+        self.news: Sequence[Sentence] = ()  # what was told since the percept before this one
+        self.relabelled: list[Subject] = []  # and whose labels that changed
+        self._old = 0  # how many of the sentences are no news
+
+    def advance(self, rules: "Rules[Percept, Action, State]", percept: Percept) -> None:
+        """Move on to the time and the square that `action` has led to."""
+        if self.action is not None:
+            self.time += 1
+        self.state = rules.estimate(self, percept)
+        square = rules.square(self.state)
+        self.arrived = square is not None and square not in self.visited
+        if square is not None:
+            self.visited.setdefault(square, percept)
+        self.relabelled = []
+
+    def take_news(self) -> Sequence[Sentence]:
+        """Axioms and definitions are news too, when they are first told."""
+        self.news = self.kb.sentences[self._old :]
+        self._old += len(self.news)
+        return self.news
+
+    def label(self, subject: Subject, answered: Iterable[Question]) -> None:
+        labels = tuple([question.label for question in answered])
+        if labels != self.labels.get(subject, ()):
+            self.labels[subject] = labels
+            self.relabelled.append(subject)
 
     def has(self, subject: Subject, label: str) -> bool:
         return label in self.labels.get(subject, ())

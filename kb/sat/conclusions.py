@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 
 from logicagent.kb.answer import Verdict
 from logicagent.kb.sat.component import Component
-from logicagent.kb.sat.propagation import Propagator
+from logicagent.kb.sat.propagation import Propagator, Side
 from logicagent.kb.sat.tseitin import Encoder, Variables
 from logicagent.kb.sentence import Sentence
-from logicagent.kb.syntax.formula import And, Formula, Or, Symbol, as_literal
+from logicagent.kb.syntax.formula import And, Formula, Not, Or, Symbol, as_literal
 
 _VERDICTS = {True: Verdict.ENTAILED, False: Verdict.REFUTED, None: Verdict.UNKNOWN}
 
@@ -45,9 +45,11 @@ class Conclusions:
         conjunction = type(query) is not Or  # a clause is false when the opposite literals all hold
         unsettled: dict[Symbol, bool] = {}
         for part in query.args if type(query) in (And, Or) else (query,):
-            if (literal := as_literal(part)) is None:
+            symbol, wanted = (
+                (part.args[0], not conjunction) if type(part) is Not else (part, conjunction)
+            )
+            if type(symbol) is not Symbol:
                 return None
-            symbol, wanted = literal[0], literal[1] == conjunction
             value = self.values.get(symbol)
             if (unsettled.setdefault(symbol, wanted) if value is None else value) != wanted:
                 return _VERDICTS[not conjunction]
@@ -70,6 +72,11 @@ class Conclusions:
 
     def add(self, sentence: Sentence) -> None:
         """Give the propagator a sentence: a count of literals whole, and any other as clauses."""
+        if fact := as_literal(sentence.formula):
+            number = self.variables.of(fact[0])
+            unit = [number if fact[1] else -number]
+            self.propagator.assign(unit, Side(sentence, unit, 1))
+            return
         encoder = Encoder(self.variables)
         if count := encoder.bounded(sentence.formula):
             low, high, literals = count

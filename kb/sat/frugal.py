@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 
 from logicagent.kb.sat.compiled import Compiled
-from logicagent.kb.syntax.formula import Count, Formula, Symbol
+from logicagent.kb.syntax.formula import Count, Formula, Symbol, literal
 
 _MODELS = 32  # that are kept; trying many more would cost more than a call
 _DEPTH = 4  # of a formula that is tried on them; a deeper one may share its parts many times over
@@ -19,7 +19,7 @@ _DEPTH = 4  # of a formula that is tried on them; a deeper one may share its par
 class Frugal(Compiled):
     def __init__(self, first: Iterable[Symbol] = ()) -> None:
         super().__init__(first)
-        self._models: deque[Sequence[int]] = deque(maxlen=_MODELS)
+        self._models: deque[list[int]] = deque(maxlen=_MODELS)
         self._impossible: set[Formula] = set()
         self._unseen: list[Formula] = []  # told since `newly_settled` last looked
         self._open: dict[Symbol, None] = {}  # those that may yet be settled, one by one
@@ -32,14 +32,14 @@ class Frugal(Compiled):
         super().tell(formula)
 
     def consistent(self) -> bool:
-        return bool(self._models) or self._satisfiable([])
+        return self._find([]) is not None
 
     def possible(self, formula: Formula) -> bool:
         if formula in self._impossible:
             return False
-        if formula.depth <= _DEPTH and any(self._holds(formula, model) for model in self._models):
+        if formula.depth <= _DEPTH and any(self._values(formula)):
             return True
-        if self._satisfiable([self.switch(formula)]):
+        if self._find([self.switch(formula)]) is not None:
             return True
         self._impossible.add(formula)
         return False
@@ -49,8 +49,11 @@ class Frugal(Compiled):
         self._sort_symbols()
         groups = [[symbol] for symbol in self._open] + [group for group in self._counts if group]
         by_number = {self.variables.of(next(iter(group))): group for group in groups}
-        forced = self.solver.backbone(by_number, satisfiable=self._satisfiable) or ()
-        settled = [symbol for literal in forced for symbol in by_number[abs(literal)]]
+        settled: list[Symbol] = []
+        for forced in self.solver.backbone(by_number, satisfiable=self._satisfiable) or ():
+            group = by_number[abs(forced)]
+            self._impossible.update(literal(symbol, forced < 0) for symbol in group)
+            settled += group
         for symbol in settled:
             self._open.pop(symbol, None)
             self._group[symbol].pop(symbol, None)
@@ -69,14 +72,22 @@ class Frugal(Compiled):
                     self._open[symbol] = self._group[symbol].pop(symbol)
         self._unseen.clear()
 
-    def _satisfiable(self, assumptions: Sequence[int]) -> bool:
-        if answer := self.solver.satisfiable(assumptions):
-            self._models.appendleft(self.solver.model())
-        return answer
+    def _satisfiable(self, assumptions: Sequence[int]) -> bool:  # TEMPORARY
+        return self._find(assumptions) is not None if assumptions else self.solver.satisfiable()
 
-    def _holds(self, formula: Formula, model: Sequence[int]) -> bool:
-        """A symbol that the model lacks is in no sentence, so it may as well be false."""
-        if type(formula) is not Symbol:
-            return formula.truth([self._holds(arg, model) for arg in formula.args])
-        number = self.variables.number.get(formula, 0)
-        return 0 < number <= len(model) and model[number - 1] > 0
+    def _find(self, assumptions: Sequence[int]) -> list[int] | None:
+        """A model in which the assumptions hold. It is kept."""
+        if self._models and not assumptions:
+            return self._models[0]
+        if not self.solver.satisfiable(assumptions):
+            return None
+        self._models.appendleft(self.solver.model())
+        return self._models[0]
+
+    def _values(self, formula: Formula) -> list[bool]:
+        """Its value in each model. A symbol that a model lacks is free, so take it as false."""
+        if type(formula) is Symbol:
+            number = self.variables.number.get(formula, 0)
+            return [0 < number <= len(model) and model[number - 1] > 0 for model in self._models]
+        rows = zip(*map(self._values, formula.args)) if formula.args else [()] * len(self._models)
+        return list(map(formula.truth, rows))

@@ -8,7 +8,7 @@ Rain ∧ (Rain ⇒ Wet)
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NoReturn
 
 from logicagent import limits
@@ -20,10 +20,11 @@ _set = object.__setattr__  # the one way past immutability, for constructors
 class Formula:
     """A connective and its operands, `args`. Python's `~ & | ^ >>` are ¬ ∧ ∨ ⊕ ⇒."""
 
-    __slots__ = ("_hash", "args", "depth")
+    __slots__ = ("_hash", "_symbols", "args", "depth")
     args: tuple[Formula, ...]
     depth: int
-    _hash: int
+    _hash: int  # this and the symbols are worked out when first wanted
+    _symbols: tuple[Symbol, ...]
 
     def __init__(self, *args: Formula) -> None:
         depth = 0
@@ -59,9 +60,13 @@ class Formula:
 
     def symbols(self) -> list[Symbol]:
         """The symbols that occur, in order of first appearance."""
-        found: dict[Symbol, None] = {}
-        self._collect(found, set())
-        return list(found)
+        try:
+            return list(self._symbols)
+        except AttributeError:
+            found: dict[Symbol, None] = {}
+            self._collect(found, set())
+            _set(self, "_symbols", tuple(found))
+            return list(found)
 
     def _collect(self, found: dict[Symbol, None], seen: set[int]) -> None:
         for arg in self.args:
@@ -77,7 +82,7 @@ class Formula:
         """The textbook's PL-TRUE?, for a model that gives every symbol a value."""
         return self.truth([arg.holds(model) for arg in self.args])
 
-    def truth(self, values: list[bool]) -> bool:
+    def truth(self, values: Sequence[bool]) -> bool:
         """This connective's truth table."""
         raise NotImplementedError
 
@@ -196,7 +201,7 @@ class Not(Formula):
     def operand(self) -> Formula:
         return self.args[0]
 
-    def truth(self, values: list[bool]) -> bool:
+    def truth(self, values: Sequence[bool]) -> bool:
         return not values[0]
 
 
@@ -216,14 +221,14 @@ class Variadic(Formula):
 class And(Variadic):
     __slots__ = ()
 
-    def truth(self, values: list[bool]) -> bool:
+    def truth(self, values: Sequence[bool]) -> bool:
         return all(values)
 
 
 class Or(Variadic):
     __slots__ = ()
 
-    def truth(self, values: list[bool]) -> bool:
+    def truth(self, values: Sequence[bool]) -> bool:
         return any(values)
 
 
@@ -232,7 +237,7 @@ class Xor(Variadic):
 
     __slots__ = ()
 
-    def truth(self, values: list[bool]) -> bool:
+    def truth(self, values: Sequence[bool]) -> bool:
         return sum(values) % 2 == 1
 
 
@@ -255,14 +260,14 @@ class Binary(Formula):
 class Implies(Binary):
     __slots__ = ()
 
-    def truth(self, values: list[bool]) -> bool:
+    def truth(self, values: Sequence[bool]) -> bool:
         return not values[0] or values[1]
 
 
 class Iff(Binary):
     __slots__ = ()
 
-    def truth(self, values: list[bool]) -> bool:
+    def truth(self, values: Sequence[bool]) -> bool:
         return values[0] == values[1]
 
 
@@ -283,7 +288,7 @@ class Count(Variadic):
     def bounds(self) -> tuple[int, int]:
         raise NotImplementedError
 
-    def truth(self, values: list[bool]) -> bool:
+    def truth(self, values: Sequence[bool]) -> bool:
         return self.bounds[0] <= sum(values) <= self.bounds[1]
 
     def with_args(self, args: Iterable[Formula]) -> Formula:

@@ -59,8 +59,6 @@ class Goal(Generic[State, Action]):
     key: Callable[[Square], Any] = lambda square: 0
     then: Callable[[State], Sequence[Action]] = lambda state: ()  # what to do on the target
     square: Callable[[Any], Square] = lambda state: state  # where a state is more than that
-    # The squares one move on, if they depend on the square alone. It narrows the search.
-    beside: Callable[[Square], list[Square]] | None = None
 
 
 @dataclass(slots=True)

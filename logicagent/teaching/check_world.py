@@ -128,7 +128,7 @@ class _Audit:
     def check_labels(self) -> None:
         """True sentences give true labels, unless one has outlived the answer that gave it."""
         for subject, labels in self.agent.known.labels.items():
-            due = [each.label for each in self.agent.ask(subject)]
+            due = [each.label for each in self.agent.answers(subject)]
             if stale := [label for label in labels if label not in due]:
                 raise self.error(
                     f"the label {stale[0]} on [{key(subject)}] no longer follows from the "

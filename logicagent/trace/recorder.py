@@ -16,7 +16,9 @@ from logicagent.trace.asks import Asks
 from logicagent.trace.events import VERSION, End, Start, Step, json_value, key
 from logicagent.trace.reasons import Reasons
 from logicagent.wording import abridged
-from logicagent.worlds import Plan, Rules, Square, World
+from logicagent.worlds import Plan, Question, Rules, Square, World
+from logicagent.worlds.extras import HasDangers, HasWhereabouts
+from logicagent.worlds.knowledge import Subject
 
 T = TypeVar("T")
 
@@ -63,14 +65,17 @@ class Recorder:
         self.episode, self.agent, self.start, self.risk = episode, agent, start, risk
         self.rules = episode.world.rules_for(start.agent)
         kb = agent.kb if isinstance(agent, KnowledgeAgent) else None
-        if risk and (kb is None or type(self.rules).dangers is Rules.dangers):
+        if risk and (kb is None or not isinstance(self.rules, HasDangers)):
             warn("showing risks needs a knowledge agent, and rules with dangers()", InputWarning, 2)
         if asks and kb is None:
             warn("showing what is asked needs a knowledge agent", InputWarning, 2)
+        rules = getattr(agent, "rules", None)
+        self._whereabouts = rules.whereabouts if isinstance(rules, HasWhereabouts) else None
         why = start.squares <= 32 * 32 if why is None else why
         self._reasons = Reasons(kb) if why and kb is not None else None
         self._asks = Asks(kb) if asks and kb is not None else None
         self.step = Step(1, None, None, {}, None)
+        self._rank: dict[Subject, int] = {}
         # A step holds only what has changed, so these keep what was last recorded.
         self._marks: dict[Square | None, str] = {}
         self._percept: object = None
@@ -112,15 +117,20 @@ class Recorder:
         return step
 
     def _thoughts(self, agent: KnowledgeAgent) -> dict[str, Any]:
-        fields: dict[str, Any] = {"lost": agent.rules.whereabouts(agent.known) is None}
+        known, rules = agent.known, agent.rules
+        at = self._whereabouts(known) if self._whereabouts else rules.square(known.state)
+        fields: dict[str, Any] = {"lost": at is None}
         heat: dict[str, Mapping[Square, float]] = {}
-        if agent.told or agent.relabelled:
-            fields |= self._inference(agent)
+        relabelled = self._in_order(agent) if self._reasons else known.relabelled
+        answers = {at: agent.answers(at) for at in relabelled if self._reasons or self._asks}
+        if known.news or relabelled:
+            fields |= self._inference(agent, answers)
+            fields["labels"] = {key(subject): known.labels[subject] for subject in relabelled}
             if self.risk:
-                heat["risk"] = risks(agent.rules, agent.known)
+                heat["risk"] = risks(rules, known)
         if self._asks:
-            fields |= self._asks.fields(agent.told, agent.relabelled)
-        if plan := agent.new_plan:
+            fields |= self._asks.fields(known.news, answers)
+        if plan := _new_plan(agent):
             fields["plan"] = _plan(plan)
             if self._reasons and plan.model and (model := plan.model()):
                 fields |= self._model_changes(model)
@@ -131,6 +141,14 @@ class Recorder:
             fields["heat"] = {n: each for n, each in rounded.items() if each != self._heat.get(n)}
             self._heat |= rounded
         return fields
+
+    def _in_order(self, agent: KnowledgeAgent) -> list[Subject]:
+        """What was relabelled, as first mentioned. So reasons read alike under either inference."""
+        rank, known = self._rank, agent.known
+        told = (symbol for sentence in known.news for symbol in sentence.formula.symbols())
+        for subject in (*map(agent.rules.subject, told), *known.relabelled):
+            rank.setdefault(subject, len(rank))
+        return sorted(known.relabelled, key=rank.__getitem__)
 
     def _heat_of(self, plan: Plan | None) -> dict[str, Mapping[Square, float]]:
         """A heat map lasts only as long as its plan, so the last plan's is emptied."""
@@ -151,18 +169,24 @@ class Recorder:
         self._model, self._outcomes = model, known | new
         return {"model": {**model, "outcomes": new}}
 
-    def _inference(self, agent: KnowledgeAgent) -> dict[str, Any]:
+    def _inference(
+        self, agent: KnowledgeAgent, answers: Mapping[Subject, list[Question]]
+    ) -> dict[str, Any]:
         whole = self._reasons or self._asks  # with nothing to cite them, nested rules are left out
-        fields: dict[str, Any] = {
-            "told": [write(each.formula) for each in agent.told if whole or each.formula.depth < 2],
-            "labels": {key(each): agent.known.labels[each] for each in agent.relabelled},
-        }
+        told = [sentence.formula for sentence in agent.known.news]
+        fields: dict[str, Any] = {"told": [write(f) for f in told if whole or f.depth < 2]}
         if self._reasons:
             _warn_of_untimed(agent)
-            fields["notes"] = [sentence.note for sentence in agent.told]
+            fields["notes"] = [sentence.note for sentence in agent.known.news]
             fields["fluents"] = list(_fluents(agent))
-            fields["why"], fields["derived"] = self._reasons.explain(agent.relabelled)
+            fields["why"], fields["derived"] = self._reasons.explain(answers)
         return fields
+
+
+def _new_plan(agent: KnowledgeAgent) -> Plan | None:
+    """The agent's plan, if it has taken just the first action."""
+    plan = agent.current_plan
+    return plan if plan and len(agent.actions) == len(plan.actions) - 1 else None
 
 
 def _warn_of_untimed(agent: KnowledgeAgent) -> None:
@@ -170,14 +194,14 @@ def _warn_of_untimed(agent: KnowledgeAgent) -> None:
     rules = agent.rules
     if rules.timed or type(rules).subject is not Rules.subject:
         return
-    if any(isinstance(each, tuple) and len(each) == 3 for each in agent.relabelled):
+    if any(isinstance(each, tuple) and len(each) == 3 for each in agent.known.relabelled):
         cause = "a label is on three indices, which are no square"
         warn(f"{cause}; if the last is the time, list the symbol in Rules.timed", InputWarning, 1)
 
 
 def _fluents(agent: KnowledgeAgent) -> Iterator[dict[str, str | None]]:
     """The successor-state axioms just told, each with its fluent if that has changed."""
-    for axiom in (each.formula for each in agent.told if type(each.formula) is Iff):
+    for axiom in (each.formula for each in agent.known.news if type(each.formula) is Iff):
         fluent = axiom.args[0]
         if isinstance(fluent, Symbol) and fluent.stem in agent.rules.timed:
             index = fluent.index

@@ -58,7 +58,7 @@ def test_a_dict_is_its_literals(sentences, partial):
 def test_a_normal_form_fed_back_means_the_same(formula):
     for form in normal_forms.distributed(formula), dnf.distributed(formula):
         assert models([sentence.formula for sentence in KnowledgeBase(form)]) == models([formula])
-        assert KnowledgeBase(form).count() == len(models([formula], form.symbols))
+        assert KnowledgeBase(form).count() == len(models([form.formula], form.symbols))
         assert_equivalent(form, formula)
         assert equivalent(formula, form)
     assert KnowledgeBase(normal_forms.tseitin(formula)).count() == KnowledgeBase(formula).count()

@@ -8,7 +8,7 @@ from logicagent.source import Source
 from logicagent.strategies import make_agent
 from logicagent.worlds.wumpus import WumpusWorld
 from logicagent.worlds.wumpus.maps import read_cave
-from logicagent.worlds.wumpus.strategies.prospects import Prospects
+from logicagent.worlds.wumpus.strategies.rollouts import Rollouts
 
 BOOK = ". . . .\n. . G W\n. P . .\nA . . ."  # breezes at [1,2] and [2,1]
 
@@ -59,7 +59,7 @@ def test_it_does_not_stake_carried_gold_on_a_poor_chance_of_more():
     assert "climb out" in wagers(world_of(text, death_cost=500, carry_out=True))[0]["reason"]
 
 
-def test_prospects_are_those_of_exploring_every_cave():
+def test_rollouts_are_those_of_exploring_every_cave():
     world = world_of(". . G\nP . .\nA . .", pit_probability=0.3)
     agent = make_agent(world)
     agent.act(world.percept())
@@ -75,7 +75,7 @@ def test_prospects_are_those_of_exploring_every_cave():
                 seen += [at for at in around if at in pit and at not in seen]
         mean += chance * len(seen)
     for steps in [(2, 1)], [(1, 2), (2, 1)]:  # alone, and in the region of another step
-        estimate = Prospects(world.rules, agent.known, steps).opened_by((2, 1))
+        estimate = Rollouts(world.rules, agent.known, steps).opened_by((2, 1))
         assert estimate == pytest.approx(mean, abs=0.1)
 
 

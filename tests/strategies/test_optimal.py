@@ -155,7 +155,8 @@ def test_the_masks_agree_with_the_knowledge_base(options):
         agent, policy = make_agent(world, "optimal"), optimal_policy(world.variant)
         while world.outcome is None:
             action, known = agent.act(world.percept()), agent.known
-            if agent.new_plan and agent.new_plan.choices:
+            plan = agent.current_plan
+            if plan.choices and len(agent.actions) == len(plan.actions) - 1:
                 # A state that was read from the knowledge base is one that the masks foresaw.
                 state = policy.cave.state_of(known)
                 steps = [each for each in policy.choices(state) if each.action == "Forward"]

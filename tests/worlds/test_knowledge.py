@@ -97,7 +97,7 @@ def test_labels_equal_brute_force(case, inference):
     for world in map(make, range(6)):
         agent = KnowledgeAgent(world.rules_for(name), inference=inference)
         for _ in steps(world, agent):
-            if not agent.told:
+            if not agent.known.news:
                 continue
             models, known = all_models(agent.kb), agent.known
             for subject in {symbol.index for symbol in agent.kb.symbols} - {None}:

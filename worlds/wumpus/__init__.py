@@ -1,7 +1,7 @@
 """The cave of Russell and Norvig, *Artificial Intelligence: A Modern Approach*, chapter 7."""
 
 from logicagent.worlds.wumpus.cave import Cave
-from logicagent.worlds.wumpus.rules import WumpusRules
+from logicagent.worlds.wumpus.extras import WumpusRules
 from logicagent.worlds.wumpus.variant import Variant
 from logicagent.worlds.wumpus.world import WumpusWorld
 

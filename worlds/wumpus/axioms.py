@@ -9,7 +9,6 @@ Live[x,y] of several wumpuses, one on this square has outlived the arrow
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import takewhile
 
 from logicagent.kb import Exactly, Formula, Iff, Sentence, Symbol, any_of, literal, symbols
@@ -33,7 +32,6 @@ def _count(k: int, kind: Symbol, one: str, many: str, variant: Variant) -> Sente
     return Sentence(Exactly(k, *[kind[square] for square in variant.squares()]), note)
 
 
-@lru_cache(maxsize=4096)
 def cause(variant: Variant, stem: Symbol, square: Square) -> Formula:
     """What gives a breeze (B) or a stench (S) on the square: any one of some hazards."""
     if stem is B:
@@ -41,7 +39,6 @@ def cause(variant: Variant, stem: Symbol, square: Square) -> Formula:
     return any_of([W[each] for each in variant.smelt_from(square)])
 
 
-@lru_cache(maxsize=1024)  # every episode needs the same ones
 def define(variant: Variant, symbol: Symbol) -> Sentence | None:
     """A square's breeze rule or stench rule."""
     if symbol.stem is not B and symbol.stem is not S:

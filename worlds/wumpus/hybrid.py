@@ -10,8 +10,8 @@ from logicagent.worlds import Square
 from logicagent.worlds.wumpus import axioms, fluents
 from logicagent.worlds.wumpus.actions import Known, Percept, Situation
 from logicagent.worlds.wumpus.axioms import P
+from logicagent.worlds.wumpus.extras import WumpusRules
 from logicagent.worlds.wumpus.fluents import FACING, HAVE_ARROW, HAVE_GOLD, WUMPUS_ALIVE, L, at
-from logicagent.worlds.wumpus.rules import WumpusRules
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
+from warnings import warn
 
-from logicagent.errors import InputError
+from logicagent.errors import InputError, InputWarning
 from logicagent.kb import KnowledgeBase, Sentence, Symbol, literal
 from logicagent.kb.formats import read
 from logicagent.kb.syntax.lets import NO_LETS, Lets
@@ -13,10 +14,10 @@ from logicagent.worlds import Square, grid
 from logicagent.worlds.wumpus.actions import Known
 from logicagent.worlds.wumpus.axioms import DEAD, LIVE, B, P, S, W
 from logicagent.worlds.wumpus.cave import Cave
+from logicagent.worlds.wumpus.extras import WumpusRules
 from logicagent.worlds.wumpus.fluents import TIMED
 from logicagent.worlds.wumpus.hybrid import HybridRules
 from logicagent.worlds.wumpus.names import square_of, standard_name, standard_names
-from logicagent.worlds.wumpus.rules import WumpusRules
 from logicagent.worlds.wumpus.variant import Variant
 
 
@@ -24,6 +25,8 @@ def read_axioms(path: str | PathLike[str], lets: Lets = NO_LETS) -> tuple[Senten
     """The sentences of a file, under the names that the agent's percepts and questions use."""
     document = read(Source.read(path), lets=lets)
     document.lets.refuse_unused()
+    for warning in document.warnings:
+        warn(warning, InputWarning, stacklevel=2)
     kb = KnowledgeBase(document.axioms())
     usual = standard_names(kb.symbols)
     for symbol in kb.symbols:  # no percept would ever mention a second spelling

@@ -1,8 +1,7 @@
-"""What the agent knows of any cave: how to read percepts, and which questions give which labels."""
+"""The logic of the cave: what the agent asks about a square, and what a percept tells it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import ClassVar
 
 from logicagent.kb import And, Formula, Sentence, Symbol, Verdict
@@ -11,14 +10,14 @@ from logicagent.kb.syntax.formula import opposite
 from logicagent.planning.goals import Objective
 from logicagent.worlds import Question, Rules, Square, grid
 from logicagent.worlds.wumpus import axioms
-from logicagent.worlds.wumpus.actions import FORWARD, GRAB, Known, Percept, Situation
+from logicagent.worlds.wumpus.actions import Known, Percept, Situation
 from logicagent.worlds.wumpus.axioms import DEAD, LIVE, P, W
-from logicagent.worlds.wumpus.strategies.cautious import Caution
+from logicagent.worlds.wumpus.strategies.cautious import CautiousGoals
 from logicagent.worlds.wumpus.variant import Variant
 
 
 @dataclass(frozen=True)
-class WumpusRules(Rules[Percept, str, Situation]):
+class CaveLogic(Rules[Percept, str, Situation]):
     variant: Variant
 
     legend: ClassVar[Mapping[str, str]] = {
@@ -31,22 +30,45 @@ class WumpusRules(Rules[Percept, str, Situation]):
         "S": "a stench was smelt",
     }
 
+    def questions(self, known: Known, square: Square) -> Iterator[Question]:
+        """OK if KB ⊨ ¬P ∧ ¬W, P! if KB ⊨ P, and P? if a breeze suggests a pit that is open."""
+        if not self.variant.contains(square):
+            return
+        pit, wumpus = P[square], self.live_wumpus(known, square)
+        yield self.safety(pit, wumpus)
+        if square in known.visited:  # the agent lived, so there is nothing more to ask
+            return
+        yield Question("P!", pit)
+        if any(known.visited[near].breeze for near in grid.beside(square) if near in known.visited):
+            yield Question("P?", pit, Verdict.UNKNOWN)
+        yield Question("W!", wumpus)
+        if known.state.smelt:
+            yield Question("W?", wumpus, Verdict.UNKNOWN)
+
+    @staticmethod
+    def safety(pit: Symbol, wumpus: Formula) -> Question:
+        return Question("OK", And(~pit, opposite(wumpus)))
+
+    def live_wumpus(self, known: Known, square: Square) -> Formula:
+        """The literal which says that there is a live wumpus on a square."""
+        now = known.state
+        if now.killed and now.shot_from:
+            if self.variant.wumpuses == 1:
+                return ~DEAD
+            if square in self.variant.line(*now.shot_from):
+                return LIVE[square]
+        return W[square]
+
     def axioms(self) -> Iterator[Sentence]:
+        """The start is safe, and there is exactly one wumpus."""
         return axioms.axioms(self.variant)
 
     def define(self, symbol: Symbol) -> Sentence | None:
+        """B[1,1] ⇔ P[1,2] ∨ P[2,1], and the like for each square's breeze and stench."""
         return axioms.define(self.variant, symbol)
 
-    def initial_state(self) -> Situation:
-        return Situation(self.variant.start)
-
-    def update(self, state: Situation, action: str | None, percept: Percept) -> Situation:
-        return state.after(action, percept)
-
-    def square(self, state: Situation) -> Square | None:
-        return state.square
-
     def observe(self, known: Known, percept: Percept) -> Iterable[Tellable]:
+        """B or ¬B and S or ¬S on a new square, or what came of a shot."""
         now = known.state
         if now.just_shot:
             return axioms.shot(self.variant, now)
@@ -60,91 +82,15 @@ class WumpusRules(Rules[Percept, str, Situation]):
                 told.append(Sentence(~self.live_wumpus(known, now.square), note))
         return told
 
-    def subject(self, symbol: Symbol) -> Square | None:
-        """Labels are about hazards."""
-        return symbol.index if symbol.stem in (P, W, LIVE) else None
-
-    def live_wumpus(self, known: Known, square: Square) -> Formula:
-        """The literal which says that there is a live wumpus on a square."""
-        now = known.state
-        if now.killed and now.shot_from:
-            if self.variant.wumpuses == 1:
-                return ~DEAD
-            if square in self.variant.line(*now.shot_from):
-                return LIVE[square]
-        return W[square]
-
-    def questions(self, known: Known, subject: Square) -> Iterator[Question]:
-        if not self.variant.contains(subject):
-            return
-        question = _questions_by_label(P[subject], self.live_wumpus(known, subject))
-        yield question["OK"]
-        if subject in known.visited:  # the agent lived, so there is nothing more to ask
-            return
-        yield question["P!"]
-        if _beside_a_breeze(known, subject):
-            yield question["P?"]
-        yield question["W!"]
-        if known.state.smelt:
-            yield question["W?"]
-
-    def review(self, known: Known, told: Sequence[Sentence]) -> Iterable[Square]:
-        """The squares whose questions this percept has changed."""
-        now, here = known.state, known.visited[known.state.square]
-        if now.just_shot and now.killed:  # "a live wumpus" is another formula from now on
-            return [each for each in self.variant.squares() if not known.has(each, "OK")]
-        if not known.arrived:
-            return ()
-        # W? is asked from the first stench on. Of several wumpuses, the others may be anywhere.
-        if self.variant.wumpuses > 1 and _first_stench(known):
-            return self.variant.squares()
-        return self.variant.beside(now.square) if here.breeze or here.stench else ()
-
     def goals(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
-        return Caution(self.variant, known).goals()
+        """Take the gold, explore OK squares, shoot if that opens one, and else go home."""
+        return CautiousGoals(self.variant, known).goals()
 
-    def reflex(self, percept: Percept) -> str | None:
-        return GRAB if percept.glitter else None
+    def initial_state(self) -> Situation:
+        return Situation(self.variant.start)
 
-    def mark(self, percept: Percept) -> str:
-        return ("S" if percept.stench else "") + ("B" if percept.breeze else "")
+    def update(self, state: Situation, action: str | None, percept: Percept) -> Situation:
+        return state.after(action, percept)
 
-    def dangers(self, known: Known) -> dict[Square, Formula]:
-        return {
-            square: P[square] | self.live_wumpus(known, square)
-            for square in Caution(self.variant, known).frontier()
-        }
-
-    def priors(self) -> dict[Symbol, float]:
-        if self.variant.pits is not None:  # every placing of them is as likely as any other
-            return {P: 0.5}
-        # The start has no pit, even if every other square is sure to have one.
-        return {P: self.variant.pit_probability, P[self.variant.start]: 0.5}
-
-    def destination(self, known: Known, action: str) -> Square | None:
-        square = grid.ahead(known.state.square, known.state.heading)
-        return square if action == FORWARD and self.variant.contains(square) else None
-
-
-@lru_cache(maxsize=1024)
-def _questions_by_label(pit: Symbol, wumpus: Formula) -> dict[str, Question]:
-    """All that may be asked about one square."""
-    return {
-        "OK": Question("OK", And(~pit, opposite(wumpus))),
-        "P!": Question("P!", pit),
-        "P?": Question("P?", pit, Verdict.UNKNOWN),
-        "W!": Question("W!", wumpus),
-        "W?": Question("W?", wumpus, Verdict.UNKNOWN),
-    }
-
-
-def _beside_a_breeze(known: Known, square: Square) -> bool:
-    percepts = filter(None, map(known.visited.get, grid.beside(square)))
-    return any(each.breeze for each in percepts)
-
-
-def _first_stench(known: Known) -> bool:
-    """Whether this square is the first on which a stench was smelt."""
-    here = known.state.square
-    stenches = (square for square, percept in known.visited.items() if percept.stench)
-    return bool(known.visited[here].stench) and next(stenches) == here
+    def square(self, state: Situation) -> Square | None:
+        return state.square

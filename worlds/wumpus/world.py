@@ -15,10 +15,10 @@ from logicagent.worlds.protocol import Strategy
 from logicagent.worlds.wumpus import actions, axioms
 from logicagent.worlds.wumpus.actions import Percept
 from logicagent.worlds.wumpus.cave import Cave, generate, variant_for
+from logicagent.worlds.wumpus.extras import WumpusRules
 from logicagent.worlds.wumpus.hybrid import HybridRules
 from logicagent.worlds.wumpus.maps import Map, load_cave
 from logicagent.worlds.wumpus.own_axioms import OwnHybridRules, OwnRules, read_axioms
-from logicagent.worlds.wumpus.rules import WumpusRules
 from logicagent.worlds.wumpus.strategies.gambler import Gambler
 from logicagent.worlds.wumpus.variant import Variant
 

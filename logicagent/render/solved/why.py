@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from logicagent.planning.tabular import Solution, backup
-from logicagent.planning.tabular.results import ActionValue
 from logicagent.planning.tabular.model import Floats
+from logicagent.planning.tabular.results import ActionValue
 from logicagent.render.blocks import Block, Heading
 from logicagent.render.policy import columns
 from logicagent.render.solved.layout import Layout

@@ -1,22 +1,24 @@
 """The cautious agent's goals: it enters only squares that are labelled OK."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from operator import itemgetter
 
 from logicagent.kb import Verdict
 from logicagent.planning.goals import Objective, Successor
 from logicagent.worlds import Goal, Plan, Square
-from logicagent.worlds.grid import beside, name
+from logicagent.worlds.grid import name
 from logicagent.worlds.wumpus.actions import CLIMB, FORWARD, GRAB, SHOOT, TURNS, Known, Pose
 from logicagent.worlds.wumpus.axioms import B, P, S, W, cause
 from logicagent.worlds.wumpus.variant import Variant
 
 TAKE_GOLD = Plan("take the gold that glitters here", (GRAB,))
 _TURN_AND_STEP = [(*turns, FORWARD) for turns in TURNS]  # by quarter turns to the left
+_cause = lru_cache(maxsize=4096)(cause)
 _SQUARE = itemgetter(0)  # of a pose
 
 
-class Caution:
+class CautiousGoals:
     def __init__(self, variant: Variant, known: Known) -> None:
         self.variant, self.known = variant, known
         self.now = known.state
@@ -43,7 +45,7 @@ class Caution:
     def predictable(self, square: Square) -> bool:
         """Whether the knowledge base can already tell both the breeze and the stench there."""
         for percept in B, S:
-            if self.known.kb.verdict(cause(self.variant, percept, square)) is Verdict.UNKNOWN:
+            if self.known.kb.verdict(_cause(self.variant, percept, square)) is Verdict.UNKNOWN:
                 return False
         return True
 
@@ -91,13 +93,7 @@ class Caution:
         key: Callable[[Square], object] = lambda square: 0,
         then: Callable[[Pose], Sequence[str]] = lambda pose: (),
     ) -> Goal[Pose, str]:
-        return Goal(
-            reason, self.now.pose, self.moves, is_target, key, then, _SQUARE, self.safe_beside
-        )
-
-    def safe_beside(self, square: Square) -> list[Square]:
-        labels = self.known.labels
-        return [each for each in beside(square) if "OK" in labels.get(each, ())]
+        return Goal(reason, self.now.pose, self.moves, is_target, key, then, _SQUARE)
 
     def moves(self, pose: Pose) -> list[Successor[str, Pose]]:
         """A move is any turn and then a step, to an OK square."""

@@ -5,7 +5,7 @@ A gamble is one step on a square that may be deadly, after which the agent is ca
     worth = (1 − risk) × (chance of gold × reward − exploring) − risk × cost of death − walking
 
 The risk is exact. The chance of gold is the share of the unvisited squares that the step would
-open up, which `prospects` estimates.
+open up, which `rollouts` estimates.
 """
 
 from collections.abc import Iterator, Mapping
@@ -18,9 +18,9 @@ from logicagent.worlds import Goal, Plan, Square
 from logicagent.worlds.grid import STEPS, name
 from logicagent.worlds.wumpus.actions import FORWARD, TURNS, Known, Percept, Pose
 from logicagent.worlds.wumpus.axioms import P
-from logicagent.worlds.wumpus.rules import WumpusRules
-from logicagent.worlds.wumpus.strategies.cautious import Caution
-from logicagent.worlds.wumpus.strategies.prospects import Prospects
+from logicagent.worlds.wumpus.extras import WumpusRules
+from logicagent.worlds.wumpus.strategies.cautious import CautiousGoals
+from logicagent.worlds.wumpus.strategies.rollouts import Rollouts
 
 WEIGHED = 8  # squares: the safest ones
 ACTIONS_PER_SQUARE = 2  # in exploring: a turn and a step
@@ -38,22 +38,22 @@ class Gambler:
         self.rules = rules
 
     def __call__(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
-        caution = Caution(self.rules.variant, known)
-        yield from caution.safe_goals()
+        cautious = CautiousGoals(self.rules.variant, known)
+        yield from cautious.safe_goals()
         start = self.rules.variant.start
         if known.state.square != start and not known.has(start, "OK"):
             return  # a student's axioms may prove no way home, and so no worth for any option
-        options = sorted(Wager(self.rules, caution).options(), key=lambda each: -each.worth)
+        options = sorted(Gambles(self.rules, cautious).options(), key=lambda each: -each.worth)
         yield replace(options[0].plan, choices=[(each.words, each.worth) for each in options])
 
 
-class Wager:
+class Gambles:
     """What can be done when no OK square is left."""
 
-    def __init__(self, rules: WumpusRules, caution: Caution) -> None:
-        self.rules, self.variant, self.caution = rules, rules.variant, caution
-        self.known, self.now = caution.known, caution.now
-        self.home = _planned(caution.leave("no gamble is worth its risk, so climb out at {}"))
+    def __init__(self, rules: WumpusRules, cautious: CautiousGoals) -> None:
+        self.rules, self.variant, self.cautious = rules, rules.variant, cautious
+        self.known, self.now = cautious.known, cautious.now
+        self.home = _planned(cautious.leave("no gamble is worth its risk, so climb out at {}"))
         carried = self.now.golds * self.variant.gold_reward if self.variant.carry_out else 0
         self.leaving = carried - self.cost(self.home)
 
@@ -63,9 +63,9 @@ class Wager:
         pit = self.known.chances({square: P[square] for square in risk}, self.rules.priors())
         armed = self.now.shot_from is None
         squares = self.safest(pit if armed else risk)  # a shot would leave only the risk of a pit
-        prospects = Prospects(self.rules, self.known, squares)
+        rollouts = Rollouts(self.rules, self.known, squares)
         for square in squares:
-            opened = prospects.opened_by(square)
+            opened = rollouts.opened_by(square)
             if risk[square] < 1:
                 yield self.step(square, risk[square], opened)
             if armed and pit[square] < risk[square]:
@@ -92,7 +92,7 @@ class Wager:
         return Option(words, stakes - self.cost(route), route)
 
     def shoot_first(self, square: Square, step: Option) -> Option:
-        route = _planned(self.caution.shoot_at([square], "then only a pit is left to gamble on"))
+        route = _planned(self.cautious.shoot_at([square], "then only a pit is left to gamble on"))
         cost = self.variant.action_cost + self.variant.arrow_cost
         return Option(f"shoot, then {step.words}", step.worth - cost, route)
 
@@ -104,7 +104,7 @@ class Wager:
         def enter(pose: Pose) -> tuple[str, ...]:
             return *TURNS[doors[pose[0]] - pose[1]], FORWARD
 
-        return self.caution.walk(reason, doors.__contains__, then=enter)
+        return self.cautious.walk(reason, doors.__contains__, then=enter)
 
     def cost(self, route: Plan[str]) -> float:
         return float(len(route.actions) * self.variant.action_cost)

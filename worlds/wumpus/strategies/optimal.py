@@ -14,7 +14,7 @@ from logicagent.planning.search import search
 from logicagent.worlds import Goal, Plan, Square
 from logicagent.worlds.grid import ahead, name
 from logicagent.worlds.wumpus.actions import CLIMB, FORWARD, TURNS, Known, Percept, Pose
-from logicagent.worlds.wumpus.rules import WumpusRules
+from logicagent.worlds.wumpus.extras import WumpusRules
 from logicagent.worlds.wumpus.strategies.cautious import TAKE_GOLD
 from logicagent.worlds.wumpus.strategies.disk_cache import Arrays, cached
 from logicagent.worlds.wumpus.strategies.gambler import odds

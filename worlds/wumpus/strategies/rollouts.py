@@ -15,7 +15,7 @@ from logicagent.worlds import Square
 from logicagent.worlds.grid import beside
 from logicagent.worlds.wumpus.actions import Known
 from logicagent.worlds.wumpus.axioms import P
-from logicagent.worlds.wumpus.rules import WumpusRules
+from logicagent.worlds.wumpus.extras import WumpusRules
 
 CAVES = 4096  # enough to give a share of the squares to within about 0.01
 ALL = (1 << CAVES) - 1
@@ -24,7 +24,7 @@ HORIZON = 500  # squares: those further from the step count for nothing
 Caves = int  # a set of them
 
 
-class Prospects:
+class Rollouts:
     def __init__(self, rules: WumpusRules, known: Known, steps: Iterable[Square]) -> None:
         self.variant, self.known = rules.variant, known
         self._random = Random(0)  # the same knowledge must give the same choice
