@@ -25,7 +25,7 @@ def json_value(value: Any) -> Any:
             return {"formula": str(formula), "file": file, "line": number}
         case dict():
             return {name: json_value(field) for name, field in value.items()}
-        case tuple() if hasattr(value, "_fields"):
+        case _ if hasattr(value, "_asdict"):
             # A Horn clause keeps the parts of its formula, and is written as that formula.
             is_formula = hasattr(value, "formula") and "formula" not in value._fields
             return json_value(value.formula if is_formula else value._asdict())

@@ -12,7 +12,7 @@ from typing import Any
 from logicagent.kb.methods import Result, Work, backward, dpll, forward, resolution, too_much_for
 from logicagent.kb.methods.clauses import EMPTY, ClauseForm
 from logicagent.kb.methods.horn import Chaining
-from logicagent.kb.methods.pairs import EveryPair
+from logicagent.kb.methods.resolution import EveryPair
 from logicagent.kb.methods.truth_table import Table
 from logicagent.kb.methods.walksat import Flip, Walk
 from logicagent.kb.syntax.formula import FALSE, TRUE, Formula, opposite

@@ -90,7 +90,7 @@ def test_an_exercise_keeps_its_answer_back_and_one_guess_is_right(kind):
         ("cave:ask", "formula", "P12 & & P21", (1, 7)),
         ("cave:generate", "seed", "²", (None, None)),
         ("cave:generate", "size", "big", (None, None)),
-        ("planning:sweep", "grid", "S . +1\n. x .", (2, 3)),
+        ("planning:sweep", "grid", "S . +1\n. q .", (2, 3)),
         ("planning:sweep", "gamma", "", (None, None)),
     ],
 )

@@ -49,7 +49,8 @@ def _block(block: Block, paragraph: str) -> str:
             row = f"display:flex;gap:1ch;margin-left:{level}em"
             beside = _blocks(body, "div")
             return beside and f'<div style="{row}">{margin}<div>{beside}</div></div>'
-        case Columns((header, *rows), rules):
+        case Columns(cells, rules):
+            header, *rows = cells
             return _table([_row(header, "th", rules), *(_row(row, "td", rules) for row in rows)])
         case Figure():
             return _figure(block)
@@ -58,7 +59,7 @@ def _block(block: Block, paragraph: str) -> str:
         case Folded(summary, blocks):
             return f"<details><summary>{_phrase(summary)}</summary>{_blocks(blocks)}</details>"
         case Proof():
-            lines = ([f"{step.number}.", step.formula, step.reason, step.note] for step in block)
+            lines = ((f"{step.number}.", step.formula, step.reason, step.note) for step in block)
             return _table(_row(line, "td") for line in lines)
     return f"<{paragraph}>{_phrase(block)}</{paragraph}>"
 

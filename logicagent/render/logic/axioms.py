@@ -135,7 +135,7 @@ def _model(model: Model, cave: bool) -> Iterator[Block]:
         yield Figure(lines, map(_picture, titles, maps))
     rest = {symbol: value for symbol, value in model.items() if not (cave and square_of(symbol))}
     if rest or not cave:
-        yield indented([model_in_words(rest)])
+        yield indented([model_in_words(Model(rest))])
 
 
 def _signs(cave: Model, stems: Sequence[Symbol]) -> dict[Square, str]:

@@ -12,7 +12,7 @@ from logicagent.render.blocks import Block, Bracketed, indented, whole
 from logicagent.render.json_values import json_value
 from logicagent.wording import counted
 
-_STAGES = {
+_STAGES: dict[str, str] = {
     Rule.PREMISE: "Start from",
     Rule.COUNT_ELIMINATION: "Spell out each count",
     Rule.XOR_ELIMINATION: "Eliminate ⊕, replacing α ⊕ β with (α ∨ β) ∧ (¬α ∨ ¬β)",
@@ -30,7 +30,7 @@ _DNF_STAGES = _STAGES | {
 }
 
 
-def stages(steps: Proof, titles: Mapping[Rule, str] = _STAGES) -> Iterator[Block]:
+def stages(steps: Proof, titles: Mapping[str, str] = _STAGES) -> Iterator[Block]:
     for step in steps:
         yield f"{titles[step.rule]}:"
         yield indented([Bracketed(step.formula)])

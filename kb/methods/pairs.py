@@ -1,3 +1,0 @@
-from logicagent.kb.methods.resolution import EveryPair
-
-__all__ = ["EveryPair"]
