@@ -6,7 +6,6 @@ import statistics
 import subprocess
 import sys
 import textwrap
-from types import SimpleNamespace
 
 import pytest
 
@@ -170,10 +169,12 @@ def test_a_script_with_no_main_guard_is_told_so(tmp_path):
     assert 'if __name__ == "__main__":' in last
 
 
-def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
-    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
-    with workers._processes(100) as pool:
-        assert pool.size == 61
+def test_a_local_worker_that_dies_or_is_refused_stops_the_run(tmp_path, cli):
+    for name, body in {"died": "os._exit(1)", "is not one of": "self.execute('Fly')"}.items():
+        file = tmp_path / f"{name[:2]}.py"
+        file.write_text(f"{CAVE}def percept(self): {body}")
+        failed = cli("eval", f"{file}:W", "--episodes=4", "--jobs=2")
+        assert failed.exit_code == 2 and name in failed.stderr
 
 
 def test_the_share_of_caves_that_cannot_be_won(cli):

@@ -57,9 +57,9 @@ def command(
 ) -> None:
     """Many episodes, summarised."""
     context = click.get_current_context()
-    names = [each for given in agents for each in given.split(",")]
+    names = [name for given in agents for name in given.split(",")]
     experiment = design(str(context.info_name), names, **how, **options)
-    summary = Summary(experiment.agents)
+    summary = Summary(experiment)
     context.with_resource(tidy_termination())
     rounds = play_all(experiment, jobs, scheduler, must_load=len(names) == 1)
     episodes = context.with_resource(closing(rounds))

@@ -16,9 +16,9 @@ from typing import Any
 from warnings import warn
 
 from logicagent.errors import InputError, InputWarning
-from logicagent.evaluate.batch import Experiment, Maker, Round
-from logicagent.evaluate.rounds import play_all
+from logicagent.evaluate.experiment import Experiment, Maker, Round
 from logicagent.evaluate.summary import Summary
+from logicagent.evaluate.workers import play_all
 from logicagent.strategies import AgentClass
 from logicagent.worlds.registry import world_class
 
@@ -43,7 +43,7 @@ def evaluate(
 ) -> Summary:
     """Play and summarise. `options` are those of `design`, and the world's own."""
     experiment = design(world, agents, **options)
-    summary = Summary(experiment.agents)
+    summary = Summary(experiment)
     with closing(play_all(experiment, jobs, scheduler)) as episodes:
         for episode in episodes:
             summary.add(episode)

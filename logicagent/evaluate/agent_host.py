@@ -98,7 +98,7 @@ def _plain(value: Any) -> object:
     if isinstance(value, int):
         return int(value)
     if isinstance(value, dict):
-        return {_plain(key): _plain(each) for key, each in value.items()}
+        return {_plain(key): _plain(item) for key, item in value.items()}
     for kind in tuple, list, set:
         if isinstance(value, kind):
             return kind(map(_plain, value))

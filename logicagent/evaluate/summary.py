@@ -2,11 +2,10 @@
 
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from math import sqrt
 from typing import Any
 
-from logicagent.evaluate.batch import Hardships, Result, Round
+from logicagent.evaluate.experiment import Experiment, Hardships, Result, Round
 
 _WORST = 5
 _Z = 1.959964  # standard errors on each side, for 95%
@@ -74,16 +73,17 @@ class Record:
             "stderr": self.score.stderr,
             "interval": self.score.interval,
             "mean_steps": self.steps.mean,
-            "means": {name: each.mean for name, each in self.figures.items()},
+            "means": {name: figure.mean for name, figure in self.figures.items()},
             "outcomes": dict(sorted(self.outcomes.items())),
-            "worst": [_replayable(*each[1:]) for each in self.worst],
+            "worst": [_replayable(*episode[1:]) for episode in self.worst],
             "first_failure": self.first_failure,
         }
 
 
 class Summary:
-    def __init__(self, agents: Sequence[str]) -> None:
-        self.agents = [Record(name) for name in agents]
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.agents = [Record(name) for name in experiment.agents]
         self.hardships = Hardships()
 
     def add(self, episode: Round) -> None:
@@ -94,11 +94,11 @@ class Summary:
         """The first agent's figures, then every agent's, then each other one's paired lead."""
         first, *others = self.agents
         differences = [
-            {"agent": each.name, "minus": first.name, "mean": each.lead.mean}
-            | {"stderr": each.lead.stderr, "interval": each.lead.interval}
-            for each in others
+            {"agent": record.name, "minus": first.name, "mean": record.lead.mean}
+            | {"stderr": record.lead.stderr, "interval": record.lead.interval}
+            for record in others
         ]
-        agents = [each.as_json() for each in self.agents]
+        agents = [record.as_json() for record in self.agents]
         hardships = {"hardships": self.hardships._asdict()} if self.hardships.shares else {}
         return agents[0] | {"agents": agents, "differences": differences} | hardships
 

@@ -4,14 +4,12 @@ import multiprocessing
 import os
 import sys
 import zipfile
-from functools import partial
 from pathlib import Path
 
 import pytest
 
 from logicagent import limits
-from logicagent.evaluate import evaluate
-from logicagent.grading import workers
+from logicagent.evaluate import evaluate, pool
 
 LOGIC = """
 [[question]]
@@ -172,15 +170,15 @@ def test_an_endless_file_of_sentences_costs_only_itself(marks):
     assert "more than 1 s" in found["ann"][0][1]
 
 
-def test_a_task_that_ends_its_worker_costs_only_itself():
-    work = partial(abs, -1), partial(os._exit, 1), partial(int, "secret"), partial(abs, -2)
-    first, died, raised, last = workers.run_all([workers.Task(each, 60) for each in work], 1)
-    assert (first, raised, last) == (1, "stopped with ValueError", 2)
-    assert "ended its process" in died
+def test_an_error_in_marking_is_told_only_by_its_type(marks):
+    world = "from logicagent.worlds.wumpus import WumpusWorld\nclass W(WumpusWorld):\n"
+    save({"a.toml": AGENT.replace('"wumpus"', '"w:W"')}, "hw")
+    save({"hw/w.py": world + "  def percept(self): int('secret')", "ann/agent.py": agent("pass")})
+    assert marks("ann") == {"ann": [(0, "Marking stopped with ValueError.")]}
 
 
 def test_workers_that_are_spawned_as_on_windows(marks, monkeypatch):
-    monkeypatch.setattr(workers, "Process", multiprocessing.get_context("spawn").Process)
+    monkeypatch.setattr(pool, "Process", multiprocessing.get_context("spawn").Process)
     save({"ann": RIGHT, "bob": {"lamp.txt": "Lit"}}, "class")
     assert points(marks()) == {"ann": [1.5, 2], "bob": [0, 0]}
 

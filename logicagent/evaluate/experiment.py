@@ -38,6 +38,7 @@ class Result(NamedTuple):
     figures: Mapping[str, Any] = {}  # the world's own
 
 
+Batch = list[list[Result]]  # by episode, and then by agent
 Play = Callable[[World, int], Result]  # one agent plays the world that has this seed
 
 
@@ -77,8 +78,8 @@ class Experiment:
     def check(self) -> None:
         """Raise now what would otherwise be raised in some episode."""
         kind = world_class(self.world)
-        for each in self.entrants:
-            check_agent(each, kind.agents)
+        for agent in self.entrants:
+            check_agent(agent, kind.agents)
         for map in self.maps[: self.episodes]:
             self._maker(map)
 
@@ -87,7 +88,7 @@ class Experiment:
         map = self.maps[number % len(self.maps)] if self.maps else None
         return self.seed * _SEEDS_APART + number, map
 
-    def play(self, numbers: range, players: Sequence[Play] = ()) -> list[list[Result]]:
+    def play(self, numbers: range, players: Sequence[Play] = ()) -> Batch:
         """Each episode's results, by player. With none given, the agents are all built in."""
         results = []
         with self._prints_aside():
@@ -96,7 +97,7 @@ class Experiment:
             for number in numbers:
                 seed, map = self.episode(number)
                 try:
-                    results.append([each(maker(map)(seed), seed) for each in players])
+                    results.append([play(maker(map)(seed), seed) for play in players])
                 except InputError as error:
                     raise InputError(f"in the episode with seed {seed}: {error}") from None
         return results
