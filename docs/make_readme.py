@@ -15,7 +15,8 @@ from playwright.sync_api import sync_playwright
 
 from logicagent import run
 from logicagent.render import html
-from logicagent.render.trace import text
+from logicagent.render.blocks import text
+from logicagent.render.trace import layout
 
 ROOT = Path(__file__).resolve().parents[1]
 STEP = 7  # where the wumpus and a pit are both found
@@ -24,7 +25,8 @@ MARKED = re.compile(r"(?s)(?<=<!-- trace -->).*?(?=<!-- /trace -->)")
 
 def excerpt() -> str:
     """What stands between the markers. The tests run it, as they do every example."""
-    block = next(each for each in text.blocks(run("wumpus")) if each.startswith(f"Step {STEP} "))
+    blocks = text(layout.episode(run("wumpus"))).split("\n\n")
+    block = next(block for block in blocks if block.startswith(f"Step {STEP} "))
     step = re.split(r"\nSteps? ", block)[0].rstrip()  # without the walk that follows
     return f"\n```console\n$ logicagent run wumpus\n...\n{step}\n...\n```\n"
 

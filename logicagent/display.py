@@ -20,6 +20,10 @@ LAYOUTS = {
     "kb.normal_forms.CNF": "logic.normal_forms.describe",
     "kb.dnf.DNF": "logic.normal_forms.describe_dnf",
     "planning.problems.Plan": "logic.plans.describe",
+    "worlds.protocol.World": "trace.maps.of_world",
+    "worlds.wumpus.cave.Cave": "trace.maps.of_world",
+    "trace.events.Step": "trace.layout.one_step",
+    "episode.Run": "trace.layout.episode",
     "teaching.proof_check.Report": "logic.proof_check.describe",
     "teaching.axioms.Comparison": "logic.axioms.unnamed",
 }

@@ -25,7 +25,7 @@ def to_lines(events: Iterable[Event]) -> Iterator[str]:
     """There is a step line for each action, so the step that gives up goes inside the end."""
     last: dict[str, Any] = {}
     for event in events:
-        kind = type(event)
+        kind = Step if isinstance(event, Step) else type(event)
         record: dict[str, Any] = {"event": _NAMES[kind]}
         record.update(zip(event._fields, event[: len(_REQUIRED[kind])]))  # they come first
         record.update(compress(zip(event._fields, event), event))  # those that are not empty

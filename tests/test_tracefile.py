@@ -9,7 +9,8 @@ from replays import odd_trace
 
 from logicagent import InputError, limits, tracefile
 from logicagent.render import html, latex
-from logicagent.render.trace import text
+from logicagent.render.blocks import text
+from logicagent.render.trace import layout
 from logicagent.trace.checker import SHAPES
 from logicagent.trace.events import End, Start, Step
 
@@ -36,7 +37,7 @@ def changed(line, **fields):
 
 def test_a_trace_of_version_1_still_opens():
     events = list(tracefile.read(STORED))
-    shown = "\n".join(text.blocks(events))
+    shown = text(layout.episode(events))
     assert "[1,2] W!  W[1,2], because" in shown
     assert events[-1].outcome == "home"
     assert [json.loads(each) for each in tracefile.to_lines(events)] == [*map(json.loads, LINES)]
@@ -150,4 +151,4 @@ def test_a_damaged_trace_is_refused_or_drawn(where, strange):
     except InputError as error:
         assert error.line in (1, 2, 3)
     else:
-        assert all([list(text.blocks(events, True)), html.page(events), latex.document(events)])
+        assert all([text(layout.episode(events, True)), html.page(events), latex.document(events)])

@@ -1,4 +1,4 @@
-"""The command line. Each command is the `command` of the module with its name."""
+"""The command line."""
 
 import atexit
 import gc
@@ -12,32 +12,34 @@ from typing import Any, cast
 import click
 
 from logicagent.cli.output import note
-from logicagent.cli.status import status
-from logicagent.cli.terminal import expand_patterns, prepare_streams
+from logicagent.cli.terminal import expand_patterns, prepare_streams, status
 from logicagent.errors import InputError
 
+# Where each command is in this package, and its line of help.
 COMMANDS = {
-    "run": "One episode, with the agent's reasoning step by step.",
-    "play": "You choose the actions, and the knowledge base advises.",
-    "show": "The true map, and facts about it.",
-    "eval": "Many episodes, summarised.",
-    "solve": "Values and a policy.",
-    "render": "A saved trace in another format.",
-    "ask": "Does this knowledge base entail that?",
-    "plan": "The shortest plan for your own axioms, by SATPlan.",
-    "cnf": "Conversion to CNF or DNF, step by step, or to DIMACS.",
-    "random-cnf": "A random k-CNF sentence.",
-    "check": "Feedback on a proof, on axioms or on a world of your own.",
-    "grade": "Mark a class: axioms, proofs and agents.",
-    "exercises": "Generated problems with worked answers.",
-    "examples": "Puzzles to run and to copy.",
-    "site": "The toolkit as a static site, for any browser.",
+    "run": ("episode:run", "One episode, with the agent's reasoning step by step."),
+    "play": ("play", "You choose the actions, and the knowledge base advises."),
+    "show": ("episode:show", "The true map, and facts about it."),
+    "eval": ("eval", "Many episodes, summarised."),
+    "solve": ("solve", "Values and a policy."),
+    "render": ("episode:render", "A saved trace in another format."),
+    "ask": ("ask", "Does this knowledge base entail that?"),
+    "plan": ("plan", "The shortest plan for your own axioms, by SATPlan."),
+    "cnf": ("cnf", "Conversion to CNF or DNF, step by step, or to DIMACS."),
+    "random-cnf": ("random_cnf", "A random k-CNF sentence."),
+    "check": ("check", "Feedback on a proof, on axioms or on a world of your own."),
+    "grade": ("grade", "Mark a class: axioms, proofs and agents."),
+    "exercises": ("exercises", "Generated problems with worked answers."),
+    "examples": ("examples", "Puzzles to run and to copy."),
+    "site": ("site", "The toolkit as a static site, for any browser."),
 }
 _WITH_PROGRESS_BAR = {"eval", "grade"}
 
 
-def command_in(module: str) -> click.Command:
-    return cast(click.Command, import_module(module).command)
+def command_in(place: str) -> click.Command:
+    """The command at module:name. The usual name, `command`, may be left out."""
+    module, _, name = place.partition(":")
+    return cast(click.Command, getattr(import_module(module), name or "command"))
 
 
 class LazyGroup(click.Group):
@@ -99,8 +101,8 @@ def _show_status(ctx: click.Context) -> None:
 
 
 cli = _Main(
-    COMMANDS,
-    lambda name: command_in(f"{__name__}.{name}".replace("-", "_")) if name in COMMANDS else None,
+    {name: summary for name, (_, summary) in COMMANDS.items()},
+    lambda name: command_in(f"{__name__}.{COMMANDS[name][0]}") if name in COMMANDS else None,
     callback=_show_status,
     help="Logic-based knowledge agents that show their reasoning. Try: logicagent run wumpus",
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

@@ -13,8 +13,7 @@ from typing import Any
 import click
 
 from logicagent.cli.inputs import check_unread, protect
-from logicagent.cli.status import status
-from logicagent.cli.terminal import tidy_termination
+from logicagent.cli.terminal import status, tidy_termination
 from logicagent.errors import InputError, printable
 from logicagent.staging import staged
 

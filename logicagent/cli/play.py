@@ -1,8 +1,8 @@
-"""`play`."""
+"""`play`: read what a player types, and show the game."""
 
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -11,20 +11,34 @@ from typing import Any
 
 import click
 
+from logicagent.cli.episode import write_trace
 from logicagent.cli.output import Output, format_of, path_option
-from logicagent.cli.render import coloured, write_trace
-from logicagent.cli.status import status
-from logicagent.cli.terminal import decode_piped_input, has_colours
+from logicagent.cli.terminal import coloured, decode_piped_input, status
 from logicagent.cli.worlds import for_each_world, inference_option
 from logicagent.errors import InputError, printable
+from logicagent.render.blocks import Block, Group, Labelled, Pieces, Verbatim, text_lines
+from logicagent.render.trace import layout
 from logicagent.render.trace import play as view
-from logicagent.render.trace.play import COMMAND_WORDS
 from logicagent.source import plain
-from logicagent.teaching import quiz, typed
+from logicagent.teaching import quiz
 from logicagent.teaching.game import Game
+from logicagent.trace.events import key
 from logicagent.worlds import Square, World, grid
 
-_SYNONYMS = {"?": "help", "exit": "quit", "q": "quit"}
+_MANUAL = {
+    "go X,Y": "walk there, through squares that are proved safe",
+    "hint": "what the agent would do, and why",
+    "follow": "do that",
+    "ask FORMULA": "entailed, refuted or unknown?",
+    "why X,Y": "the proof of a square's labels; a formula will do too",
+    "prove X,Y": "the same, with every inference rule named",
+    "kb": "the sentences told so far",
+    "map": "the map again",
+    "undo": "take back the last action",
+    "quit": "stop",
+}
+_COMMANDS = [*(usage.split()[0] for usage in _MANUAL), "help"]
+_SQUARE = re.compile(r"[\[(]?\s*(\d{1,9})\s*[, ]\s*(\d{1,9})\s*[\])]?")
 
 
 @for_each_world
@@ -49,15 +63,15 @@ def command(
     if quizzed and not game.start.legend and not game.known.labels:
         cause = "there is nothing to quiz, as this world's agent puts no labels on the map"
         raise InputError(cause)
-    keys = typed.wasd(game.world.actions) if wasd else {}
+    session = Session(game, quizzed, _wasd(game.world.actions) if wasd else {})
     if sys.stdin.isatty():
         with suppress(ImportError):  # Windows has none, and its console edits lines itself
             import readline  # noqa: F401  (it gives input() arrow keys and a history)
     try:
-        Session(game, quizzed, keys).run()
+        session.run()
     finally:  # Ctrl-C too should not lose the game
         if path:
-            write_trace(game.events(), output, reveal=False, step=False)
+            write_trace(game.events(), output)
 
 
 class Session:
@@ -65,95 +79,94 @@ class Session:
 
     def __init__(self, game: Game, quizzed: bool, keys: Mapping[str, object]) -> None:
         self.game, self.quizzed, self.keys = game, quizzed, keys
+        self.actions = Pieces(layout.action_list(game.world.actions))
         self.marks: list[bool] = []  # of the quiz's answers
-        self._unread: str | None = None  # a line that is yet to be obeyed
+        self._unread = ""  # a line that is yet to be obeyed
         self._decoding = False
 
     def run(self) -> None:
-        say(view.welcome(self.game))
+        game = self.game
+        say(*layout.header(game.start._replace(agent=f"advised by the {game.adviser}"), False))
+        say(Labelled("actions", [self.actions], 9), Labelled("also", [", ".join(_COMMANDS)], 9))
         if self.keys:
-            say(["Keys: " + ", ".join(f"{key} {action}" for key, action in self.keys.items())])
+            say("Keys: " + ", ".join(f"{key} {action}" for key, action in self.keys.items()))
         with suppress(EOFError):
             self.present()
             while True:
                 try:
                     self.obey(self.read("> "))
                 except InputError as error:
-                    say(view.refusal(error))
-        if not self.game.over:
-            say(view.ending(self.game))
-        say(view.truth(self.game))
+                    refuse(error)
+        if not game.over:
+            score = layout.value(game.world.score)
+            say(f"You stop at step {game.now.step}, with a score of {score}.")
+        if game.start.squares:
+            say(*view.truth(game))
         if self.marks:
-            say([f"Quiz: {sum(self.marks)} of {len(self.marks)} right."])
-
-    def read(self, prompt: str) -> str:
-        """The next line. Raises EOFError when there is none, or the player quits."""
-        line, self._unread = self._unread, None
-        if line is None:
-            line = plain(self._input(prompt)).strip()
-        if _SYNONYMS.get(line.lower(), line.lower()) == "quit":
-            raise EOFError
-        return line
+            say(f"Quiz: {sum(self.marks)} of {len(self.marks)} right.")
 
     def obey(self, line: str) -> None:
         if not line or line.startswith("#"):
             return
+        word, *rest = line.split(maxsplit=1)
+        word = "help" if word == "?" else word.lower()
+        actions = self.game.world.actions
         if set(pressed := "".join(line.lower().split())) <= self.keys.keys():
             self.take([self.keys[key] for key in pressed])
-            return
-        word = line.split()[0]
-        rest = line.removeprefix(word).lstrip()
-        word = _SYNONYMS.get(word.lower(), word.lower())
-        actions = self.game.world.actions
-        if word not in COMMAND_WORDS and (chosen := typed.read_actions(line, actions)):
+        elif word not in _COMMANDS and (chosen := read_actions(line, actions)):
             self.take(chosen)
-            return
-        if square := typed.read_square(re.sub(r"(?i)^go\s*(to)?", "", line), self.game):
+        elif square := self.square(re.sub(r"(?i)^go\s*(to)?", "", line)):
             self.take(self.game.route(square))
-            return
-        meant = [each for each in COMMAND_WORDS if each.startswith(word)]
-        if not meant:
-            names = [*COMMAND_WORDS, *(str(each).lower() for each in actions)]
+        elif meant := [command for command in _COMMANDS if command.startswith(word)]:
+            self.do(meant[0], "".join(rest))
+        else:
+            names = [*_COMMANDS, *(key(action).lower() for action in actions)]
             close = get_close_matches(word[:40], names, 1, 0.75)
             raise InputError(f"{word[:40]} is no action or command; try {[*close, 'help'][0]}")
-        self.do(meant[0], rest)
 
     def do(self, command: str, rest: str) -> None:
         game = self.game
-        if command in ("ask", "why", "prove"):
-            self.explain(command, rest)
-        elif command == "go":
-            raise InputError("go where? Add a square, like 2,1")
-        elif rest:
-            raise InputError(f"{command} takes nothing after it")
-        elif command == "hint":
-            say(view.hint(game, game.hint()))
-        elif command == "follow":
-            self.follow()
-        elif command == "undo":
-            game.undo()
-            say(["", *view.situation(game, told=False)])
-        elif command == "quit":
-            raise EOFError
-        else:
-            pages = {"kb": view.sentences, "map": view.situation, "help": view.manual}
-            say(pages[command](game))
+        match command:
+            case "go":
+                raise InputError("go where? Add a square, like 2,1")
+            case "ask" | "why" | "prove" if not rest:
+                raise InputError(f"{command} what? Add a square, like 2,1, or a formula")
+            case "ask" | "why" | "prove" if square := self.square(rest):
+                say(*view.why_square(game, square, full=command == "prove"))
+            case "ask" | "why" | "prove":
+                evidence = game.weigh(rest)
+                say(view.verdict(evidence))
+                if command != "ask":
+                    say(*view.why(game, evidence, full=command == "prove"))
+            case _ if rest:
+                raise InputError(f"{command} takes nothing after it")
+            case "hint":
+                say(*view.hint(game, game.hint()))
+            case "follow":
+                plan = game.hint()
+                say(*view.hint(game, plan and replace(plan, heat=None)))
+                self.take(plan.actions if plan else (), until_told=True)
+            case "undo":
+                game.undo()
+                say("", *view.situation(game, told=False))
+            case "kb":
+                say(*view.sentences(game))
+            case "map":
+                say(*view.situation(game))
+            case "help":
+                advice = "A first letter is enough, and a line may hold several."
+                say(Labelled("actions", [self.actions, advice], 9))
+                say(*(Labelled(usage, [meaning], 13) for usage, meaning in _MANUAL.items()))
+            case "quit":
+                raise EOFError
 
-    def explain(self, command: str, rest: str) -> None:
-        game, full = self.game, command == "prove"
-        if not rest:
-            raise InputError(f"{command} what? Add a square, like 2,1, or a formula")
-        if square := typed.read_square(rest, game):
-            say(view.why_square(game, square, full))
-            return
-        formula = typed.read_formula(rest, game)
-        say(view.answer(game, formula) if command == "ask" else view.why(game, formula, full))
-
-    def follow(self) -> None:
-        plan = self.game.hint()
-        say(view.hint(self.game, plan and replace(plan, heat=None)))
-        if plan:
-            self.take(plan.actions, until_told=True)
+    def square(self, text: str) -> Square | None:
+        """The square that the text names, or None if it is not of that form."""
+        found = _SQUARE.fullmatch(text.strip())
+        square = (int(found[1]), int(found[2])) if found else None
+        if square and not self.game.on_board(square):
+            raise InputError(f"{grid.name(square)} is off the map")
+        return square
 
     def take(self, actions: Sequence[object], until_told: bool = False) -> None:
         """Make the moves, and show the map after each new sentence and at the end. With
@@ -164,7 +177,7 @@ class Session:
                 break
             game.move(action)
             if remark := game.steps[-1].remark:
-                say([f"  then   {remark}"])
+                say(layout.row("then", remark))
             if shown := game.over or bool(game.now.told):
                 self.present()
             if game.over or (shown and until_told):
@@ -172,37 +185,42 @@ class Session:
         if not shown:
             self.present()
 
-    def confirm(self, warning: Iterable[str]) -> bool:
+    def confirm(self, warning: str) -> bool:
         say(warning)
         reply = self.read("Go anyway? [y/N] ")
-        if reply.lower() in ("y", "yes"):
-            return True
-        if reply.lower() not in ("", "n", "no"):
+        if reply.lower() not in ("y", "yes", "n", "no"):
             self._unread = reply  # a command, such as why: it means no, and is then obeyed
-        return False
+        return reply.lower() in ("y", "yes")
 
     def present(self) -> None:
         game = self.game
         if game.over:
-            say([*view.ending(game), "Type undo to go back, or quit to see the true map."])
+            say(*layout.ending(game.end()), "Type undo to go back, or quit to see the true map.")
             return
         if self.quizzed and (squares := quiz.squares_to_label(game)):
-            say(["", *view.puzzle(game, squares, quiz.labels_on_offer(game, squares[0]))])
+            say("", *view.quiz(game, squares, quiz.labels_on_offer(game, squares[0])))
             for square in squares:
                 self.examine(square)
-        say(["", *view.situation(game)])
+        say("", *view.situation(game))
 
     def examine(self, square: Square) -> None:
         while reply := self.read(f"{grid.name(square)}? "):
             try:
-                answer = typed.read_labels(reply, quiz.labels_on_offer(self.game, square))
+                answer = quiz.read_labels(reply, quiz.labels_on_offer(self.game, square))
             except InputError as error:
-                say(view.refusal(error))
+                refuse(error)
                 continue
             mistakes = quiz.mistakes(self.game, square, answer)
             self.marks.append(not mistakes)
-            say(view.marking(self.game, square, mistakes))
+            say(*view.marking(self.game, square, mistakes))
             return
+
+    def read(self, prompt: str) -> str:
+        """The next line. Raises EOFError when there is none, or the player quits."""
+        line, self._unread = self._unread or plain(self._input(prompt)).strip(), ""
+        if line.lower() in ("quit", "exit", "q"):
+            raise EOFError
+        return line
 
     def _input(self, prompt: str) -> str:
         """Piped lines are echoed, so that the output reads as a game in a terminal does."""
@@ -223,7 +241,55 @@ class Session:
         return line
 
 
-def say(lines: Iterable[str]) -> None:
-    text = printable("\n".join(lines))
-    status.clear()
-    click.echo(coloured(text) if has_colours() else text)
+def say(*blocks: Block) -> None:
+    Output("text").write(coloured(text_lines([Group(blocks)])))
+
+
+def refuse(error: InputError) -> None:
+    """An error with a column has a caret under its text, which wrapping would move."""
+    say(Verbatim(f"Sorry: {error}") if error.column else Labelled("Sorry:", [str(error)], 7, 0))
+
+
+def read_actions(text: str, actions: Sequence[object]) -> list[object] | None:
+    """The actions on a line, or None if it does not start with one. A name may have several
+    words, as ("suggest", "plum") has, and the longest name that fits is taken."""
+    names = [(name, action) for action in actions for name in _names(action)]
+    words, found = _words(text), []
+    while words:
+        word = words[0]
+        length = max((len(name) for name, _ in names if name == words[: len(name)]), default=0)
+        meant = [action for name, action in names if name == words[:length]]
+        if not meant and word in ("turn", "go", "move") and len(words) > 1:
+            del words[0]
+            continue
+        if not meant and word.isalpha():  # it may be an abbreviation
+            meant = [action for name, action in names if name[0].startswith(word)]
+        if len(choices := list(dict.fromkeys(map(key, meant)))) > 1:
+            raise InputError(f"{word} may be {' or '.join(choices[:4])}")
+        if not meant and found:
+            raise InputError(f"{word[:20]} is not an action, so none on this line was taken")
+        if not meant:
+            return None
+        found.append(meant[0])
+        del words[: length or 1]
+    return found or None
+
+
+def _names(action: object) -> list[list[str]]:
+    """The words of an action's name, and the last one alone: TurnLeft is also left."""
+    whole = _words(key(action))
+    last = re.split(r"(?<=[a-z])(?=[A-Z])|[ _,]", key(action))[-1].lower()
+    return [name for name in (whole, [last] if last.isalpha() else []) if name]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"""[^\s,;()[\]'"]+""", text.lower())
+
+
+def _wasd(actions: Sequence[object]) -> dict[str, object]:
+    """The action of each of the keys w, a, s and d."""
+    by_name = {key(action).lower(): action for action in actions}
+    for ways in ("up", "left", "down", "right"), ("north", "west", "south", "east"):
+        if by_name.keys() >= set(ways):
+            return {letter: by_name[way] for letter, way in zip("wasd", ways)}
+    raise InputError("--wasd needs a world whose actions are moves in the four directions")

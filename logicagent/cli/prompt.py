@@ -12,8 +12,7 @@ import click
 from logicagent import progress
 from logicagent.cli.output import note
 from logicagent.cli.sentences import tell_file
-from logicagent.cli.status import status
-from logicagent.cli.terminal import decode_piped_input
+from logicagent.cli.terminal import decode_piped_input, status
 from logicagent.errors import InputError
 from logicagent.kb import KnowledgeBase, Sentence
 from logicagent.render.blocks import Block, indented, text_lines

@@ -32,36 +32,39 @@ def inference_option(default: str | None) -> Decorator:
 
 
 def for_each_world(template: click.Command) -> click.Group:
-    """A group with a copy of `template` for each world.
-
-    The callback gets the world's class, and `options`: those of the world that the user gave.
-    """
+    """A group with a copy of `template` for each world."""
 
     def load(name: str) -> click.Command | None:
-        if name not in SUMMARIES and ":" not in name:
-            return None
-        world = world_class(name)
-        taken = {parameter.name for parameter in template.params}
-        own = [option for option in world_options(world) if option.name not in taken]
-
-        def call(**values: Any) -> None:
-            assert template.callback is not None
-            source = click.get_current_context().get_parameter_source
-            options = {each.name: values.pop(each.name) for each in own if each.name}
-            given = {k: v for k, v in options.items() if source(k) is not ParameterSource.DEFAULT}
-            template.callback(world, given, **values)
-
-        command = copy(template)
-        command.params = [*own, *map(copy, template.params)]
-        for parameter in command.params:
-            if isinstance(parameter, click.Option) and parameter.help:
-                parameter.help = parameter.help.replace("{agents}", ", ".join(world.agents))
-        command.callback = call
-        command.help = f"{template.help}\n\n{SUMMARIES.get(name, '')}"
-        return command
+        return on_world(template, name) if name in SUMMARIES or ":" in name else None
 
     choices = {**SUMMARIES, "module:Class": "A world of your own."}
     return LazyGroup(choices, load, help=template.help, subcommand_metavar="WORLD [OPTIONS]")
+
+
+def on_world(template: click.Command, name: str, *left_out: str) -> click.Command:
+    """A copy of `template` that also has the world's options, but for those `left_out`.
+
+    The callback gets the world's class, and `options`: those of the world that the user gave.
+    """
+    world = world_class(name)
+    taken = {*left_out, *(parameter.name for parameter in template.params)}
+    own = [option for option in world_options(world) if option.name not in taken]
+
+    def call(**values: Any) -> None:
+        assert template.callback is not None
+        source = click.get_current_context().get_parameter_source
+        options = {option.name: values.pop(option.name) for option in own if option.name}
+        given = {k: v for k, v in options.items() if source(k) is not ParameterSource.DEFAULT}
+        template.callback(world, given, **values)
+
+    command = copy(template)
+    command.params = [*own, *map(copy, template.params)]
+    for parameter in command.params:
+        if isinstance(parameter, click.Option) and parameter.help:
+            parameter.help = parameter.help.replace("{agents}", ", ".join(world.agents))
+    command.callback = call
+    command.help = f"{inspect.cleandoc(template.help or '')}\n\n{SUMMARIES.get(name, '')}"
+    return command
 
 
 def world_options(world: type[World]) -> Iterator[click.Option]:
@@ -92,7 +95,7 @@ def _unwrapped(hint: Any) -> tuple[Any, str | None]:
         inner, help, *_ = get_args(hint)
         return _unwrapped(inner)[0], help
     if get_origin(hint) in (Union, UnionType):
-        kinds = [each for each in get_args(hint) if each is not NoneType]
+        kinds = [kind for kind in get_args(hint) if kind is not NoneType]
         return _unwrapped(kinds[0]) if len(kinds) == 1 else (str, None)
     if hint == Sequence[str]:  # the option may be repeated
         return list, None

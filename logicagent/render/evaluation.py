@@ -7,10 +7,10 @@ from typing import Any
 
 from logicagent.evaluate import Experiment, Round, Summary
 from logicagent.evaluate.summary import Mean, Record
+from logicagent.render import blocks
 from logicagent.render.blocks import Columns
 from logicagent.render.logic.html import as_html
 from logicagent.render.spreadsheet import csv_row
-from logicagent.render.trace.text import wrapped
 from logicagent.wording import counted
 
 _KEY = "± is one standard error, and the range is the 95% confidence interval."
@@ -35,8 +35,8 @@ def report(summary: Summary, experiment: Experiment) -> Iterator[str]:
         yield f"  steps     {record.steps.mean:.1f}"
         if figures := record.figures.items():
             means = (f"{name.replace('_', ' ')} {each.mean:.4g}" for name, each in figures)
-            yield from wrapped("  means     ", means, "   ")
-        yield from wrapped("  outcomes  ", _shares(record), "   ")
+            yield from _row("means", means)
+        yield from _row("outcomes", _shares(record))
         yield from _worst(record, experiment)
     yield f"\n{_KEY}"
 
@@ -78,9 +78,9 @@ def _worst(record: Record, experiment: Experiment) -> Iterator[str]:
     names = (
         f"{each.get('map') or 'seed ' + str(each['seed'])} ({each['score']:.6g})" for each in worst
     )
-    yield from wrapped("  worst     ", names, "   ")
+    yield from _row("worst", names)
     if failure := figures["first_failure"]:
-        yield from wrapped("  failed    ", failure["error"].split())
+        yield from _row("failed", failure["error"].split(), 1)
     yield f"  replay    {_replay(failure or worst[0], record.name, experiment)}"
 
 
@@ -129,3 +129,7 @@ def plot(summary: Summary, path: Path) -> None:
     shares.set(xlabel=f"% of {records[0].score.count:,} episodes", xlim=(0, 100))
     figure.legend(loc="outside right upper")
     figure.savefig(path)
+
+
+def _row(label: str, pieces: Iterable[str], gap: int = 3) -> Iterator[str]:
+    return blocks.text_lines([blocks.Labelled(label, [blocks.Pieces([*pieces], gap)], 10)])

@@ -1,8 +1,9 @@
 """A trace as one page that replays it offline.
 
-Every sentence on the page is worded here, by the functions that word the text format. The scripts
-in templates/ lay it out, and set it as text, never as markup. Only Bellman backups are worked out
-there, as a page could not hold one for every state at every step.
+A step's parts are the blocks of the other formats. The scripts in templates/ add what can be
+clicked: the maps, the labels and the proof graphs. They take markup only from `blocks.html`, and
+set all else as text. Bellman backups are worked out there, as a page could not hold one for
+each state and step.
 """
 
 import json
@@ -15,9 +16,8 @@ from string import Template
 from typing import Any
 
 from logicagent.errors import printable
-from logicagent.render.trace import asks, text
-from logicagent.render.trace.reasons import explain, is_told, short
-from logicagent.render.trace.scene import Scene
+from logicagent.render.blocks import Block, Group, html, plain
+from logicagent.render.trace import Scene, layout, reasons
 from logicagent.trace.events import End, Event, Step
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -48,34 +48,35 @@ def story(events: Iterable[Event]) -> dict[str, Any]:
     """What the page shows: a frame for each step and one for the end, and the reasons."""
     events = iter(events)
     scene, rest = Scene.opening(events), list(events)
-    teaching = {each.step for each in scene.follow(rest) if isinstance(each, Step)}
+    teaching = {event.step for event in scene.follow(rest) if isinstance(event, Step)}
+    # A conclusion is cited by its number: it can be long, and cited by every square.
+    numbers = {conclusion: number for number, conclusion in enumerate(scene.derived)}
     frames = []
-    numbers: dict[str, int] = {}  # of the conclusions: one can be long, and cited by every square
     for event in rest:
         if isinstance(event, Step):
-            numbers |= {each["conclusion"]: n for n, each in enumerate(event.derived, len(numbers))}
             frames.append(_frame(event, numbers, event.step in teaching))
         elif isinstance(event, End):
-            frames.append({"at": event.at, "teaches": True, "ending": list(text.ending(event))})
+            frames.append({"at": event.at, "teaches": True, "ending": _html(layout.ending(event))})
     return {
         "start": scene.start._asdict(),
         "frames": frames,
-        "sentences": [[each, scene.notes.get(n, "")] for n, each in enumerate(scene.sentences)],
-        "deductions": [_deduction(scene, each, numbers) for each in numbers],
+        "sentences": [[text, scene.notes.get(n, "")] for n, text in enumerate(scene.sentences)],
+        "deductions": [_deduction(scene, conclusion, numbers) for conclusion in numbers],
     }
 
 
 def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, Any]:
     def grounds(subject: str, label: str) -> list[int] | None:
         given = step.why.get(subject, {}).get(label)
-        return None if given is None else [numbers[each] for each in given]
+        return None if given is None else [numbers[conclusion] for conclusion in given]
 
+    work = [*layout.fluents(step), *layout.planning(step)]
     fields = {
         "at": step.at,
         "facing": step.facing,
         "lost": step.lost,
-        "percept": text.value(step.percept),
-        "action": text.action_of(step),
+        "percept": layout.value(step.percept),
+        "action": layout.action_of(step),
         "gives_up": step.action is None,
         "remark": step.remark,
         "hidden": list(step.hidden.items()),
@@ -83,39 +84,35 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
         "teaches": teaches,
         "told": len(step.told),
         "labels": [
-            [subject, [[label, grounds(subject, label)] for label in labels]]
-            for subject, labels in text.changed_labels(step)
+            [subject, [[label, grounds(subject, label)] for label in step.labels[subject]]]
+            for subject in reasons.relabelled(step)
         ],
-        "clauses": list(asks.clauses(step)),
-        "asks": [[ask["about"], asks.question(ask)] for ask in step.asks],
-        "fluents": list(asks.fluents(step)),
-        "horizons": list(asks.horizons(step)),
-        "plan": step.plan and _plan(step.plan),
+        "clauses": step.clauses and _html(reasons.clauses(step)),
+        "asks": [[ask["about"], _html(reasons.question(ask))] for ask in step.asks],
+        "work": work and _html(work),
+        "plan": step.plan and plain(layout.plan(step.plan["reason"], step.plan["actions"])),
         "model": step.model,
         "heat": [[name, _heat(values)] for name, values in step.heat.items()],
     }
     return {name: field for name, field in fields.items() if field}
 
 
-def _plan(plan: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        "words": " ".join(text.plan_words(plan["reason"], plan["actions"])),
-        "choices": [[choice, f"{worth:.5g}"] for choice, worth in plan.get("choices", ())],
-    }
+def _html(blocks: Iterable[Block]) -> str:
+    return html([Group(blocks)])
 
 
 def _heat(values: Mapping[str, float]) -> list[str]:
     """The squares apart from their numbers: they seldom change, and so pack to almost nothing."""
-    return [json.dumps(list(values)), " ".join([f"{each:.6g}" for each in values.values()])]
+    return [json.dumps(list(values)), " ".join([f"{value:.6g}" for value in values.values()])]
 
 
 def _deduction(scene: Scene, conclusion: str, numbers: Mapping[str, int]) -> dict[str, Any]:
-    deduction = scene.derived[conclusion]
+    deduction, lines = scene.derived[conclusion], reasons.explain(scene, conclusion, set())
     return {
-        "formula": short(conclusion),
+        "formula": reasons.short(conclusion),
         "step": scene.derived_at[conclusion],
-        "told": is_told(scene, conclusion),
+        "told": reasons.is_told(scene, conclusion),
         "sentences": deduction["sentences"],
-        "premises": [numbers[each] for each in deduction["premises"]],
-        "words": list(explain(scene, conclusion, set())),
+        "premises": [numbers[premise] for premise in deduction["premises"]],
+        "words": [list(map(plain, line.parts)) for line in lines],
     }

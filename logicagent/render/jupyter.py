@@ -13,8 +13,6 @@ from logicagent.trace.events import Event
 # Types that a notebook shows in a way of its own, and the function in render/ that gives the HTML.
 DISPLAYS = {
     "evaluate.summary.Summary": "evaluation.html",
-    "worlds.protocol.World": "worlds.maps.world",
-    "worlds.wumpus.cave.Cave": "worlds.maps.cave",
     "worlds.lake.lake.Lake": "policy.map_html",
     "worlds.gridworld.model.Grid": "policy.map_html",
     "planning.tabular.results.Solution": "policy.html",

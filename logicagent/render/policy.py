@@ -14,7 +14,7 @@ from logicagent.render.grid import html as html_grid
 from logicagent.render.grid import text as text_grid
 from logicagent.render.grid import tikz as tikz_grid
 from logicagent.render.solved.layout import NO_ACTION, Layout, Map, layout_of
-from logicagent.render.trace.text import legend
+from logicagent.render.trace.maps import legend
 from logicagent.wording import counted
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def text(found: Solution, layout: Layout | None = None) -> str:
     layout = layout or layout_of(found.model)
     if isinstance(layout, Map):
         meanings = {**layout.board.legend, "·": layout.undecided}
-        lines = [*grid(layout, found), *map(printable, legend("  ", meanings))]
+        lines = [*grid(layout, found), *blocks.text_lines([legend(meanings)])]
     else:
         lines = [blocks.text(table(layout, found))]
     words = textwrap.wrap(printable(verdict(layout, found)), 80, break_on_hyphens=False)

@@ -9,18 +9,15 @@ from logicagent import examples
 from logicagent.episode import Run, run
 from logicagent.errors import blamed_on
 from logicagent.kb import Verdict
-from logicagent.kb.answer import TOO_LONG
-from logicagent.render import html
-from logicagent.render.blocks import Block, Columns, Figure, Heading, Phrase
-from logicagent.render.logic import evidence
-from logicagent.render.logic.html import as_html
+from logicagent.render import blocks, html
+from logicagent.render.blocks import Block, Heading
+from logicagent.render.trace import layout
 from logicagent.render.trace import play as view
-from logicagent.render.trace.text import plan_words
 from logicagent.site.jobs import Reply, chosen, whole_number
 from logicagent.source import Source
-from logicagent.teaching import quiz, typed
+from logicagent.teaching import quiz
 from logicagent.teaching.cave_rules import textbook
-from logicagent.teaching.game import Evidence, Game
+from logicagent.teaching.game import Game
 from logicagent.worlds import Square, grid
 from logicagent.worlds.wumpus import WumpusWorld
 from logicagent.worlds.wumpus.maps import read_cave
@@ -39,7 +36,7 @@ def rules(cave: str) -> Reply:
     if (variant.height, variant.start, variant.wumpuses) == (variant.width, (1, 1), 1):
         templates = examples.text("cave").partition("let N = 4")[2]
         return {"axioms": f"let N = {variant.width}{templates}"}
-    return {"axioms": "\n".join(f"{each.formula}  # {each.note}" for each in textbook(variant))}
+    return {"axioms": "\n".join(f"{rule.formula}  # {rule.note}" for rule in textbook(variant))}
 
 
 def watch(cave: str, axioms: str, agent: str) -> Reply:
@@ -51,16 +48,18 @@ def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: s
     game = _game(cave, axioms, agent, moves.split())
     start = game.start._replace(agent=f"advised by the {agent}")
     if game.over:
-        ending = as_html([" ".join(view.ending(game))])
+        ending = blocks.html(layout.ending(game.end()))
         return {"page": html.page([start, *game.steps, game.end()]), "over": True, "html": ending}
     asked = quiz.squares_to_label(game) if quizzed else []
-    reply: Reply = {"html": as_html(_marking(game, asked, labels) if labels else [])}
+    reply: Reply = {"html": blocks.html(_marking(game, asked, labels) if labels else [])}
     now = game.now
     if asked and not labels:
         now = now._replace(labels={}, derived=[], why={})
         reply["quiz"] = [[grid.name(at), quiz.labels_on_offer(game, at)] for at in asked]
     else:
-        reply["hint"] = as_html(_hint(game))
+        plan = game.hint()
+        hint = [layout.plan(plan.reason, plan.actions)] if plan else view.hint(game, None)
+        reply["hint"] = blocks.html(hint)
     story = html.story([start, *game.steps, now, game.end()])
     story["frames"][-2]["action"] = "yours to choose"
     return reply | {"page": html.page_of(story, "replay.js"), "score": game.world.score}
@@ -73,16 +72,17 @@ def ask(
     actions = moves.split()
     if mode != "play":
         steps = _run(cave, axioms, agent).steps[: whole_number(step, "step")]
-        actions = [str(each.action) for each in steps]
+        actions = [str(taken.action) for taken in steps]
     game = _game(cave, axioms, agent, actions)
     with blamed_on("formula"):
-        found = game.weigh(typed.read_formula(formula.rstrip("? "), game))
+        evidence = game.weigh(formula.rstrip("? "))
     when = "At the end, " if game.over else f"At step {game.now.step}, "
-    headline = as_html([(when, found.formula, f" is {found.verdict}.")])
-    if found.verdict is Verdict.INCONSISTENT:
-        headline = as_html([(when, "the knowledge base is inconsistent.")])
-    shown = as_html(_evidence(game, found))
-    return {"verdict": str(found.verdict), "headline": headline, "html": shown}
+    subject = "the knowledge base" if evidence.verdict is Verdict.INCONSISTENT else evidence.formula
+    return {
+        "verdict": str(evidence.verdict),
+        "headline": blocks.html([(when, subject, f" is {evidence.verdict}.")]),
+        "html": blocks.html(view.why(game, evidence)),
+    }
 
 
 def _world(cave: str, axioms: str) -> WumpusWorld:
@@ -110,36 +110,10 @@ def _game(cave: str, axioms: str, agent: str, actions: list[str]) -> Game:
     return game
 
 
-def _hint(game: Game) -> list[Block]:
-    if plan := game.hint():
-        return [" ".join(plan_words(plan.reason, plan.actions))]
-    return list(view.hint(game, None))
-
-
 def _marking(game: Game, asked: list[Square], labels: str) -> Iterator[Block]:
     """`labels` has those of each square that was asked about, with semicolons between."""
     for square, given in zip(asked, labels.split(";")):
-        answer = typed.read_labels(given, quiz.labels_on_offer(game, square))
-        mistakes = quiz.mistakes(game, square, answer)
-        yield Heading(f"{grid.name(square)} {next(view.marking(game, square, mistakes))}")
-        for label, missed, found, _ in mistakes:
-            fault = "is missing" if missed else "does not hold"
-            yield f"{label} {fault}, as ", found.formula, f" is {found.verdict}:"
-            yield from _evidence(game, found)
-
-
-def _evidence(game: Game, found: Evidence) -> Iterator[Block]:
-    if found.verdict is Verdict.UNKNOWN:
-        for truth in True, False:
-            world = evidence.worlds(found, view.scene(game), game.is_on_map, [truth])
-            yield Figure(list(world), [])
-    elif found.verdict is not Verdict.INCONSISTENT:
-        for explanation in found.proofs():
-            if explanation.proof is None:
-                yield TOO_LONG
-                continue
-            steps = evidence.outline(explanation.proof)
-            rows: list[list[Phrase]] = [
-                [f"{each.number}.", each.formula, evidence.reason(each, False)] for each in steps
-            ]
-            yield Columns([["", "sentence", "why"], *rows])
+        answer = quiz.read_labels(given, quiz.labels_on_offer(game, square))
+        verdict, *evidence = view.marking(game, square, quiz.mistakes(game, square, answer))
+        yield Heading(f"{grid.name(square)} {verdict}")
+        yield from evidence

@@ -1,5 +1,6 @@
 """A game in which a person chooses the actions, and the knowledge agent looks on and advises."""
 
+import re
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -7,20 +8,31 @@ from dataclasses import dataclass, replace
 from logicagent.agent import KnowledgeAgent
 from logicagent.episode import usual_inference
 from logicagent.errors import InputError
-from logicagent.kb import And, Explanation, Formula, KnowledgeBase, Or, Symbol, Verdict, any_of
+from logicagent.kb import (
+    And,
+    Explanation,
+    Formula,
+    KnowledgeBase,
+    Or,
+    Symbol,
+    Verdict,
+    any_of,
+    parse,
+)
 from logicagent.kb.answer import InconsistentError
 from logicagent.kb.sentence import Tellable, as_formula
 from logicagent.kb.syntax.formula import operands
 from logicagent.loop import Episode
 from logicagent.planning.planner import plan
 from logicagent.strategies import make_agent
-from logicagent.teaching.typed import read_formula
 from logicagent.trace.events import End, Event, Step, json_value
 from logicagent.trace.recorder import Recorder, describe, ending
 from logicagent.wording import listing
 from logicagent.worlds import Goal, Plan, Question, Square, World, grid
 from logicagent.worlds.knowledge import Subject
 from logicagent.worlds.registry import world_class
+
+_LOOSE_SYMBOL = re.compile(r"([^\W\d_]+)(?:_?(\d)(\d)|_?(\d{1,9})_(\d{1,9}))")  # P22 or P_2_2
 
 
 @dataclass(frozen=True)
@@ -35,8 +47,8 @@ class Evidence:
     def proofs(self) -> list[Explanation]:
         """One for each part that has to be shown, as they are easier to follow apart."""
         connective = And if self.verdict is Verdict.ENTAILED else Or
-        parts = operands(self.formula, connective) or [self.formula]
-        return [self.kb.why(part) for part in parts]
+        parts = () if self.verdict is Verdict.INCONSISTENT else operands(self.formula, connective)
+        return [self.kb.why(part) for part in parts or [self.formula]]
 
     def world(self, truth: bool) -> list[Symbol]:
         """The true facts of a model in which the formula has this truth value. None of them can
@@ -160,9 +172,8 @@ class Game:
         return (square, any_of(left)) if left else None
 
     def weigh(self, query: Tellable) -> Evidence:
-        """Ask a copy of the knowledge base, so that a player's questions leave no rules in it.
-        Text is read as at the prompt, so P22 is P[2,2]."""
-        formula = read_formula(query, self) if isinstance(query, str) else as_formula(query)
+        """Ask a copy of the knowledge base, so that a player's questions leave no rules in it."""
+        formula = self.read(query) if isinstance(query, str) else as_formula(query)
         define = self.rules.define
         kb = KnowledgeBase(*self.agent.kb.sentences, define=define)
         for symbol in formula.symbols():
@@ -173,6 +184,32 @@ class Game:
 
         return Evidence(kb, formula, kb.verdict(formula), is_fact)
 
+    def read(self, text: str) -> Formula:
+        """A formula in this world's symbols, so that p22 is P[2,2]. To the logic it would be a new
+        symbol and so unknown: a true answer, and a useless one."""
+        formula, told = parse(text), self.agent.kb.symbols
+        strange = (symbol for symbol in formula.symbols() if symbol not in told)
+        return formula.substitute({symbol: self._meant(symbol) for symbol in strange})
+
+    def _meant(self, typed: Symbol) -> Formula:
+        word, index = typed.stem.name, typed.index
+        if loose := _LOOSE_SYMBOL.fullmatch(typed.name):
+            word, *numbers = filter(None, loose.groups())
+            index = tuple(map(int, numbers))
+        if _arity(index) == 2 and not self.on_board(index):
+            raise InputError(f"{typed} is about no square of this map")
+        told = {symbol.stem.name.lower(): symbol for symbol in self.agent.kb.symbols}
+        asked = self.questions(index) if self.on_board(index) else []
+        families = {s.stem.name.lower(): s for _, formula, _ in asked for s in formula.symbols()}
+        example = (families | told).get(word.lower())
+        if example is not None and _arity(example.index) == _arity(index):
+            return example if index is None else example.stem[index]
+        for label, formula, verdict in asked:  # OK[2,2] stands for the question behind that label
+            if label.lower() == word.lower() and verdict is not Verdict.UNKNOWN:
+                return formula if verdict is Verdict.ENTAILED else ~formula
+        examples = f"; its symbols look like {', '.join(map(str, told.values()))}" if told else ""
+        raise InputError(f"the knowledge base has no {typed}{examples}")
+
     def questions(self, subject: Subject) -> list[Question]:
         return list(self.rules.questions(self.known, subject))
 
@@ -180,8 +217,8 @@ class Game:
         """Whether a symbol is about the square that is its index. Some count from elsewhere."""
         if not self.on_board(symbol.index):
             return False
-        asked = (each for q in self.questions(symbol.index) for each in q.formula.symbols())
-        return symbol.stem.name in self.start.map_legend or symbol in asked
+        asked = (question.formula.symbols() for question in self.questions(symbol.index))
+        return symbol.stem.name in self.start.map_legend or any(symbol in its for its in asked)
 
     def on_board(self, square: object) -> bool:
         match square:
@@ -199,3 +236,7 @@ class Game:
     def _require_going(self) -> None:
         if self.over:
             raise InputError("the game is over: undo, or quit")
+
+
+def _arity(index: object) -> int:
+    return len(index) if isinstance(index, tuple) else int(index is not None)

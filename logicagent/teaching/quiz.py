@@ -1,8 +1,10 @@
 """The student labels squares before the knowledge base does, and each mistake is explained."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from logicagent.errors import InputError
 from logicagent.kb import Verdict
 from logicagent.teaching.game import Evidence, Game
 from logicagent.worlds import Question, Square, grid
@@ -25,8 +27,8 @@ def squares_to_label(game: Game) -> list[Square]:
     if frontier := game.rules.dangers(known):
         beside = grid.beside(game.world.at) if known.arrived and game.world.at else []
         hazards = {at for at in changed if any(label.endswith("!") for label in known.labels[at])}
-        changed = [each for each in changed if each in frontier or each in hazards]
-        changed += [each for each in beside if each in frontier and each not in changed]
+        changed = [at for at in changed if at in frontier or at in hazards]
+        changed += [at for at in beside if at in frontier and at not in changed]
     x, y = game.rules.square(known.state) or game.start.corner
     return sorted(changed, key=lambda at: (abs(at[0] - x) + abs(at[1] - y), at))[:MOST_ASKED]
 
@@ -43,8 +45,8 @@ def mistakes(game: Game, square: Square, answer: Sequence[str]) -> list[Mistake]
         evidence = game.weigh(question.formula)
         if label in wrong and evidence.verdict is question.verdict:
             continue  # true, though the map would not bother to show it
-        told = {symbol for each in found for symbol in each.evidence.formula.symbols()}
-        if told.isdisjoint(question.formula.symbols()):
+        explained = {symbol for mistake in found for symbol in mistake.evidence.formula.symbols()}
+        if explained.isdisjoint(question.formula.symbols()):
             found.append(Mistake(label, label not in wrong, evidence, question.verdict))
     return found
 
@@ -60,5 +62,18 @@ def question_behind(game: Game, square: Square, label: str) -> Question | None:
 
 def labels_on_offer(game: Game, square: Square) -> list[str]:
     """The same for every square, so that the list gives nothing away."""
-    labels = dict.fromkeys([*game.start.legend, *(each.label for each in game.questions(square))])
+    labels = dict.fromkeys([*game.start.legend, *(label for label, *_ in game.questions(square))])
     return [label for label in labels if question_behind(game, square, label)]
+
+
+def read_labels(text: str, labels: Sequence[str]) -> list[str]:
+    """Some of `labels`, with or without spaces between them, or none."""
+    if text.strip().lower() in ("none", "nothing", ".", "-"):
+        return []
+    by_case = {label.lower(): label for label in labels}
+    longest_first = "|".join(map(re.escape, sorted(by_case, key=len, reverse=True)))
+    words = re.findall(rf"{longest_first}|[^\s,;]+", text.lower())
+    for word in words:
+        if word not in by_case:
+            raise InputError(f"{word[:20]} is not one of {', '.join(labels)} or none")
+    return list(dict.fromkeys(by_case[word] for word in words))

@@ -12,8 +12,8 @@ from replays import ODD, RUNS, odd_trace
 
 from logicagent import run, tracefile
 from logicagent.render import html
-from logicagent.render.trace import text
-from logicagent.render.trace.scene import Scene
+from logicagent.render.blocks import text
+from logicagent.render.trace import Scene, layout
 from logicagent.trace.events import End, Step
 
 PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
@@ -261,7 +261,7 @@ def test_both_replays_work_in_a_sandboxed_frame(replay, cli):
 def test_the_localizer_shows_what_it_knows_now(replay):
     episode = run("sutton", "localizer", map="sutton", trials=2)
     assert [step.lost for step in episode.steps] == [True] * 3 + [False] * (episode.end.steps - 3)
-    proved = "".join(text.blocks(episode)).split("Step 4 ")[1]
+    proved = text(layout.episode(episode)).split("Step 4 ")[1]
     assert "cannot tell" not in proved
     assert "  value" not in proved
     page = replay(episode, step=3)
@@ -325,7 +325,7 @@ def test_a_gamble_shows_whole_and_so_does_its_end(replay):
     assert texts(page, "truth")["1,4"] == "PW"
     page.keyboard.press("ArrowRight")
     assert page.locator("#now").evaluate("now => now.scrollHeight <= now.clientHeight")
-    assert page.locator(".choices th").all_inner_texts() == ["worth", "choice"]
+    assert page.locator("#now .labelled", has_text="weigh").locator(".labelled").count() > 1
     assert texts(page, "truth")["1,4"] == "PX"
     page.keyboard.press("End")
     assert "a dead wumpus" in page.inner_text("#legend")
@@ -341,10 +341,10 @@ def test_the_true_map_changes_in_text_and_in_a_saved_trace(cli, tmp_path):
 
 def test_an_agent_that_gives_up_has_no_plan(replay):
     page = replay(run("lake", fog=True, map="small", seed=1), step=4)
-    assert "plan" in page.locator("#now dt").all_inner_texts()
+    assert "plan" in page.locator("#now .labelled > b").all_inner_texts()
     page.keyboard.press("ArrowRight")
     assert "gives up" in page.inner_text("#now")
-    assert "plan" not in page.locator("#now dt").all_inner_texts()
+    assert "plan" not in page.locator("#now .labelled > b").all_inner_texts()
     assert texts(page, "heat") == {}
 
 

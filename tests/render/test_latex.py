@@ -22,12 +22,13 @@ def compiled(document, folder):
 
 
 def test_every_world_compiles_and_fits_the_page(cli, tmp_path):
-    bodies = []
+    preambles, bodies = [], []
     for arguments in RUNS.values():
         document = cli("run", *arguments.split(), "--format", "latex", "--reveal").stdout
         preamble, body, _ = re.split(r"\\(?:begin|end)\{document\}", document)
+        preambles.append(preamble)
         bodies += body.split("\n% Step")[:3]  # two steps of each, as TikZ is slow
-    whole = preamble + "\n%".join([r"\begin{document}", *bodies, "\n\\end{document}"])
+    whole = preambles[0] + "\n%".join([r"\begin{document}", *bodies, "\n\\end{document}"])
     assert "Overfull" not in compiled(whole, tmp_path)
 
 
@@ -42,8 +43,9 @@ def test_each_derived_line_follows_from_those_it_cites():
     episode = run("wumpus")
     whole = next(each for each in episode.steps[0].told if each.startswith("exactly"))
     lines, derived = {}, 0
-    for number, item in re.findall(r"\\item\[\{\$R_\{(\d+)\}\$\}\] (.*)", latex.document(episode)):
-        formula, _, reason = item.partition(r"\quad")
+    item = r"\\item\[\\textbf\{\$R_\{(\d+)\}\$\}\\hfill\] (.*?)\n\\end"
+    for number, line in re.findall(item, latex.document(episode), re.DOTALL):
+        formula, _, reason = line.partition(r"\quad")
         formula = re.sub(r"\\ensuremath\{(\\\w+)\}", r"\1 ", formula).replace("$", "")
         lines[number] = whole if "exactly" in formula else formula
         if cited := re.findall(r"R_\{(\d+)\}", reason):

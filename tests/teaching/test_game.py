@@ -3,11 +3,12 @@ import random
 import pytest
 
 from caves import Possible
+from logicagent.cli.play import read_actions
 from logicagent.errors import InputError
 from logicagent.kb import KnowledgeBase, Verdict, parse
 from logicagent.kb.proofs.proof import Rule
-from logicagent.render.logic.evidence import outline
-from logicagent.teaching import quiz, typed
+from logicagent.render.trace.play import outline
+from logicagent.teaching import quiz
 from logicagent.teaching.game import Game
 from logicagent.worlds.lake.world import LakeWorld
 from logicagent.worlds.wumpus import WumpusWorld
@@ -127,19 +128,19 @@ def test_the_quiz_accepts_the_true_labels_and_explains_any_other():
     ],
 )
 def test_typed_actions(text, actions):
-    assert typed.read_actions(text, WumpusWorld.actions) == actions
+    assert read_actions(text, WumpusWorld.actions) == actions
 
 
 def test_squares_as_actions():
-    assert typed.read_actions("[1, 2] 1 12", [(1, 2), (1, 12)]) == [(1, 2), (1, 12)]
+    assert read_actions("[1, 2] 1 12", [(1, 2), (1, 12)]) == [(1, 2), (1, 12)]
 
 
 @pytest.mark.parametrize("text", ["P[2,3]", "p23", "P_2_3", "P_{2,3}", "p[2, 3]"])
 def test_typed_symbols(text):
-    assert typed.read_formula(text, Game(WumpusWorld())) is parse("P[2,3]")
+    assert Game(WumpusWorld()).read(text) is parse("P[2,3]")
 
 
 @pytest.mark.parametrize("text", ["Q[2,2]", "P[5,1]", "P", "P[1]", "P123"])
 def test_a_symbol_that_the_world_lacks_is_refused(text):
     with pytest.raises(InputError):
-        typed.read_formula(text, Game(WumpusWorld()))
+        Game(WumpusWorld()).read(text)

@@ -46,9 +46,9 @@ def _block(block: Block, paragraph: str) -> str:
             return _outline(block)
         case Labelled(label, body, width, level):
             margin = f'<b style="min-width:{width}ch">{_phrase(label)}</b>'
-            row = f"display:flex;gap:1ch;margin-left:{level}em"
+            row = f'class="labelled" style="display:flex;gap:1ch;margin-left:{level}em"'
             beside = _blocks(body, "div")
-            return beside and f'<div style="{row}">{margin}<div>{beside}</div></div>'
+            return beside and f"<div {row}>{margin}<div>{beside}</div></div>"
         case Columns(cells, rules):
             header, *rows = cells
             return _table([_row(header, "th", rules), *(_row(row, "td", rules) for row in rows)])

@@ -82,7 +82,9 @@ def _table(table: Columns) -> Iterator[str]:
 
 def _figure(figure: Figure) -> Iterator[str]:
     pictures = ["\n".join(tikz.draw(picture)) + r"\quad" for picture in figure.pictures]
+    yield r"{\raggedright"  # so that a picture that does not fit goes on the next line
     yield from pictures or (_phrase(Verbatim(line)) + r"\par" for line in figure.text or ())
+    yield r"\par}"
 
 
 def _proof(proof: Proof) -> Iterator[str]:

@@ -20,7 +20,6 @@ from logicagent.render.blocks.kinds import (
     Phrase,
     Pieces,
     Verbatim,
-    listed,
 )
 from logicagent.render.grid.text import WIDTH, arranged, draw
 
@@ -51,7 +50,7 @@ def plain(phrase: Phrase) -> str:
         case tuple():
             return "".join(map(plain, phrase))
         case Pieces(parts, gap):
-            return plain(listed(parts, " " * gap))
+            return (" " * gap).join(map(plain, parts))
         case Math() | Verbatim():
             return printable(phrase.text)
         case Bracketed(formula):

@@ -69,7 +69,8 @@ class Picture(NamedTuple):
     def wall_segments(self) -> Iterator[tuple[int, int, int, int]]:
         """Each wall once, as the (x, y) of its south or west end and its extent (dx, dy)."""
         xs, ys = self.window
-        for x, y in Window.of((len(xs) + 1, len(ys) + 1), (xs.start, ys.start)).squares():
+        corners = Window.of((len(xs) + 1, len(ys) + 1), (xs.start, ys.start))
+        for x, y in corners.squares() if self.walls else ():
             walls = self.walls_of(x, y)
             if walls & SOUTH and x in xs:
                 yield x, y, 1, 0

@@ -27,14 +27,14 @@ def draw(picture: Picture, room: int = 4, gap: int = 1, axes: bool = True) -> li
         row = [words.get((x, y), "") for x in xs]
         if picture.walls:
             sides = ["│" if joints[x, y] & NORTH else " " for x in (*xs, xs.stop)]
-            return "".join(side + each.center(room) for side, each in zip(sides, [*row, ""]))
+            return "".join(side + text.center(room) for side, text in zip(sides, [*row, ""]))
         if numbers:
-            row = [f"{each:^{room}}" for each in row]
-        return "".join([each.ljust(room + gap) for each in row])
+            row = [f"{text:^{room}}" for text in row]
+        return "".join([text.ljust(room + gap) for text in row])
 
     def south_of(y: int) -> str:
         met = [joints[x, y] for x in (*xs, xs.stop)]
-        return "".join(_JOINTS[each] + ("─" if each & EAST else " ") * room for each in met)
+        return "".join(_JOINTS[walls] + ("─" if walls & EAST else " ") * room for walls in met)
 
     lines = [("", south_of(ys.stop))] if picture.walls else []  # each with its row's number
     for y in reversed(ys):
@@ -47,9 +47,9 @@ def draw(picture: Picture, room: int = 4, gap: int = 1, axes: bool = True) -> li
         return [line.rstrip() for _, line in lines]
     every = 1 if len(str(xs[-1])) <= room else 5
     labels = [picture.x_labels.get(x, str(x)) for x in xs[::every]]
-    ticks = [each.center(room) if picture.walls or numbers else each for each in labels]
+    ticks = [tick.center(room) if picture.walls or numbers else tick for tick in labels]
     indent = " " if picture.walls else "  "  # the west wall stands in the margin
-    bottom = " " * MARGIN + "".join(each.ljust((room + gap) * every) for each in ticks)
+    bottom = " " * MARGIN + "".join(tick.ljust((room + gap) * every) for tick in ticks)
     return [*(f"{y:>5}{indent}{line}".rstrip() for y, line in lines), bottom.rstrip()]
 
 
@@ -73,7 +73,7 @@ def _texts(picture: Picture) -> dict[Square, str]:
 def _joints(picture: Picture) -> dict[Square, int]:
     """The walls that leave the south-west corner of each square."""
     joints: dict[Square, int] = defaultdict(int)
-    for x, y, dx, dy in picture.wall_segments() if picture.walls else ():
+    for x, y, dx, dy in picture.wall_segments():
         joints[x, y] |= EAST if dx else NORTH
         joints[x + dx, y + dy] |= WEST if dx else SOUTH
     return joints

@@ -60,7 +60,7 @@ class Why {
     const [frame, asks] = this.story.asks.at(this.view.subject, this.view.frame);
     if (!asks) return [];
     const title = make("h3", `What the SAT solver was asked at step ${frame + 1}`);
-    return [title, pipeline(asks.map(([, entry]) => entry)), make("h3", "The reason")];
+    return [title, ...asks.map(([, markup]) => blocks(markup)), make("h3", "The reason")];
   }
 
   label(label, grounds, among) {

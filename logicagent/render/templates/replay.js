@@ -35,7 +35,7 @@ function choose(subject) {
 function draw() {
   const why = new Why(story, view, update);
   byId("why").replaceChildren(...why.elements());
-  byId("now").replaceChildren(...now(story.frames[view.frame]));
+  byId("now").replaceChildren(...now(story.frames[view.frame]).filter(Boolean));
   byId("kb").replaceChildren(...knowledge(story.frames[view.frame], why.cited));
   boards?.draw({ ...view, evidence: why.evidence });
   const counter = view.frame < story.last ? `${view.frame + 1} of ${story.last}` : "the end";
@@ -51,25 +51,19 @@ function now(frame) {
   const at = frame.at && `at [${frame.at}]${frame.lost ? ", unknown to the agent" : ""}`;
   const place = [(view.reveal || !frame.lost) && at, frame.facing && `facing ${frame.facing}`];
   if (frame.ending) {
-    const lines = frame.ending.map((line) => make("p.ending", line));
     const last = story.frames[story.last - 1];
-    const cause = ["after", last?.remark && action(last)];
-    return [make("h2", "The end", make("small", place[0])), ...lines, facts([cause, offMap()])];
+    const cause = row("after", last?.remark && action(last));
+    return [make("h2", "The end", make("small", place[0])), blocks(frame.ending), cause, offMap()];
   }
-  const [, plan] = story.plans.at(view.frame);
   return [
     make("h2", `Step ${view.frame + 1}`, make("small", place.filter(Boolean).join(" "))),
-    facts([
-      ["percept", frame.percept],
-      ["asks", frame.asks && `${frame.asks.length} in all; choose a square to see those about it`],
-      ["now", frame.fluents && pipeline(frame.fluents)],
-      ["learns", frame.labels && chips(frame.labels.map(([subject]) => subject), 8)],
-      offMap(),
-      ["weighs", frame.plan?.choices.length && weighed(frame.plan.choices)],
-      ["SATPlan", frame.horizons && pipeline(frame.horizons)],
-      ["plan", plan?.words],
-      ["action", action(frame)],
-    ]),
+    row("percept", frame.percept),
+    row("asks", frame.asks && `${frame.asks.length} in all; choose a square to see those about it`),
+    row("learns", frame.labels && chips(frame.labels.map(([subject]) => subject), 8)),
+    offMap(),
+    frame.work && blocks(frame.work),
+    row("plan", story.plans.at(view.frame)[1]),
+    row("action", action(frame)),
   ];
 }
 
@@ -77,22 +71,16 @@ function action(frame) {
   return make("span", make("b", frame.action), frame.remark && ` (${frame.remark})`);
 }
 
-function weighed(choices) {
-  const row = ([choice, worth]) => make("tr", make("td", make("b", worth)), make("td", choice));
-  const head = make("tr", make("th", "worth"), make("th", "choice"));
-  return make("table.choices", head, ...choices.map(row));
-}
-
-function facts(rows) {
-  const given = rows.filter(([, content]) => content);
-  return make("dl", ...given.flatMap(([name, content]) => [make("dt", name), make("dd", content)]));
+/** A label beside its content, if there is any. It lines up with the labels of blocks. */
+function row(label, content) {
+  return content && make("div.labelled", make("b", label), make("div", content));
 }
 
 /** Labels on what is not a square of the map, which only a list can show. */
 function offMap() {
   const isOld = (subject) => story.labels.at(subject, view.frame)[0] < view.frame;
   const known = story.offMap.filter((each) => isOld(each) && story.labelsOf(each, view.frame)[0]);
-  return ["knows", known.length && chips(known, 8)];
+  return row("knows", known.length && chips(known, 8));
 }
 
 function chips(subjects, most) {
@@ -123,7 +111,7 @@ function knowledge({ known, told = 0, clauses }, cited) {
   }
   const size = `${known} sentence${known === 1 ? "" : "s"}${told ? `, ${told} new (+)` : ""}`;
   const heading = make("h2", "Knowledge base", make("small", size));
-  const cnf = clauses ? [make("h2", "The new sentences in CNF"), pipeline(clauses)] : [];
+  const cnf = clauses ? [make("h2", "The new sentences in CNF"), blocks(clauses)] : [];
   return [...cnf, heading, list, more(known - view.listed)].filter(Boolean);
 }
 

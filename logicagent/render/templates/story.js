@@ -180,10 +180,9 @@ function listItem(pieces) {
   return make("li", ...pieces.flatMap((piece) => [make("span", piece), " "]));
 }
 
-/** The solver's part of a step: each entry has a heading, and lines under it. */
-function pipeline(entries) {
-  const entry = ([heading, lines]) => [make("p", heading), make("ul", ...lines.map(listItem))];
-  return make("div.pipeline", ...entries.flatMap(entry));
+/** Blocks, as Python's HTML writer wrote and escaped them. */
+function blocks(markup) {
+  return Object.assign(make("div.blocks"), { innerHTML: markup });
 }
 
 function button(selector, onclick, ...children) {

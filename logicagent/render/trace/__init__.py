@@ -1,1 +1,95 @@
-"""The words of a trace, which every format shares."""
+"""What a viewer of a trace knows so far. The modules beside this one lay it out."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from logicagent.trace.events import End, Event, Start, Step, key
+from logicagent.wording import abridged
+
+MOST_LISTED = 12
+# A long count, such as the one over every square, keeps only its ends.
+_LONG_COUNT = re.compile(r"(\(\d+, \S+, )(?:[^\s()]+, ){7,}([^\s()]+\))")
+
+
+class Scene:
+    """The steps so far, added up: each holds only what has changed."""
+
+    def __init__(self, start: Start) -> None:
+        self.start = start
+        self.at: Sequence[int] | None = None
+        self.facing: str | None = None
+        self.lost = False
+        self.labels: dict[str, Sequence[str]] = {}
+        self.marks: dict[str, str] = {}  # on every visited square
+        self.heat: dict[str, Mapping[str, float]] = {}
+        self.changed: dict[str, str] = {}  # on the true map, by the actions before this step's
+        self._changing: Mapping[str, str] = {}
+        self.sentences: list[str] = []
+        self.notes: dict[int, str] = {}  # by sentence number
+        self.derived: dict[str, Mapping[str, Any]] = {}  # by conclusion
+        self.derived_at: dict[str, int] = {}  # the step that gave each
+        self.walk: list[Step] = []  # the steps since the last that taught something
+
+    @classmethod
+    def opening(cls, events: Iterator[Event]) -> "Scene":
+        start = next(events)
+        assert isinstance(start, Start), "a trace begins with its start"
+        return cls(start)
+
+    def follow(self, events: Iterable[Event]) -> Iterator[Step | End]:
+        """Apply every step. Yield those that teach something, and the end."""
+        reason = None
+        for event in events:
+            assert not isinstance(event, Start)
+            if isinstance(event, Step):
+                self.apply(event)
+                if not _teaches(event, reason):
+                    self.walk.append(event)
+                    continue
+                reason = event.plan.get("reason", reason)
+            yield event
+            self.walk = []
+
+    def apply(self, step: Step) -> None:
+        self.at, self.facing, self.lost = step.at, step.facing, step.lost
+        if step.at and not step.lost:
+            here = key(tuple(step.at))
+            self.marks[here] = step.mark or self.marks.get(here, "")
+        self.labels.update(step.labels)
+        self.heat.update(step.heat)
+        self.changed.update(self._changing)
+        self._changing = step.hidden
+        self.notes.update(enumerate(step.notes, len(self.sentences)))
+        self.sentences += map(shortened, step.told)
+        for deduction in step.derived:
+            self.derived[deduction["conclusion"]] = deduction
+            self.derived_at[deduction["conclusion"]] = step.step
+
+
+def action_values(step: Step) -> Sequence[tuple[str, float]]:
+    """The step's choices, if they are the actions themselves, as those of a policy are."""
+    choices = step.plan.get("choices", ())
+    return choices if choices and choices[0][0] == step.action else ()
+
+
+def heat_maps(step: Step) -> list[str]:
+    """The names of those that are new at this step, without any that it only clears."""
+    return [name for name, values in step.heat.items() if values]
+
+
+def _teaches(step: Step, reason: str | None) -> bool:
+    """Whether a step is more than walking on, for the `reason` of the plan before it."""
+    learnt = step.told or step.asks or step.labels or heat_maps(step) or step.new_percept
+    weighed = "choices" in step.plan and not action_values(step)
+    decided = weighed or step.plan.get("reason", reason) != reason
+    return bool(learnt or decided or step.step == 1 or step.action is None)
+
+
+def few(items: list[str]) -> list[str]:
+    """Abridged, unless that would spare only one."""
+    return items if len(items) <= MOST_LISTED + 1 else abridged(items, MOST_LISTED)
+
+
+def shortened(sentence: str) -> str:
+    return _LONG_COUNT.sub(r"\1…, \2", sentence)

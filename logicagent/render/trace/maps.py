@@ -1,43 +1,73 @@
 """A scene's pictures: the map as the agent knows it, the true map and the heat maps."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import lru_cache
 
-from logicagent.render.grid import Cell, Picture, Style, Window, text, tikz
-from logicagent.render.trace.scene import Scene
+from logicagent.render.blocks import Block, Figure, Outline, Pieces, indented
+from logicagent.render.grid import Cell, Picture, Style, Window, text
+from logicagent.render.trace import Scene
 from logicagent.trace.events import Start
-from logicagent.worlds import Square
+from logicagent.trace.recorder import describe
+from logicagent.worlds import Square, World
 
 _ROWS = 9  # of a map that is cropped
 _FEW_ROWS = 6
 _LONGEST_STRIP = 400  # squares across a map in TikZ that is at most three high
+_SIDE = 40  # of the largest square map that is drawn whole in HTML; a low one may be longer
 
 
 def whole(start: Start) -> Window:
     return Window.of(start.size, start.corner)
 
 
-def public_legend(start: Start) -> dict[str, str]:
-    """The meanings of the signs that the agent is shown."""
-    shown = "".join(start.public.values())
-    return {sign: meaning for sign, meaning in start.map_legend.items() if sign in shown}
+def figure(scene: Scene, reveal: bool = False, heats: Sequence[str] = ()) -> Figure:
+    """The part around the agent, with the truth and the named heat maps beside or below."""
+    if not scene.start.squares:
+        return Figure(())
+    return Figure(_in_text(scene, reveal, heats), _pictures(scene, reveal, heats))
+
+
+def true_map(start: Start, fold: bool = False) -> list[Block]:
+    """The title, the whole true map and its legend. Folded, the map is cut into strips that fit
+    a terminal."""
+    if not start.squares:
+        return [start.title]
+    return [Figure(_strips(start, fold), _overview(start)), legend(start.map_legend)]
+
+
+def of_world(world: object) -> list[Block]:
+    """The true map of a world, or of a cave. A cave is not folded, so that it reads back."""
+    from logicagent.worlds.wumpus import Cave, WumpusWorld
+
+    world = WumpusWorld(world) if isinstance(world, Cave) else world
+    assert isinstance(world, World)
+    return true_map(describe(world), fold=not isinstance(world, WumpusWorld))
+
+
+def legend(meanings: Mapping[str, str]) -> Outline:
+    entries = [f"{sign} {meaning}" for sign, meaning in meanings.items()]
+    return indented([Pieces(entries, 3)] if entries else [])
 
 
 def known(scene: Scene, window: Window) -> Picture:
     start, cells = scene.start, {}
     for square, key in _keys(window):
-        if key in scene.marks or key in start.public or scene.labels.get(key):
-            cells[square] = _known_cell(scene, key)
+        mark, labels = scene.marks.get(key), "".join(scene.labels.get(key, ()))
+        if mark is not None or labels or key in start.public:
+            is_thing = key in start.public or labels in start.map_legend
+            cells[square] = _cell(start.public.get(key, ""), mark, labels, is_thing)
     agent = None if scene.lost else _agent(scene)
     return Picture(window, cells, "known", _walls(start, window, scene.marks), agent, scene.facing)
 
 
-def _known_cell(scene: Scene, key: str) -> Cell:
-    public, labels = scene.start.public.get(key, ""), "".join(scene.labels.get(key, ()))
-    if key in scene.marks:
+@lru_cache(maxsize=1024)  # a long run draws the same few cells many times
+def _cell(public: str, mark: str | None, labels: str, is_thing: bool) -> Cell:
+    """A square has a `mark`, if only an empty one, once it has been visited."""
+    if mark is not None:
         labels = labels.replace("OK", "")  # it goes without saying of a visited square
-        return Cell(public + scene.marks[key] + labels, _style(labels) if labels else "visited")
-    on_map = _style(labels) == "settled" and (public or labels in scene.start.map_legend)
-    return Cell(f"{public} {labels}".strip(), "thing" if on_map else _style(labels))
+        return Cell(public + mark + labels, _style(labels) if labels else "visited")
+    style = _style(labels)
+    return Cell(f"{public} {labels}".strip(), "thing" if is_thing and style == "settled" else style)
 
 
 def _style(labels: str) -> Style:
@@ -84,14 +114,11 @@ def _walls(start: Start, window: Window, seen: Container[str]) -> dict[Square, i
     """With those of the squares next to the window, which share its outer walls."""
     if not start.walls:
         return {}
-    wider = Window(*(range(each.start - 1, each.stop + 1) for each in window))
+    wider = Window(*(range(axis.start - 1, axis.stop + 1) for axis in window))
     return {square: start.walls.get(key, 0) if key in seen else 0 for square, key in _keys(wider)}
 
 
-def in_text(scene: Scene, reveal: bool = False, heats: Sequence[str] = ()) -> Iterator[str]:
-    """The part around the agent, with the truth and the named heat maps beside or below."""
-    if not scene.start.squares:
-        return
+def _in_text(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[str]:
     full = whole(scene.start)
     seen = known(scene, full.around(scene.at, 5 if reveal else 13, _ROWS))
     xs, ys = seen.window
@@ -102,14 +129,14 @@ def in_text(scene: Scene, reveal: bool = False, heats: Sequence[str] = ()) -> It
     maps = [seen._replace(window=window)] if seen.cells or not heats else []
     if reveal:
         maps.append(true(scene, window))
-    panels = [[f"  {each.title}", *text.draw(each)] for each in maps]
+    panels = [[f"  {picture.title}", *text.draw(picture)] for picture in maps]
     as_bars = xs != full.xs and len(full.ys) <= _ROWS
     for name in heats:
         lines = _bars(scene, name) if as_bars else text.draw(heat(scene, window, name))
         panels.append([f"  {name}", *lines])
     yield from text.arranged(panels) if reveal or heats else panels[0][1:]
     if window != full and (maps or not as_bars):
-        which = f"{' and '.join(each.title for each in maps)}: " if maps and heats else ""
+        which = f"{' and '.join(picture.title for picture in maps)}: " if maps and heats else ""
         yield f"    ({which}part of the {full} map)"
 
 
@@ -120,10 +147,8 @@ def _bars(scene: Scene, name: str) -> list[str]:
     return [*text.bars(rows), f"       x from {xs[0]} to {xs[-1]}; █ is {top:.3g}"]
 
 
-def true_in_text(start: Start, fold: bool = False) -> Iterator[str]:
-    """The whole true map, with narrow cells. Folded, it is cut into strips that fit the screen."""
-    if not start.squares:
-        return
+def _strips(start: Start, fold: bool) -> Iterator[str]:
+    yield start.title
     xs, ys = whole(start)
     tick = str(xs[-1]) if len(xs) <= 18 else "."
     room = max(map(len, [tick, *start.hidden.values(), *start.public.values()]))
@@ -133,14 +158,18 @@ def true_in_text(start: Start, fold: bool = False) -> Iterator[str]:
         yield from text.draw(true(Scene(start), Window(xs[first : first + fit], ys)), room)
 
 
-def in_tikz(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[str]:
-    if not scene.start.squares:
-        return
+def _overview(start: Start) -> Iterator[Picture]:
+    full = whole(start)
+    window = full.around(None, _SIDE**2 // min(len(full.ys), _SIDE), _SIDE)
+    title = start.title if window == full else f"{start.title}, its south-west part"
+    yield true(Scene(start), window)._replace(title=title)
+
+
+def _pictures(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[Picture]:
     full = whole(scene.start)
     window = full.around(scene.at, _LONGEST_STRIP if len(full.ys) < 4 else 10, _ROWS)
     title = "known" if window == full else f"known (part of the {full} map)"
-    pictures = [known(scene, window)._replace(title=title)]
+    yield known(scene, window)._replace(title=title)
     if reveal:
-        pictures.append(true(scene, window))
-    for picture in *pictures, *(heat(scene, window, name) for name in heats):
-        yield "\n".join(tikz.draw(picture)) + r"\quad"
+        yield true(scene, window)
+    yield from (heat(scene, window, name) for name in heats)

@@ -1,184 +1,212 @@
-"""What a player sees."""
+"""What a player sees, at a terminal or on the site."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 
-from logicagent.errors import InputError
-from logicagent.kb import TRUE, Formula, Verdict
-from logicagent.render.logic import evidence
-from logicagent.render.trace import maps, text
-from logicagent.render.trace.scene import Scene
-from logicagent.render.trace.text import value, wrapped
-from logicagent.teaching.game import Game
+from logicagent.kb import TRUE, Explanation, Formula, Or, Symbol, Verdict
+from logicagent.kb.answer import TOO_LONG
+from logicagent.kb.proofs.proof import Proof, Rule, Step
+from logicagent.kb.syntax.formula import as_literal, operands
+from logicagent.render.blocks import Block, Figure, Group, Labelled, Pieces, indented, text_lines
+from logicagent.render.grid.text import arranged
+from logicagent.render.trace import Scene, few, layout, maps, shortened
+from logicagent.teaching.game import Evidence, Game
 from logicagent.teaching.quiz import Mistake
-from logicagent.trace.events import Step, key
+from logicagent.trace.events import key
 from logicagent.worlds import Plan, Square
 from logicagent.worlds.grid import name
 
 _WHOLE_MAP = 32  # squares across and down
-COMMANDS = {
-    "go X,Y": "walk there, through squares that are proved safe",
-    "hint": "what the agent would do, and why",
-    "follow": "do that",
-    "ask FORMULA": "entailed, refuted or unknown?",
-    "why X,Y": "the proof of a square's labels; a formula will do too",
-    "prove X,Y": "the same, with every inference rule named",
-    "kb": "the sentences told so far",
-    "map": "the map again",
-    "undo": "take back the last action",
-    "quit": "stop",
+_SIDE = 9  # of a drawn world, around the square in question
+_ALIGNED = 44  # characters of the longest formula that a proof's reasons are lined up after
+_VERDICTS = {
+    Verdict.ENTAILED: "true in every world that fits the percepts",
+    Verdict.REFUTED: "false in every world that fits the percepts",
+    Verdict.UNKNOWN: "the percepts leave it open",
+    Verdict.INCONSISTENT: "no world fits both the rules and the percepts",
 }
-COMMAND_WORDS = [*(each.split()[0] for each in COMMANDS), "help"]
 
 
-def scene(game: Game) -> Scene:
-    seen = Scene(game.start)
+def _scene(game: Game) -> Scene:
+    scene = Scene(game.start)
     for step in [*game.steps, game.now]:
-        seen.apply(_as_known(step))
-    return seen
+        scene.apply(step._replace(at=None) if step.lost else step)
+    return scene
 
 
-def _as_known(step: Step) -> Step:
-    """A trace shows where the agent really is. A player who is lost must not see that."""
-    return step._replace(at=None) if step.lost else step
+def _position(game: Game, scene: Scene) -> list[Block]:
+    """The scene has no place for a player who is lost, though the step has."""
+    score = f"score {layout.value(game.world.score)}"
+    return [layout.heading(game.now._replace(at=scene.at), score), maps.figure(scene)]
 
 
-def welcome(game: Game) -> Iterator[str]:
-    yield from text.header(game.start._replace(agent=f"advised by the {game.adviser}"), False)
-    yield from _actions(game)
-    yield from _words("  also     ", ", ".join(COMMAND_WORDS))
-
-
-def manual(game: Game) -> Iterator[str]:
-    yield from _actions(game)
-    yield "           A first letter is enough, and a line may hold several."
-    yield from (f"  {command:<12} {meaning}" for command, meaning in COMMANDS.items())
-
-
-def _actions(game: Game) -> Iterator[str]:
-    return wrapped("  actions  ", text.action_list(game.world.actions))
-
-
-def situation(game: Game, told: bool = True) -> Iterator[str]:
-    yield from _heading(game)
-    yield from maps.in_text(scene(game))
-    if told and game.now.told:
-        yield from text.told(game.now)
+def situation(game: Game, told: bool = True) -> Iterator[Block]:
+    scene = _scene(game)
+    yield from _position(game, scene)
+    if told:
+        yield from layout.told(scene, game.now)
     off_map = [
         f"{subject}: {', '.join(labels)}"
         for subject, labels in game.known.labels.items()
         if labels and not isinstance(subject, tuple)
     ]
     if off_map:
-        yield from wrapped("  known  ", text.few(off_map), "   ")
+        yield layout.row("known", Pieces(few(off_map), 3))
 
 
-def _heading(game: Game) -> Iterator[str]:
-    now = _as_known(game.now)
-    pieces = [*text.pose(now), f"score {value(game.world.score)}", f"percept {value(now.percept)}"]
-    yield from wrapped(f"Step {now.step}   ", pieces, "  ")
+def sentences(game: Game) -> Iterator[Block]:
+    scene = _scene(game)
+    yield indented(layout.sentence(s, scene.notes.get(n)) for n, s in enumerate(scene.sentences))
 
 
-def ending(game: Game) -> Iterator[str]:
-    if game.over:
-        return text.ending(game.end())
-    return iter([f"You stop at step {game.now.step}, with a score of {value(game.world.score)}."])
-
-
-def truth(game: Game) -> Iterator[str]:
-    if not game.start.squares:
-        return
-    yield "The true map:"
+def truth(game: Game) -> Iterator[Block]:
     # What has been taken away is still drawn, since the player will want to see where it was.
     changed = {key(at): sign for at, sign in game.world.changes().items() if sign}
     if max(game.start.size) <= _WHOLE_MAP:
-        yield from maps.true_in_text(game.start._replace(hidden={**game.start.hidden, **changed}))
+        hidden = {**game.start.hidden, **changed}
+        yield from maps.true_map(game.start._replace(title="The true map:", hidden=hidden))
     else:
-        last = scene(game)
-        last.changed = changed
-        last.at, last.facing = game.world.at, game.world.facing
-        yield from maps.in_text(last, reveal=True)
-    yield from text.legend("  ", game.start.map_legend)
+        scene = _scene(game)
+        scene.changed, scene.at, scene.facing = changed, game.world.at, game.world.facing
+        yield from ["The true map:", maps.figure(scene, True), maps.legend(game.start.map_legend)]
 
 
-def hint(game: Game, plan: Plan | None) -> Iterator[str]:
+def hint(game: Game, plan: Plan | None) -> Iterator[Block]:
     if plan is None:
         yield f"The {game.adviser} agent sees no way forward from here."
         return
     if plan.heat:
         title, values = plan.heat()
-        seen = scene(game)
-        seen.heat[title] = {key(square): number for square, number in values.items()}
-        yield from maps.in_text(seen, heats=[title])
-    for choice, worth in plan.weighed():
-        yield from _words(f"  weigh  {worth:9.5g}  ", choice)
-    yield from wrapped("  hint   ", text.plan_words(plan.reason, plan.actions))
+        scene = _scene(game)
+        scene.heat[title] = {key(square): number for square, number in values.items()}
+        yield maps.figure(scene, heats=[title])
+    yield layout.weighed(plan.weighed())
+    yield layout.row("hint", layout.plan(plan.reason, plan.actions))
 
 
-def warning(game: Game, square: Square, danger: Formula) -> Iterator[str]:
+def warning(game: Game, square: Square, danger: Formula) -> str:
     if danger == TRUE:  # in plain sight
-        return iter([f"Careful: {name(square)} is deadly."])
+        return f"Careful: {name(square)} is deadly."
     certain = game.weigh(danger).verdict is Verdict.ENTAILED
     state, ground = ("deadly", "entailed") if certain else ("not proved safe", "not ruled out")
-    return _words("", f"Careful: {name(square)} is {state}, as {danger} is {ground}.")
+    return f"Careful: {name(square)} is {state}, as {danger} is {ground}."
 
 
-def refusal(error: InputError) -> Iterator[str]:
-    return iter([f"Sorry: {error}"]) if error.column else _words("Sorry: ", str(error))
+def verdict(evidence: Evidence) -> str:
+    return f"{evidence.formula}: {evidence.verdict} ({_VERDICTS[evidence.verdict]})"
 
 
-def answer(game: Game, formula: Formula) -> Iterator[str]:
-    return _words("", evidence.verdict(game.weigh(formula)))
-
-
-def why(game: Game, formula: Formula, full: bool, lead: str = "") -> Iterator[str]:
-    found = game.weigh(formula)
-    yield from _words(lead, evidence.verdict(found))
-    yield from evidence.shown(found, scene(game), game.is_on_map, full)
-
-
-def why_square(game: Game, square: Square, full: bool) -> Iterator[str]:
+def why_square(game: Game, square: Square, full: bool) -> Iterator[Block]:
     """The case for each label. With none, the first question shows what is still open."""
     asked = game.questions(square)
-    labelled = [each for each in asked if game.known.has(square, each.label)]
-    for question in labelled:
-        yield from why(game, question.formula, full, f"{name(square)} {question.label}  ")
-    if not labelled:
+    held = [question for question in asked if game.known.has(square, question.label)]
+    if not held:
         yield f"{name(square)} has no label."
-        for question in asked[:1]:
-            yield from why(game, question.formula, full, f"{question.label} would need ")
+    for label, formula, _ in held or asked[:1]:
+        evidence = game.weigh(formula)
+        lead = f"{name(square)} {label} " if held else f"{label} would need"
+        yield Labelled(lead, [verdict(evidence)], len(lead) + 1, level=0)
+        yield from why(game, evidence, full)
 
 
-def sentences(game: Game) -> Iterator[str]:
-    seen = scene(game)
-    for number, sentence in enumerate(seen.sentences):
-        yield from wrapped("  ", text.noted([sentence], seen.notes.get(number)), "   ", hang=2)
+def why(game: Game, evidence: Evidence, full: bool = False) -> Iterator[Block]:
+    """A proof of the verdict or of the contradiction or, for unknown, a world each way."""
+    if evidence.verdict is Verdict.UNKNOWN:
+        yield from _worlds(game, evidence, [True, False])
+        return
+    for number, explanation in enumerate(evidence.proofs()):
+        if number:
+            yield ""
+        yield from _proof(explanation, full)
 
 
-def puzzle(game: Game, squares: Sequence[Square], labels: Sequence[str]) -> Iterator[str]:
+def _proof(explanation: Explanation, full: bool) -> Iterator[Block]:
+    if explanation.proof is None:
+        used = few([shortened(str(sentence)) for sentence in explanation.sentences])
+        yield indented([*used, TOO_LONG])
+        return
+    steps = explanation.proof.steps if full else outline(explanation.proof)
+    formulas = [shortened(str(step.formula)) for step in steps]
+    width = max((len(formula) for formula in formulas if len(formula) <= _ALIGNED), default=0)
+    for step, formula in zip(steps, formulas):
+        line = Pieces([formula.ljust(width), _reason(step, full)], 2, hang=4)
+        yield Labelled(f"{step.number:>5}.", [line], 1, level=0)
+
+
+def outline(proof: Proof) -> list[Step]:
+    """The premises, the clauses and the conclusion, without the rewriting between them."""
+    kept: list[Step] = []
+    rests_on: dict[int, set[int]] = {}  # for each line, the kept ones that stand for it
+    for step in proof:
+        cites = {number for cited in step.cites for number in rests_on[cited]}
+        is_clause = all(map(as_literal, operands(step.formula, Or)))
+        if is_clause or step.rule in (Rule.PREMISE, Rule.ASSUMPTION) or step is proof.steps[-1]:
+            kept.append(step._replace(number=len(kept) + 1, cites=tuple(sorted(cites))))
+            cites = {len(kept)}
+        rests_on[step.number] = cites
+    return kept
+
+
+def _reason(step: Step, full: bool) -> str:
+    if step.rule is Rule.PREMISE:
+        return step.note or "a rule of the world"
+    if full or not step.cites or step.rule is Rule.CONTRADICTION:
+        return step.reason
+    return f"from {', '.join(map(str, step.cites))}"
+
+
+def _worlds(game: Game, evidence: Evidence, truths: Sequence[bool]) -> Iterator[Block]:
+    """For each truth value, a world that fits the percepts and gives the formula that value.
+    It is drawn around the formula's first square, or else around the agent."""
+    scene, full = _scene(game), maps.whole(game.start)
+    squares = [symbol.index for symbol in evidence.formula.symbols() if game.is_on_map(symbol)]
+    xs, ys = window = full.around(squares[0] if squares else scene.at, _SIDE, _SIDE)
+    scene.start = game.start._replace(size=[len(xs), len(ys)], corner=[xs.start, ys.start])
+    panels, pictures = [], []
+    for truth in truths:
+        title = f"a world where it is {str(truth).lower()}"
+        drawn, notes = _world(game, scene, evidence.world(truth))
+        lines = text_lines([Group([maps.figure(drawn), Labelled("", [*notes], 2)])])
+        panels.append([f"    {title}", *lines])
+        pictures.append(maps.known(drawn, window)._replace(title="; ".join([title, *notes])))
+    yield Figure(arranged(panels), pictures)
+    if window != full:
+        yield f"    (part of the {full} map)"
+
+
+def _world(game: Game, scene: Scene, facts: Sequence[Symbol]) -> tuple[Scene, list[str]]:
+    """A scene with each true symbol's initial on its square, and notes for what it leaves out."""
+    drawn, stems = copy(scene), {}
+    drawn.labels = {}
+    for symbol in filter(game.is_on_map, facts):
+        square, stem = key(symbol.index), symbol.stem.name
+        drawn.labels[square] = [*drawn.labels.get(square, ()), stem[0]]
+        stems[stem[0]] = stem
+    notes = [f"{initial} is {stem}" for initial, stem in stems.items() if stem != initial]
+    if others := [str(symbol) for symbol in facts if not game.is_on_map(symbol)]:
+        notes.append(f"true: {' '.join(few(others))}")
+    return drawn, notes
+
+
+def quiz(game: Game, squares: Sequence[Square], labels: Sequence[str]) -> Iterator[Block]:
     """The percepts with no labels, and a * on each square that is asked about."""
-    seen = scene(game)
-    seen.labels = {key(square): ["*"] for square in squares}
-    yield from _heading(game)
-    yield from maps.in_text(seen)
-    yield from _words("", f"Label each * with {', '.join(labels)} or none. Enter skips one.")
+    scene = _scene(game)
+    scene.labels = {key(square): ["*"] for square in squares}
+    yield from _position(game, scene)
+    yield f"Label each * with {', '.join(labels)} or none. Enter skips one."
 
 
-def marking(game: Game, square: Square, mistakes: Sequence[Mistake]) -> Iterator[str]:
+def marking(game: Game, square: Square, mistakes: Sequence[Mistake]) -> Iterator[Block]:
+    """Whether the answer was right, and then the evidence against each mistake."""
     right = " ".join(game.known.labels.get(square, ())) or "none"
     yield f"No, the answer is {right}." if mistakes else f"Right: {right}."
-    for label, missed, found, wanted in mistakes:
+    for label, missed, evidence, wanted in mistakes:
         claim = {Verdict.ENTAILED: "proved", Verdict.REFUTED: "ruled out"}.get(wanted, "open")
-        says = f"{label} says that {found.formula} is {claim}"
-        if found.verdict is Verdict.UNKNOWN and not missed:
-            yield from _words("  ", f"{says}. But this fits every percept:")
-            yield from evidence.worlds(
-                found, scene(game), game.is_on_map, [wanted is Verdict.REFUTED]
-            )
+        says = f"{label} says that {evidence.formula} is {claim}"
+        if evidence.verdict is Verdict.UNKNOWN and not missed:
+            yield indented([f"{says}. But this fits every percept:"])
+            yield from _worlds(game, evidence, [wanted is Verdict.REFUTED])
         else:
-            turn = ", and it is:" if missed else f". But it is {found.verdict}:"
-            yield from _words("  ", says + turn)
-            yield from evidence.shown(found, scene(game), game.is_on_map)
-
-
-def _words(lead: str, sentence: str) -> Iterator[str]:
-    return wrapped(lead, sentence.split())
+            turn = ", and it is:" if missed else f". But it is {evidence.verdict}:"
+            yield indented([says + turn])
+            yield from why(game, evidence)

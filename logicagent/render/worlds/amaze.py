@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 from html import escape
 
 from logicagent.render import grid
+from logicagent.render.blocks import Group, text_lines
 from logicagent.render.grid import text
-from logicagent.render.trace.text import figures, legend
+from logicagent.render.trace.layout import figures
+from logicagent.render.trace.maps import legend
 from logicagent.worlds.amaze import AMazeWorld
 from logicagent.worlds.amaze.maze import Cell, Maze
 from logicagent.worlds.amaze.names import Sign
@@ -24,13 +26,13 @@ def view(world: AMazeWorld, format: str) -> Iterator[str]:
     board, facts = world.board(), world.facts()
     yield world.title()
     yield from drawing(world.maze, board.hidden)
-    yield from legend("  ", board.legend)
+    yield from text_lines([legend(board.legend)])
     yield ""
     kinds = Counter(f"{sign['kind']}s" for sign in facts["signs"])
     brief = {"class": facts["maze_class"], "solution_cells": len(facts["solution"])}
     brief |= {"intersections": facts["intersections"], "signs": dict(kinds) or "none"}
     metrics = {name: facts[name] for name in facts if name.endswith("ness")}
-    yield from figures(brief | metrics | facts["structure"])
+    yield from text_lines([Group(figures(brief | metrics | facts["structure"]))])
 
 
 def drawing(maze: Maze, marks: Mapping[Cell, str]) -> list[str]:

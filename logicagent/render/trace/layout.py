@@ -1,0 +1,230 @@
+"""A trace as blocks, for the terminal, for LaTeX and for the replay."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, zip_longest
+from typing import Any
+
+from logicagent.render.blocks import Block, Group, Heading, Labelled, Outline, Pieces
+from logicagent.render.trace import (
+    MOST_LISTED,
+    Scene,
+    action_values,
+    few,
+    heat_maps,
+    maps,
+    reasons,
+    shortened,
+)
+from logicagent.trace.events import End, Event, Start, Step
+from logicagent.wording import abridged, counted, plural, with_commas
+
+_SIGNS = {"@ or > ^ < v": "the agent", "-": "visited", ".": "nothing known"}
+_OUTCOMES = {
+    "gold": "The agent has the gold.",
+    "home": "The agent climbs out with nothing.",
+    "dead": "The agent is dead.",
+    "timeout": "Time is up.",
+    "goal": "The agent has reached the goal.",
+    "stuck": "The agent has no way forward.",
+    "contradiction": "The knowledge base now contradicts itself.",
+    "quit": "The player has stopped.",
+    "missed": "The agent has missed the goal.",
+}
+Sentences = Callable[[Scene, Step], Iterable[Block]]  # lays out what a step adds to the KB
+
+
+def row(label: str, *body: Block) -> Labelled:
+    """A part of a step, in line with the others."""
+    return Labelled(label, body, 7)
+
+
+def told(scene: Scene, step: Step) -> list[Block]:
+    """The facts on one line, and then each rule on its own."""
+    facts = [sentence for sentence in step.told if " " not in sentence]
+    lines: list[Block] = [Pieces(abridged(facts, 2 * MOST_LISTED), 3)] if facts else []
+    if axioms := {fluent["axiom"] for fluent in step.fluents}:
+        lines.append(counted(len(axioms), "successor-state axiom"))
+    notes = dict(zip(step.told, step.notes))
+    rules = few([sentence for sentence in step.told if " " in sentence and sentence not in axioms])
+    return [row("told", *lines, *(sentence(rule, notes.get(rule)) for rule in rules))]
+
+
+def sentence(formula: str, note: str | None) -> Pieces:
+    return Pieces(_noted([shortened(formula)], note), 3, hang=2)
+
+
+def episode(
+    events: Iterable[Event],
+    reveal: bool = False,
+    signs: Mapping[str, str] = _SIGNS,
+    sentences: Sentences = told,
+) -> list[Block]:
+    """Each step that teaches something, with the walk after it. The blocks are made as they are
+    written, so a run shows while it goes on. `signs` are those of the maps in this format."""
+
+    def blocks(events: Iterator[Event]) -> Iterator[Block]:
+        scene = Scene.opening(events)
+        yield from header(scene.start, reveal, signs)
+        try:
+            for event in scene.follow(events):
+                yield from _walk(scene.walk, event.at)
+                yield ""
+                if isinstance(event, Step):
+                    yield from _step(scene, event, reveal, sentences)
+                else:
+                    yield from ending(event)
+        except Exception:
+            yield from _walk(scene.walk, None)  # what led to the fault
+            raise
+
+    return [Group(blocks(iter(events)))]
+
+
+def one_step(step: Step) -> list[Block]:
+    """Only a step that knows its run, as those of `Run.steps` do, has a map and reasons."""
+    start, *events = getattr(step, "run", [Start(1, "", "", "", [0, 0]), step._replace(why={})])
+    scene = Scene(start)
+    for earlier in events[: step.step]:
+        scene.apply(earlier)
+    return [Group(_step(scene, earlier, False, told))]
+
+
+def header(start: Start, reveal: bool, signs: Mapping[str, str] = _SIGNS) -> Iterator[Block]:
+    yield Heading(Pieces([f"{start.title},", f"{start.agent} agent"]), underlined=False)
+    shown = "".join(start.public.values())
+    public = {sign: meaning for sign, meaning in start.map_legend.items() if sign in shown}
+    yield maps.legend({**(signs if start.squares else {}), **public, **start.legend})
+    if start.percept_key:
+        yield Labelled("percept:", [Pieces(start.percept_key.split())], 9)
+    if reveal and start.squares:
+        yield Labelled("true map:", [line for _, line in maps.legend(start.map_legend).items], 10)
+
+
+def heading(step: Step, *more: str) -> Heading:
+    pieces = [*_pose(step), *more, f"percept {value(step.percept)}"]
+    return Heading(f"Step {step.step}", beside=Pieces(pieces, 2))
+
+
+def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Iterator[Block]:
+    yield heading(step)
+    if step.told or step.labels or heat_maps(step) or step.mark or step.step == 1:
+        yield maps.figure(scene, reveal, heat_maps(step))
+    yield from sentences(scene, step)
+    if step.clauses or step.asks:
+        yield row("CNF", *reasons.clauses(step))
+        yield row("ask", *reasons.questions(step))
+    yield from fluents(step)
+    yield from reasons.labels(scene, step)
+    yield from planning(step)
+    if step.plan:
+        yield row("plan", plan(step.plan["reason"], step.plan["actions"]))
+    else:
+        yield row("action", action_of(step))
+    if step.remark:
+        yield row("then", Pieces(step.remark.split()))
+
+
+def fluents(step: Step) -> list[Block]:
+    return [row("now", *reasons.fluents(step))] if step.fluents else []
+
+
+def planning(step: Step) -> Iterator[Block]:
+    """What was tried and weighed before a plan was chosen."""
+    if "horizons" in step.plan:
+        yield row("SAT", *reasons.horizons(step))
+    if "choices" in step.plan:
+        values = _values(step)
+        yield row("weigh", Pieces(values, 3)) if values else weighed(step.plan["choices"])
+
+
+def weighed(choices: Iterable[tuple[str, float]]) -> Block:
+    lines = (Labelled(f"{worth:9.5g}", [Pieces(name.split())], level=0) for name, worth in choices)
+    return row("weigh", *lines)
+
+
+def _values(step: Step) -> list[str]:
+    return few([f"{action} {worth:.4g}" for action, worth in action_values(step)])
+
+
+def plan(reason: str, actions: Iterable[Any]) -> Pieces:
+    return Pieces([*f"{reason}:".split(), *action_list(actions)])
+
+
+def _walk(steps: list[Step], end: Sequence[int] | None) -> Iterator[Block]:
+    """A line for each stretch of mere walking. A remark ends a stretch. The first few steps of a
+    policy on different squares have a line each, with the actions' values."""
+    first_on: dict[str, int] = {}
+    for step in filter(action_values, steps):
+        first_on.setdefault(str(step.at), step.step)
+    alone = list(first_on.values())[:MOST_LISTED]
+    stretch: list[Step] = []
+    for step, following in zip_longest(steps, steps[1:]):
+        stretch.append(step)
+        if step.step in alone:
+            taken, *others = _values(step)
+            words = [*_pose(step), taken, *([f"over {', '.join(others)}"] if others else [])]
+        elif step.remark or following is None or following.step in alone:
+            words = action_list(move.action for move in stretch)
+            if (to := following.at if following else end) and to != stretch[0].at:
+                words.append(f"→ {value(to)}")
+        else:
+            continue
+        name = f"Steps {stretch[0].step}-{step.step}" if stretch[1:] else f"Step {step.step}"
+        line = Pieces(_noted(words, step.remark), 2 if step.step in alone else 1)
+        yield Labelled(name, [line], len(name) + 3, level=0)
+        stretch = []
+
+
+def ending(end: End) -> Iterator[Block]:
+    outcome = _OUTCOMES.get(end.outcome, f"Outcome: {end.outcome}.")
+    score = f"Score {value(end.score)} after {end.steps} {plural(end.steps, 'action')}."
+    yield Heading(f"{outcome} {score}", underlined=False)
+    yield from figures(end.summary)
+
+
+def figures(named: Mapping[str, Any]) -> Iterator[Block]:
+    for name, figure in named.items():
+        label = f"{name.replace('_', ' ')}:"
+        texts = [x for x in figure if isinstance(x, str)] if isinstance(figure, list) else []
+        if any(" " in text for text in texts):  # sentences, which get a line each
+            lines = (Pieces(shortened(value(item)).split("   "), 3, hang=2) for item in figure)
+            yield Outline([(0, label), *((1, line) for line in lines)])
+        else:
+            yield Labelled(label, [Pieces(value(figure).split())], len(label) + 1)
+
+
+def value(thing: Any) -> str:
+    """A percept, an action or a figure, the same whether it is live or was read from JSON."""
+    if thing is None or type(thing) is str:
+        return str(thing)
+    if isinstance(thing, list | tuple):
+        shown = abridged(map(value, thing), 2 * MOST_LISTED, len(thing), rest="…")
+        is_square = len(thing) == 2 and all(isinstance(part, int) for part in thing)
+        return f"[{(',' if is_square else ', ').join(shown)}]"
+    if isinstance(thing, Mapping):
+        return ", ".join(f"{name} {value(part)}" for name, part in thing.items())
+    return f"{thing:.6g}" if isinstance(thing, float) else str(thing)
+
+
+def action_of(step: Step) -> str:
+    return "None, so it gives up" if step.action is None else value(step.action)
+
+
+def action_list(actions: Iterable[Any]) -> list[str]:
+    """A list with commas, in which a run of the same action is counted."""
+    words = []
+    for action, run in groupby(map(value, actions)):
+        count = len(list(run))
+        words += [f"{action} ×{count}"] if count > 2 else [action] * count
+    return with_commas(few(words))
+
+
+def _pose(step: Step) -> list[str]:
+    """Where the agent is, in one piece, or none if the world has no places."""
+    facing = f" facing {step.facing}" if step.facing else ""
+    lost = " (it cannot tell)" if step.lost else ""
+    return [f"at {value(step.at)}{facing}{lost}"] if step.at else []
+
+
+def _noted(words: list[str], note: str | None) -> list[str]:
+    return [*words, f"({note})"] if note else words
