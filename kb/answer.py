@@ -8,6 +8,7 @@ from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from logicagent.display import printed
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import FALSE, Formula, Symbol, opposite
@@ -79,9 +80,7 @@ class Answer:
     def __bool__(self) -> NoReturn:
         raise TypeError(_NO_TRUTH_VALUE)
 
-    def __str__(self) -> str:
-        notes = "".join(f"\n  Note: {note}" for note in self.notes)
-        return f"{self.query}: {self.verdict}{notes}"
+    __str__ = printed
 
 
 @dataclass(frozen=True)
@@ -110,15 +109,7 @@ class Explanation:
     def __bool__(self) -> NoReturn:
         raise TypeError(_NO_TRUTH_VALUE)
 
-    def __str__(self) -> str:
-        """The verdict and the derivation, whose premises are the sentences."""
-        if self.proof is not None:
-            lines = str(self.proof).split("\n")
-        elif self.answer.verdict is Verdict.UNKNOWN:
-            lines = []
-        else:
-            lines = [*map(str, self.sentences), TOO_LONG]
-        return "\n".join([str(self.answer), *(f"  {line}" for line in lines)])
+    __str__ = printed
 
 
 class InconsistentError(InputError):

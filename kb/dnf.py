@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from logicagent.display import printed
 from logicagent.errors import LimitError
 from logicagent.kb import normal_forms
 from logicagent.kb.knowledge_base import Told, as_sentences
@@ -48,6 +49,8 @@ class DNF(NormalForm):
     @property
     def formula(self) -> Formula:
         return any_of(self.term_formulas())
+
+    __str__ = printed
 
 
 def distributed(sentences: Told, first: Sequence[Symbol] = ()) -> DNF:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from logicagent import limits
+from logicagent.display import Results
 from logicagent.errors import InputError, InputWarning
 from logicagent.kb.answer import Answer, Explanation, InconsistentError, Model, Verdict
 from logicagent.kb.engine import ENGINES
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 Probability = Any  # a Fraction, a float or a sympy expression
 Priors = Mapping[Any, Probability]  # by symbol, or by its name
 
-_FEW_SYMBOLS = 14
 INFERENCES = tuple(ENGINES)
 __all__ = ["INFERENCES", "KnowledgeBase", "Told", "as_knowledge_base", "as_sentences"]  # TEMPORARY
 
@@ -171,8 +171,8 @@ class KnowledgeBase:
         from logicagent.kb.proofs.steps import solution, steps_to
 
         if query is None:
-            return solution(self, self.entailed())
-        return steps_to(self, self.ask(query))
+            return Results(solution(self, self.entailed()))
+        return Results(steps_to(self, self.ask(query)))
 
     # Models
 
@@ -184,27 +184,20 @@ class KnowledgeBase:
 
     def models(self) -> Iterator[Model]:
         """Each assignment to `shown` under which all the sentences can hold, as it is asked for."""
-        cnf = self.engine.cnf()
-        numbers = {symbol: cnf.variables.of(symbol) for symbol in self.shown}
-        return _models(Solver(chain.from_iterable(cnf.clauses)), numbers)
+        cnf, shown = self.engine.cnf(), self.shown
+        solver = Solver(chain.from_iterable(cnf.clauses))  # another, as each model is ruled out
+        found = solver.models([cnf.variables.of(symbol) for symbol in shown])
+        return (Model({s: n > 0 for s, n in zip(shown, literals)}) for literals in found)
 
     def count(self) -> int:
-        """The number of `models`, found without listing them.
+        """The number of `models`, found without listing them. Ganak's is a `ProbabilisticCount`.
 
         >>> KnowledgeBase("A & B | C & D").count()
         7
         """
-        from logicagent.kb.columns import count_rows
-        from logicagent.kb.counting.unweighted import count_models
+        from logicagent.kb.counting.unweighted import count
 
-        if self.hidden:
-            from logicagent.kb.counting.projection import count_projected
-
-            return count_projected(self)
-        if len(self.symbols) <= _FEW_SYMBOLS:
-            return count_rows([each.formula for each in self.sentences], self.symbols)
-        known = self.engine.conclusions()
-        return count_models(known, self.symbols) if known else 0
+        return count(self.sentences, self.shown)
 
     def probability(self, query: Query, priors: Priors | None = None) -> Probability:
         """P(query | sentences), where the symbols are independent before the sentences are given.
@@ -296,11 +289,3 @@ def as_knowledge_base(knowledge: Told) -> KnowledgeBase:
 
 def as_sentences(knowledge: Told) -> Sequence[Sentence]:
     return as_knowledge_base(knowledge).sentences
-
-
-def _models(solver: Solver, numbers: Mapping[Symbol, int]) -> Iterator[Model]:
-    """After each model, a clause that rules it out."""
-    while solver.satisfiable():
-        true = set(solver.model())
-        yield Model({symbol: number in true for symbol, number in numbers.items()})
-        solver.add([[-number if number in true else number for number in numbers.values()]])

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from logicagent import limits
+from logicagent.display import printed
 from logicagent.kb.knowledge_base import Told, as_sentences
 from logicagent.kb.methods import too_much_for
 from logicagent.kb.methods.clauses import ClauseForm
@@ -69,6 +70,8 @@ class CNF(NormalForm):
     def not_definite(self) -> list[Formula]:
         """The clauses that do not have exactly one positive literal."""
         return [each for each, n in zip(self.clause_formulas(), self.positives()) if n != 1]
+
+    __str__ = printed
 
 
 def distributed(sentences: Told, first: Sequence[Symbol] = ()) -> CNF:

@@ -7,10 +7,10 @@ import sys
 from dataclasses import dataclass
 
 import pytest
-from pysat.solvers import Minisat22
 
 from logicagent import InputError, KnowledgeBase, Symbol, Verdict, parse, run
 from logicagent.kb import AtLeast, Exactly, Sentence, literal
+from logicagent.kb.sat.solver import Solver
 from logicagent.teaching.game import Game
 from logicagent.worlds import Board, Goal, Plan, Question, Rules, World
 from logicagent.worlds.wumpus import WumpusRules, WumpusWorld
@@ -22,7 +22,7 @@ def broken_solver(monkeypatch):
     def fail(*arguments, **options):
         raise RuntimeError("python-sat was called")
 
-    monkeypatch.setattr(Minisat22, "solve_limited", fail)
+    monkeypatch.setattr(Solver, "_search", fail)
 
 
 @pytest.mark.parametrize("size", [None, 8])
@@ -75,11 +75,11 @@ def test_without_an_axiom_the_agent_acts_otherwise(missing):
 
 
 def test_asks_holds_every_question_and_each_is_true(monkeypatch, cli):
-    calls, solve = [], Minisat22.solve_limited
+    calls, solve = [], Solver._search
 
-    def counted(self, assumptions, **options):
+    def counted(self, solver, conflicts, assumptions):
         calls.extend(assumptions[:1])
-        return solve(self, assumptions, **options)
+        return solve(self, solver, conflicts, assumptions)
 
     def uncounted(self):
         """Finding where to ask is no question."""
@@ -89,7 +89,7 @@ def test_asks_holds_every_question_and_each_is_true(monkeypatch, cli):
 
     changes = KnowledgeBase.changes
     monkeypatch.setattr(KnowledgeBase, "changes", uncounted)
-    monkeypatch.setattr(Minisat22, "solve_limited", counted)
+    monkeypatch.setattr(Solver, "_search", counted)
     lines = cli("run", "wumpus", "--asks", "--no-why", "--format", "jsonl").stdout.splitlines()
     steps = list(map(json.loads, lines[1:-1]))
     assert len(calls) == 2 * sum(len(step.get("asks", ())) for step in steps)

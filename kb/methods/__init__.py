@@ -20,6 +20,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from logicagent.display import printed
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.answer import Verdict
 from logicagent.kb.knowledge_base import Told, as_knowledge_base
@@ -61,8 +62,7 @@ class Result:
 
     __bool__ = Verdict.__bool__
 
-    def __str__(self) -> str:
-        return f"{self.query}: {self.verdict}"
+    __str__ = printed
 
 
 def infer(method: str, sentences: Told, query: Query, **options: Any) -> Result:

@@ -10,8 +10,6 @@ from logicagent.kb.methods.horn import Chaining, HornClause, chain
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Formula
 
-BACKWARD_DEPTH = 2_000  # goals within one another
-
 # "known" and "tried" are goals met before: proved, or not. A "loop" is a goal within itself.
 Kind = Literal["fact", "try", "proved", "failed", "known", "tried", "loop"]
 
@@ -37,7 +35,7 @@ def backward(
 
     def solve(goal: Formula, depth: int) -> bool:
         visits.spend()
-        limits.require(depth, BACKWARD_DEPTH, "goals within one another")
+        limits.require(depth, limits.BACKWARD_DEPTH, "goals within one another")
         if goal in proved:
             steps.append(GoalStep(depth, "fact" if goal in facts else "known", goal))
             return True
@@ -73,7 +71,7 @@ def backward(
 
 def prove(sentences: Sequence[Sentence], goal: Formula) -> Chaining[GoalStep]:
     frames = sys.getrecursionlimit()
-    sys.setrecursionlimit(frames + BACKWARD_DEPTH)  # each goal takes one
+    sys.setrecursionlimit(frames + limits.BACKWARD_DEPTH)  # each goal takes one
     try:
         return chain(backward, sentences, goal)
     finally:

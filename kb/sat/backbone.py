@@ -8,7 +8,7 @@ from itertools import accumulate
 from logicagent.kb.sat.bounds import Problem, encode_bounds, size_of
 from logicagent.kb.sat.connected import connected
 from logicagent.kb.sat.cores import find_core
-from logicagent.kb.sat.solver import CountingSolver, Solver
+from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
 from logicagent.kb.sat.tseitin import Bounded, Encoder
 
 WIDE = 16  # literals in a count, beyond which it is slow to put to the solver
@@ -53,18 +53,17 @@ def _by_parts(count: Bounded, rest: Problem) -> list[int] | None:
     """
     low, high, literals = count
     parts, shares = _parts(rest, literals), []
-    for problem, counted, names in parts:
+    for problem, counted, new in parts:
         fewest, most = max(low - len(literals) + len(counted), 0), min(high, len(counted))
-        shares.append(_by_share(problem, counted, len(names), range(fewest, most + 1)))
+        shares.append(_by_share(problem, counted, len(new.variables), range(fewest, most + 1)))
     before = list(accumulate(shares, _added, initial=1))
     wanted = (1 << high + 1) - (1 << low)  # of this part and those before it
     if not before[-1] & wanted:
         return None
     forced = []
-    for (_, _, names), options, earlier in reversed(list(zip(parts, shares, before))):
+    for (_, _, new), options, earlier in reversed(list(zip(parts, shares, before))):
         kept = [found for share, found in options.items() if earlier << share & wanted]
-        for each in sorted(frozenset.intersection(*kept)):
-            forced.append(names[each - 1] if each > 0 else -names[-each - 1])
+        forced += map(new.old, sorted(frozenset.intersection(*kept)))
         wanted = _union(wanted >> share for share in options)
     return forced
 
@@ -79,20 +78,19 @@ def _union(masks: Iterable[int]) -> int:
 
 def _parts(
     problem: Problem, counted: Sequence[int]
-) -> list[tuple[Problem, tuple[int, ...], list[int]]]:
-    """Each connected part, renumbered, with its counted literals and its variables' old numbers."""
-    alone: list[Bounded] = [(0, 1, (each,)) for each in counted]  # so that each is in some part
+) -> list[tuple[Problem, tuple[int, ...], Renumbering]]:
+    """Each connected part, renumbered, with its counted literals and the renumbering."""
+    alone: list[Bounded] = [(0, 1, (literal,)) for literal in counted]  # so each is in some part
     occurs = defaultdict(list)
     for constraint in (*alone, *problem):
-        for each in constraint[2]:
-            occurs[abs(each)].append(constraint)
+        for literal in constraint[2]:
+            occurs[abs(literal)].append(constraint)
     parts, seen, is_counted = [], set[Bounded](), set(counted)
     for seed in (*alone, *problem):
         if members := connected([seed], lambda constraint: constraint[2], occurs, seen):
-            names = list(dict.fromkeys(abs(each) for member in members for each in member[2]))
-            local = {sign * old: sign * new for new, old in enumerate(names, 1) for sign in (1, -1)}
-            part = tuple((low, high, tuple(map(local.__getitem__, c))) for low, high, c in members)
-            parts.append((part, tuple(local[each] for each in local if each in is_counted), names))
+            new = Renumbering()
+            part = tuple((low, high, new.of(literals)) for low, high, literals in members)
+            parts.append((part, tuple(new[old] for old in new if old in is_counted), new))
     return parts
 
 
@@ -107,7 +105,7 @@ def _by_share(
     solver = Solver([[size, -size], *encoder.clauses, *(c for group in groups for c in group)])
     own = range(1, size + 1)
     found = {
-        share: solver.backbone(own, [*reached[:share], *(-each for each in reached[share:])])
+        share: solver.backbone(own, [*reached[:share], *(-level for level in reached[share:])])
         for share in shares
     }
     return {share: frozenset(forced) for share, forced in found.items() if forced is not None}

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from logicagent.kb.sat.backbone import backbone, core
 from logicagent.kb.sat.connected import connected
 from logicagent.kb.sat.propagation import Conflict, Constraint, Propagator, Side
+from logicagent.kb.sat.solver import Renumbering
 from logicagent.kb.sat.tseitin import Bounded
 
 
@@ -30,22 +31,16 @@ class Component:
         self.constraints = connected(seeds, _links, propagator.occurs, set())
         self.problem: list[Bounded] = []
         self.since = len(propagator.trail)  # what it takes as given lies before this
-        self._stands_for: list[int | Constraint] = [0]  # by local variable
-        self._local: dict[int, int] = {}  # by literal
-        self._found: dict[int, int] = {}  # the local literal behind each forced one
+        self._new = Renumbering()
+        self._private: dict[int, Iterable[int]] = {}  # by stand-in, all that it speaks for
+        self._found: dict[int, int] = {}  # the renumbered literal behind each forced one
         for constraint in self.constraints:
-            for literal in constraint.linked:
-                if literal not in self._local:
-                    self._local[literal] = self._new(literal)
-                    self._local[-literal] = -self._local[literal]
-            literals = [self._local[literal] for literal in constraint.linked]
-            literals += [self._new(constraint)] if constraint.private else []
+            literals = list(constraint.linked)
+            if constraint.private:
+                literals.append(next(iter(constraint.private)))
+                self._private[literals[-1]] = constraint.private
             low, high = max(_needed(constraint), 0), min(constraint.high, len(literals))
-            self.problem.append((low, high, tuple(literals)))
-
-    def _new(self, meaning: int | Constraint) -> int:
-        self._stands_for.append(meaning)
-        return len(self._stands_for) - 1
+            self.problem.append((low, high, self._new.of(literals)))
 
     def forced(self) -> list[int]:
         """The open literals that are true in every model."""
@@ -54,19 +49,19 @@ class Component:
         found = backbone(tuple(self.problem))
         if found is None:
             raise Conflict
-        for local in found:
-            meaning = self._stands_for[abs(local)]
-            for literal in [meaning] if isinstance(meaning, int) else meaning.private:
-                self._found[literal if local > 0 else -literal] = local
+        for new in found:
+            old = self._new.old(new)
+            alike = self._private.get(old) or [-other for other in self._private.get(-old, [-old])]
+            self._found |= dict.fromkeys(alike, new)
         return list(self._found)
 
     def allows(self, literals: Iterable[int]) -> bool:
         """Whether these open literals, none of them private, can be true together."""
-        units = [(1, 1, (self._local[each],)) for each in literals if each in self._local]
+        units = [(1, 1, (self._new[literal],)) for literal in literals if literal in self._new]
         return len(units) < 2 or backbone((*self.problem, *units)) is not None
 
     def sides(self, literal: int) -> Sequence[Side]:
         """The bounds that force `literal`. Worked out only if someone asks."""
         bounds = core(tuple(self.problem), self._found[literal])
         chosen = [(self.constraints[i // 2], -1 if i % 2 else 1) for i in bounds]
-        return [Side(each.sentence, each.literals, sign) for each, sign in chosen]
+        return [Side(kept.sentence, kept.literals, sign) for kept, sign in chosen]

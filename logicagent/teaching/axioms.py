@@ -13,6 +13,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from logicagent import limits
+from logicagent.display import printed
 from logicagent.errors import InputError
 from logicagent.kb import (
     FALSE,
@@ -68,6 +69,8 @@ class Comparison:
         faults = {"too weak": self.too_weak, "too strong": self.too_strong}
         found = " and ".join(name for name, fault in faults.items() if fault)
         return "inconsistent" if self.clash else found or "correct"
+
+    __str__ = printed
 
 
 def usable(reference: Sequence[Sentence]) -> Sequence[Sentence]:

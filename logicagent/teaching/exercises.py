@@ -15,6 +15,7 @@ from random import Random
 from typing import NamedTuple
 
 from logicagent import limits
+from logicagent.display import Results, printed
 from logicagent.errors import InputError
 from logicagent.kb import And, Formula, Iff, Implies, KnowledgeBase, Not, Or, all_of, symbols
 from logicagent.kb.answer import Explanation, Verdict
@@ -64,6 +65,8 @@ class Exercise:
         failed = (each for each in attempts if isinstance(each, Refutation) and not each.proved)
         return [(each.goal, _saturated(each)) for each in failed]
 
+    __str__ = printed
+
 
 def _saturated(attempt: Refutation) -> Proof:
     """Resolve every pair, as a student would. A resolvent that contains an earlier clause says
@@ -92,7 +95,7 @@ def generate(kind: str, difficulty: str, count: int, seed: int) -> list[Exercise
     verdicts = list(VALIDITY if kind == "validity" else Verdict)
     wanted = verdicts * (count // len(verdicts)) + random.sample(verdicts, count % len(verdicts))
     random.shuffle(wanted)
-    return [generator.exercise(verdict) for verdict in wanted]
+    return Results(generator.exercise(verdict) for verdict in wanted)
 
 
 class _Generator:

@@ -61,7 +61,7 @@ def test_a_long_derivation_is_left_out():
     why = KnowledgeBase("p0", *(f"p{i} => p{i + 1}" for i in range(100))).why("p100")
     assert why.proof is None
     assert "p99 ⇒ p100" in str(why)
-    assert "short enough" in str(why)
+    assert "101. p100, because" in str(why)
 
 
 def test_runs_of_one_operand_are_written_as_it():

@@ -12,7 +12,7 @@ from logic import SYMBOLS, formulas, knowledge, models, verdict
 from logicagent import InputError, KnowledgeBase, Symbol, Verdict, limits, parse
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, And, Exactly, Implies, Sentence, all_of, any_of, literal
-from logicagent.kb.methods import METHODS, backward, dpll, forward, infer, resolution, truth_table
+from logicagent.kb.methods import METHODS, dpll, forward, infer, resolution, truth_table
 from logicagent.kb.sympy_bridge import to_sympy
 from logicagent.source import Line
 from logicagent.teaching.proof_check import check_proof
@@ -100,7 +100,7 @@ def test_a_chain_longer_than_pythons_stack(method):
 
 
 def test_backward_goes_as_deep_as_its_limit_and_refuses_to_go_deeper():
-    depth, frames = backward.BACKWARD_DEPTH, sys.getrecursionlimit()
+    depth, frames = limits.BACKWARD_DEPTH, sys.getrecursionlimit()
     chain = ["p0", *(f"p{i} => p{i + 1}" for i in range(depth + 1))]
     assert infer("backward", chain, f"p{depth}").verdict is Verdict.ENTAILED
     with pytest.raises(LimitError, match=r"2,001 goals within one another.*the method sat"):
