@@ -215,3 +215,9 @@ def test_the_prompt(cli):
         at = result.stdout.index(expected, at)
     assert "never" not in result.stdout
     assert (result.exit_code, result.stderr.count("Error")) == (0, 2)
+
+
+def test_latex_lists_all_of_a_long_model(cli):
+    facts = "\n".join(f"Fact{n}" for n in range(1000))
+    written = cli("ask", "--format", "latex", input=facts).stdout
+    assert "Fact999" in written and max(map(len, written.splitlines())) < 2500

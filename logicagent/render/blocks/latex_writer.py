@@ -1,6 +1,7 @@
 """Blocks as LaTeX, in standard environments, so that a part can be pasted into slides."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from logicagent.kb.proofs.proof import Proof
@@ -25,6 +26,7 @@ from logicagent.render.grid import tikz
 from logicagent.render.latex_text import document, escape, math
 
 _LONGEST = 2000  # characters of prose; TeX reads lines of limited length
+_MOST_LINES = 250  # of those, in one paragraph that TeX has the memory for
 _SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[\d+(?:,\d+)*\])")
 
 
@@ -120,5 +122,8 @@ def _phrase(phrase: Phrase) -> str:
 
 def _prose(text: str) -> str:
     """Words, in which a name such as P[1,2] is set as a symbol."""
-    parts = _SYMBOL.split(text[:_LONGEST] + "…" * (len(text) > _LONGEST))  # names are the odd ones
+    if len(text) > _LONGEST:
+        lines = textwrap.wrap(text, _LONGEST, break_on_hyphens=False, max_lines=_MOST_LINES)
+        return "\n".join(map(_prose, lines))
+    parts = _SYMBOL.split(text)  # names are the odd ones
     return "".join(math(Symbol(part)) if n % 2 else escape(part) for n, part in enumerate(parts))
