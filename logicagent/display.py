@@ -23,7 +23,13 @@ LAYOUTS = {
     "worlds.protocol.World": "trace.maps.of_world",
     "worlds.wumpus.cave.Cave": "trace.maps.of_world",
     "trace.events.Step": "trace.layout.one_step",
+    "evaluate.summary.Summary": "evaluation.describe",
     "episode.Run": "trace.layout.episode",
+    "planning.tabular.results.Solution": "policy.describe",
+    "planning.tabular.results.Backup": "policy.report.describe_backup",
+    "planning.point_based.Bounds": "optima.pomdp",
+    "worlds.lake.lake.Lake": "policy.describe_map",
+    "worlds.gridworld.model.Grid": "policy.describe_map",
     "teaching.proof_check.Report": "logic.proof_check.describe",
     "teaching.axioms.Comparison": "logic.axioms.unnamed",
 }

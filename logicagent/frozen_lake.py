@@ -6,9 +6,10 @@ from typing import Any
 
 from logicagent.errors import InputError
 from logicagent.render.grid import Cell, Picture, Window, text
-from logicagent.render.solved.layout import ARROWS
 from logicagent.worlds.lake import Lake
 from logicagent.worlds.lake.lake import step
+
+_ARROWS = {"Up": "↑", "Left": "←", "Down": "↓", "Right": "→"}
 
 
 class FrozenLake(Lake):
@@ -64,7 +65,7 @@ class FrozenLake(Lake):
             return
         print("Lake:", self._rows(tiles), sep="\n")
         if policy is not None:
-            arrows = [ARROWS[self.ice.actions[int(action)].lower()] for action in policy]
+            arrows = [_ARROWS[self.ice.actions[int(action)]] for action in policy]
             print("Policy:", self._rows(arrows), sep="\n")
         if value is not None:
             print("Value:", self._rows([f"{each:.3f}" for each in value]), sep="\n")

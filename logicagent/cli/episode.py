@@ -80,7 +80,7 @@ def show(world: type[World], options: dict[str, Any], output: Output) -> None:
     if output.format == "json":
         output.write_json(shown.facts())
     elif world.__name__ == "AMazeWorld":
-        from logicagent.render.worlds.amaze import view
+        from logicagent.render.amaze import view
 
         output.write(view(cast(Any, shown), output.format))
     elif output.format == "svg":

@@ -12,7 +12,7 @@ from logicagent import limits
 from logicagent.cli.output import Output, output_options, picture_option, replacing
 from logicagent.cli.terminal import tidy_termination
 from logicagent.cli.worlds import for_each_world, inference_option, planner_option
-from logicagent.errors import printable
+from logicagent.display import printed
 from logicagent.evaluate import Round, Summary, design, play_all
 from logicagent.render import evaluation
 from logicagent.worlds import World
@@ -85,7 +85,7 @@ def command(
         if output.format == "json":
             output.write_json(summary.as_json())
         else:
-            output.write(map(printable, evaluation.report(summary, experiment)))
+            output.write(printed(summary))
     if plot:
         with replacing(plot) as scratch:
             evaluation.plot(summary, scratch)

@@ -6,16 +6,16 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 
 from logicagent.planning.tabular import Solution
-from logicagent.render.policy import map_of, picture
-from logicagent.render.solved.layout import LakeMap, Map
+from logicagent.render.policy import caption, picture
+from logicagent.render.policy.layout import LakeMap, Layout, Map, layout_of, require_map
 
 _WITH_VALUES, _WITH_ARROWS = 16, 40  # squares across or down
 
 
-def heatmap(found: Solution, layout: Map | None = None) -> Figure:
+def heatmap(found: Solution, layout: Layout | None = None) -> Figure:
     """Values by colour, and holes and walls in black. The scale is logarithmic if values fall far
     towards 0."""
-    layout = layout or map_of(found.model)
+    layout = require_map(layout or layout_of(found.model))
     (xs, ys), value = layout.window, _by_square(layout, found)
     side, low, top = max(len(xs), len(ys)), min(0, value.min()), max(0, value.max())
     least = value.filled(0).min(where=value.filled(0) > 0, initial=top)
@@ -29,8 +29,7 @@ def heatmap(found: Solution, layout: Map | None = None) -> Figure:
     colours = colormaps["YlGnBu_r"].with_extremes(bad="black")
     image = axes.imshow(shown, colours, norm, extent=extent)
     figure.colorbar(image, label="value")
-    model = "" if layout.model is layout.mdp else f"{layout.model.describe()}, "
-    axes.set_title(f"{model}γ = {found.gamma:.15g}{'' if found.converged else ' (not converged)'}")
+    axes.set_title(caption(layout, found) + ("" if found.converged else " (not converged)"))
     axes.locator_params(integer=True, min_n_ticks=1)
     cells = picture(layout, found, side).cells if side <= _WITH_ARROWS else {}
     size = min(14, (100 if side <= _WITH_VALUES else 220) / side)

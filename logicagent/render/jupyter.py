@@ -12,10 +12,6 @@ from logicagent.trace.events import Event
 
 # Types that a notebook shows in a way of its own, and the function in render/ that gives the HTML.
 DISPLAYS = {
-    "evaluate.summary.Summary": "evaluation.html",
-    "worlds.lake.lake.Lake": "policy.map_html",
-    "worlds.gridworld.model.Grid": "policy.map_html",
-    "planning.tabular.results.Solution": "policy.html",
     "episode.Run": "jupyter.replay",
 }
 

@@ -1,7 +1,7 @@
 import json
 from xml.etree import ElementTree
 
-from logicagent.render.worlds.amaze import drawing, svg
+from logicagent.render.amaze import drawing, svg
 from logicagent.worlds.amaze.facts import letters
 from logicagent.worlds.amaze.generation import generate
 

@@ -109,7 +109,7 @@ def test_an_evaluation(shown):
 
     summary = evaluate("wumpus", ["cautious", Raises], episodes=20)
     tags, words = parsed(shown(summary))
-    assert f"cautious{summary.agents[0].score.mean:.2f} ±" in words
+    assert f"cautiousscore{summary.agents[0].score.mean:.2f} ±" in words
     assert "<img src=x>" in words
     assert "img" not in tags
 

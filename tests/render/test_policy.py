@@ -1,26 +1,31 @@
 import pytest
 
+from logicagent.display import layout
 from logicagent.errors import InputError
 from logicagent.planning.tabular import solve
-from logicagent.render import policy
+from logicagent.render import blocks
 from logicagent.worlds.lake import Lake
 from logicagent.worlds.mdp import MDP
 
 
+def html(result):
+    return blocks.html(layout(result))
+
+
 def test_html_has_a_cell_for_each_tile():
-    page = policy.html(solve(Lake.load("small"), 0.9))
+    page = html(solve(Lake.load("small"), 0.9))
     assert page.count("<td") == 16 and ">S↓<div><small>0.455</small>" in page
 
 
 def test_a_large_lake_is_shown_around_its_start():
-    page = policy.map_html(Lake(["." * 40] * 39 + ["$" + "." * 38 + "&"]))
+    page = html(Lake(["." * 40] * 39 + ["$" + "." * 38 + "&"]))
     assert page.count("<td") == 16 * 16 and ">S</td>" in page and ">G</td>" not in page
 
 
 def test_a_model_with_no_map_is_a_table_of_its_names():
     found = solve(MDP.from_transitions([("<home>", "work", "done", 1, 5)]), 0.9)
-    assert "&lt;home&gt; </td>" in policy.html(found) and ">work </td>" in policy.html(found)
-    assert policy.text(found).splitlines()[1].split() == ["<home>", "5", "work"]
+    assert "&lt;home&gt;</td>" in html(found) and ">work</td>" in html(found)
+    assert blocks.text(layout(found)).splitlines()[3].split() == ["<home>", "5", "work"]
     pytest.importorskip("matplotlib")
     from logicagent.render.heatmap import heatmap
 

@@ -1,5 +1,6 @@
 """The policy that `--evaluate` names."""
 
+import csv
 import json
 import re
 from collections.abc import Iterator
@@ -7,12 +8,14 @@ from os.path import exists
 from typing import Any
 
 from logicagent.errors import InputError
-from logicagent.render.solved.layout import Layout, Map
+from logicagent.render.policy.layout import Layout, Map, Names
 from logicagent.source import Line, Source
 from logicagent.wording import listing
 from logicagent.worlds.model_csv import table_rows
 
-Choice = dict[int, float]  # the chance of each action, by its number
+# What each form of file comes down to: a place in it, a state, an action and its chance.
+Entry = tuple[Line | Source, str, str, object]
+Choices = dict[int, dict[int, float]]  # each state's chance of each action, by their numbers
 _ARROWS = str.maketrans("^<v>", "↑←↓→")
 
 
@@ -23,119 +26,118 @@ def read_policy(given: str, layout: Layout) -> Any:
     """
     if given.lower() == "uniform":
         return "uniform"
-    deciding = [state for state in layout.states if layout.decides(state)]
-    if given.lower() in map(str.lower, layout.actions):
-        chosen = dict.fromkeys(deciding, _choice(given, layout))
+    mdp, deciding = layout.mdp, list(filter(layout.decides, layout.states))
+    numbers = {name: number for number, name in enumerate(layout.actions)}
+    if not any(name.isdigit() for name in numbers):  # else a number could mean either
+        numbers |= {str(number): number for number in numbers.values()}
+    actions = Names("action", numbers)
+    if given in actions:
+        chosen: Choices = {state: {actions.find(given): 1} for state in deciding}
     elif exists(given):
-        chosen = _read(Source.read(given), layout)
+        chosen = _read(Source.read(given), layout, actions)
     else:
         cause = f"a policy is uniform, a file, or one of {listing(layout.actions, 8)}"
         raise InputError(f"{cause}; {given[:60]!r} is none of these")
     if missing := [layout.name(state) for state in deciding if state not in chosen]:
         raise InputError(f"the policy has no action for {listing(missing, 5)}", given)
-    mdp = layout.mdp
-    first = [{action: 1.0} for action in mdp.action[mdp.first[:-1]].tolist()]
+    first = [{action: 1.0} for action in mdp.action[mdp.first[:-1]].tolist()]  # for exits
     return {
         mdp.state_name(state): {mdp.action_name(action): p for action, p in choice.items()}
         for state, choice in (dict(enumerate(first)) | chosen).items()
     }
 
 
-def _read(source: Source, layout: Layout) -> dict[int, Choice]:
+def _read(source: Source, layout: Layout, actions: Names) -> Choices:
     if re.match(r"\s*(\{|\[\s*\d+\s*,\s*\d+\s*,)", source.text):
-        return _from_json(source, layout)
-    if isinstance(layout, Map) and re.search(r"[↑←↓→^<>]|\bv+\b", source.text):
-        return dict(_from_arrows(source, layout))
-    chosen: dict[int, Choice] = {}
-    for line, text in _rows(source):
-        parts = re.fullmatch(r"(.+?)\s*[,;:=\t]\s*([^,;:=\t]+)", text)
-        if parts is None or (isinstance(layout, Map) and " " in parts[2]):
-            parts = re.fullmatch(r"(.+?)\s+(\S+)", text)
+        entries = _from_json(source, layout)
+    elif isinstance(layout, Map) and re.search(r"[↑←↓→^<>]|\bv+\b", source.text):
+        entries = _from_arrows(source, layout)
+    else:
+        entries = _from_rows(source, actions)
+    chosen: Choices = {}
+    for place, state, action, chance in entries:
+        looks_like_comment = isinstance(place, Line) and place.text.startswith(("# ", "```"))
+        if looks_like_comment and (isinstance(layout, Map) or state not in layout.names):
+            continue
         try:
-            if parts is None:
-                raise InputError("a line of a policy has a state and then an action")
-            if (state := layout.find(parts[1])) in chosen:
-                raise InputError(f"a second action for {layout.name(state)}")
-            chosen[state] = _choice(parts[2], layout)
+            choice, number = chosen.setdefault(layout.find(state), {}), actions.find(action)
+            if number in choice or (chance == 1 and 1 in choice.values()):
+                raise InputError(f"a second action for {state}")
+            choice[number] = float(str(chance))
         except InputError as error:
-            raise line.error(error.cause) from None
+            raise place.error(error.cause) from None
+        except ValueError:
+            raise place.error(f"the chance of {action} in {state} is not a number") from None
     return chosen
 
 
-def _rows(source: Source) -> list[tuple[Line, str]]:
-    """Each line's state and action, as one text. What stands above a header is a title."""
-    rows: list[tuple[Line, str]] = []
-    headers = []  # the number of rows above each
-    for line in source.lines():
-        text = line.text.replace('"', "").strip(" \t,;")
-        headings = re.split(r"\s*[,;\t|]\s*", text.lower())
-        if re.fullmatch(r"(?i)state\W+action", text):
-            headers.append(len(rows))
-        elif {"state", "action"} <= set(headings):  # in another order, or among other columns
-            return [(at, "\t".join(cells)) for at, cells in table_rows(source, ["state", "action"])]
-        elif text and not text.startswith(("# ", "```")):
-            rows.append((line, text))
-    return rows[min(headers, default=0) :]
+def _from_rows(source: Source, actions: Names) -> Iterator[Entry]:
+    """What stands above a header is a title."""
+    lines, header = list(source.lines()), re.compile(r"(?i)\W*state\W+action\W*")
+    for count, line in enumerate(lines):
+        headings = {cell.strip(' "') for cell in re.split(r"[,;\t|]", line.text.lower())}
+        if header.fullmatch(line.text):
+            del lines[:count]
+            break
+        if {"state", "action"} <= headings:  # in another order, or among other columns
+            chance = ["probability"] if headings & {"probability", "prob", "p"} else []
+            for row, cells in table_rows(source, ["state", "action", *chance]):
+                yield row, cells[0], cells[1], cells[2] if chance else 1
+            return
+    for line in lines:
+        if (text := line.text.strip(" \t,;|")) and not header.fullmatch(text):
+            try:
+                yield line, *_state_and_action(text, actions), 1
+            except csv.Error as error:
+                raise line.error(f"this is no row of a CSV file: {error}") from None
 
 
-def _from_json(source: Source, layout: Layout) -> dict[int, Choice]:
+def _state_and_action(text: str, actions: Names) -> tuple[str, str]:
+    """The delimiter is one that leaves an action in the last cell. The rest is the state, which
+    may hold that delimiter too, as in 1,1,North."""
+    readings = []
+    for delimiter in filter(text.__contains__, "\t;|,:= "):
+        *state, action = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        readings.append((delimiter.join(state).strip(), action.strip()))
+    return max(readings, key=lambda reading: reading[1] in actions, default=(text, ""))
+
+
+def _from_json(source: Source, layout: Layout) -> Iterator[Entry]:
     """What `solve --format json` writes, or just its `policy`."""
-    try:
-        found = json.loads(source.text)
+    try:  # an object is read as a tuple of pairs, since a dict would hide a repeated key
+        policy = json.loads(source.text, object_pairs_hook=tuple)
     except json.JSONDecodeError as error:
         raise source.error_at(error.pos, f"this is not JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         raise source.error("this is not the JSON of a policy") from None
-    if (
-        isinstance(found, dict)
-        and "value" in found
-        and isinstance(found.get("policy"), dict | list)
-    ):
-        found = found["policy"]
-    try:
-        if isinstance(found, dict):
-            return {layout.find(name): _choice(each, layout) for name, each in found.items()}
-        layout.mdp.require_state(len(found) - 1)
-        return {state: _choice(each, layout) for state, each in enumerate(found)}
-    except InputError as error:
-        raise source.error(error.cause) from None
+    fields = dict(policy) if isinstance(policy, tuple) else {}
+    if "value" in fields and isinstance(fields.get("policy"), tuple | list):
+        policy = fields["policy"]
+    if isinstance(policy, list):  # numbers, which stand for the actions that the file lists
+        if len(policy) not in (len(layout.states), layout.mdp.n_states):
+            raise source.error(f"this has {len(policy)} actions, for {len(layout.states)} states")
+        listed = fields.get("actions")
+        names = dict(enumerate(listed if isinstance(listed, list) else layout.actions))
+        named = (names.get(action, action) if type(action) is int else action for action in policy)
+        policy = zip(map(layout.key, layout.states), named)
+    for state, choice in policy:
+        for action, chance in choice if isinstance(choice, tuple) else [(choice, 1)]:
+            yield source, state, str(action), chance
 
 
-def _from_arrows(source: Source, layout: Map) -> Iterator[tuple[int, Choice]]:
+def _from_arrows(source: Source, layout: Map) -> Iterator[Entry]:
     """A cell for each square, the top row first. Those of walls and exits may hold anything."""
     (xs, ys), lines = layout.window, list(source.lines())
-    actions = {layout.arrow(action): action for action in range(len(layout.actions))}
+    actions = {layout.arrow(number): name for number, name in enumerate(layout.actions)}
     if len(lines) != len(ys):
         raise source.error(f"the map has {len(ys)} rows, and these arrows have {len(lines)}")
     for y, line in zip(reversed(ys), lines):
-        for x, cell in zip(xs, _cells(line, len(xs))):
+        cells = re.findall(r"[^\s,;|'\"\[\]]+", line.text)
+        cells = list(cells[0]) if len(cells) == 1 and len(xs) > 1 else cells
+        if len(cells) != len(xs):
+            raise line.error(f"the map is {len(xs)} across, and this row is {len(cells)}")
+        for x, cell in zip(xs, cells):
             if (state := layout.state((x, y))) is not None and layout.decides(state):
                 if (arrow := cell.translate(_ARROWS)) not in actions:
                     raise line.error(f"[{x},{y}] has {cell[:20]!r}, and needs one of ^ > v <")
-                yield state, {actions[arrow]: 1}
-
-
-def _cells(line: Line, width: int) -> list[str]:
-    cells = re.findall(r"[^\s,;|'\"\[\]]+", line.text)
-    cells = list(cells[0]) if len(cells) == 1 and width > 1 else cells
-    if len(cells) != width:
-        raise line.error(f"the map is {width} across, and this row is {len(cells)}")
-    return cells
-
-
-def _choice(given: object, layout: Layout) -> Choice:
-    if not isinstance(given, dict):
-        return {_action(given, layout): 1}
-    if not all(type(chance) in (int, float) for chance in given.values()):
-        raise InputError("the chance of an action must be a number")
-    return {_action(name, layout): chance for name, chance in given.items()}
-
-
-def _action(given: object, layout: Layout) -> int:
-    """By name, or else by number."""
-    names, text = layout.actions, str(given)
-    for spellings in names, [each.lower() for each in names], list(map(str, range(len(names)))):
-        for spelling in text, text.lower():
-            if spelling in spellings:
-                return spellings.index(spelling)
-    raise InputError(f"there is no action {text[:40]!r}; the actions are {listing(names, 8)}")
+                yield source, layout.key(state), actions[arrow], 1

@@ -1,160 +1,188 @@
-"""What `solve` does with every tabular model, whatever it came from."""
+"""The solver of every tabular model: a grid, a lake, a file, Gymnasium's or a user's own."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
-from functools import wraps
+from collections.abc import Mapping
+from dataclasses import replace
+from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import click
 
 from logicagent import limits
+from logicagent.agent import KnowledgeAgent
 from logicagent.cli.output import Output, note, one_of, output_options, picture_option, replacing
+from logicagent.cli.solve.policies import read_policy
 from logicagent.errors import InputError
-
-if TYPE_CHECKING:
-    from logicagent.planning.tabular import Solution, Sweep
-    from logicagent.render.solved.layout import Layout
+from logicagent.planning import tabular
+from logicagent.render.blocks import whole
+from logicagent.render.policy.layout import LakeMap, Layout, Map, layout_of
+from logicagent.render.policy.report import SolvedModel
+from logicagent.render.policy.sweeps import KEPT_STATES, SweepLog
+from logicagent.worlds import TabularGoal, World
+from logicagent.worlds.gridworld import GridWorld
+from logicagent.worlds.lake.lake import GAMMA
+from logicagent.worlds.lake.world import LakeWorld, choose_lake
+from logicagent.worlds.mdp import read_model
 
 SLOW = 0.5  # seconds of solving, which is about what numba takes to load
-
-_OPTIONS = [
-    click.option(
-        "--method",
-        type=one_of(["vi", "pi", "fast"]),
-        help="Value iteration, policy iteration, or the fast method. [default: by size]",
-    ),
-    click.option("--theta", type=float, help="The error allowed in a value. [default: 1e-7]"),
-    click.option("--max-iterations", type=click.IntRange(1), help="[default: 100000]"),
-    click.option("--horizon", type=click.IntRange(0), metavar="K", help="Stop after K sweeps."),
-    click.option(
-        "--evaluate",
-        metavar="POLICY",
-        help="The values of a policy: uniform, an action to take always, or a file.",
-    ),
-    click.option("--why", metavar="STATE", help="Write out this state's Bellman backup."),
-    click.option("--sweeps", is_flag=True, help="Show the convergence, sweep by sweep."),
-    click.option("--compare", is_flag=True, help="Run all three methods."),
-    click.option("--exact", is_flag=True, help="Give the start's value as a formula in γ."),
-    picture_option("--heatmap", "Save a heat map of the values."),
-    output_options("text", "json", "latex", "html"),
-]
+_SWEPT = 32 * 32  # squares of a grid, up to which the default method is value iteration
 
 
-@dataclass(frozen=True)
-class Request:
-    """The options that every tabular model has."""
+class Model(NamedTuple):
+    title: str
+    layout: Layout
+    gamma: float | None  # its own discount, if it has one
+    facts: Mapping[str, Any] = {}  # for JSON
+    method: str | None = None  # its own default
 
-    method: str | None
-    theta: float | None
-    max_iterations: int | None
-    horizon: int | None
-    evaluate: str | None
-    why: str | None
-    sweeps: bool
-    compare: bool
-    exact: bool
-    heatmap: Path | None
-    output: Output
 
-    def answer(
-        self, title: str, layout: Layout, gamma: float, facts: Mapping[str, Any]
-    ) -> Solution:
-        """Solve the model, and write the report."""
-        from logicagent.cli.solve.policies import read_policy
-        from logicagent.planning.tabular import METHODS, given
-        from logicagent.render.solved.report import Report
-        from logicagent.render.solved.sweeps import Progress
-        from logicagent.render.solved.why import Why
+@click.command()
+@click.option("--gamma", type=float, help="The discount γ. [default: the model's own]")
+@click.option(
+    "--method",
+    type=one_of(tabular.METHODS),
+    help="Value iteration, policy iteration, or the fast method. [default: by size]",
+)
+@click.option("--theta", type=float, help="The error allowed in a value. [default: 1e-7]")
+@click.option("--max-iterations", type=click.IntRange(1), help="[default: 100000]")
+@click.option("--horizon", type=click.IntRange(0), metavar="K", help="Stop after K sweeps.")
+@click.option(
+    "--evaluate",
+    metavar="POLICY",
+    help="The values of a policy: uniform, an action to take always, or a file.",
+)
+@click.option("--why", metavar="STATE", help="Write out this state's Bellman backup.")
+@click.option("--sweeps", is_flag=True, help="Show the convergence, sweep by sweep.")
+@click.option("--compare", is_flag=True, help="Run all three methods.")
+@click.option("--exact", is_flag=True, help="Give the start's value as a formula in γ.")
+@picture_option("--heatmap", "Save a heat map of the values.")
+@output_options("text", "json", "latex", "html")
+def command(
+    *world: Any,
+    gamma: float | None,
+    method: str | None,
+    evaluate: str | None,
+    why: str | None,
+    sweeps: bool,
+    compare: bool,
+    exact: bool,
+    heatmap: Path | None,
+    output: Output,
+    **stopping: Any,
+) -> None:
+    """The optimal values and policy. The format "html" replays the sweeps."""
+    name = str(click.get_current_context().info_name)
+    model = _of_world(gamma, *world) if world else _named(name)
+    layout, mdp, horizon = model.layout, model.layout.mdp, stopping["horizon"]
+    if (gamma := model.gamma if gamma is None else gamma) is None:
+        raise InputError("this model does not give its discount; add one, such as --gamma 0.9")
+    optimal = evaluate is None and horizon is None
+    for refused, cause in [
+        (compare and not optimal, "--compare does not go with --horizon or --evaluate"),
+        (evaluate and method, "--method finds a policy, and --evaluate is given one"),
+        (exact and horizon is not None, "--exact does not go with --horizon"),
+        (exact and layout.start is None, "--exact needs a model that has one start"),
+        (why and horizon == 0, "no state is backed up before the first sweep"),
+        (heatmap and not isinstance(layout, Map), "--heatmap needs a model with a map"),
+    ]:
+        if refused:
+            raise InputError(cause)
+    if output.format == "html":
+        limits.require(mdp.n_states, KEPT_STATES, "states in a replay")
+    state = None if why is None else layout.find(why)
 
-        self._check(layout)
-        state = None if self.why is None else layout.find(self.why)
-        policy = None if self.evaluate is None else read_policy(self.evaluate, layout)
-        chances = None if policy is None else given.chances(layout.mdp, policy)
-        progress = Progress(layout)
-        watcher = progress if self.sweeps or self.output.format == "html" else None
-        found = self._solve(layout, gamma, policy, self.method, self.horizon, watcher)
-        why = formula = None
-        if state is not None:
-            last = found.horizon
-            before = self._solve(layout, gamma, policy, None, last - 1) if last else found
-            why = Why(layout, found, before.value, state, chances)
-        if self.exact:
-            from logicagent.planning.exact import value_formula
-
-            taken = found.policy if policy is None else policy
-            formula = value_formula(layout.mdp, taken, layout.start or 0)
-        methods = METHODS if self.compare else ()
-        compared = [
-            found if m == self.method else self._solve(layout, gamma, None, m) for m in methods
+    stopping = {option: value for option, value in stopping.items() if value is not None}
+    log, title = SweepLog(layout), f"{model.title}, γ = {gamma:.15g}"
+    on_sweep = log if sweeps or output.format == "html" else None
+    if evaluate is None:
+        solution = tabular.solve(mdp, gamma, method or model.method, on_sweep=on_sweep, **stopping)
+        policy = solution.policy
+    else:
+        policy, title = read_policy(evaluate, layout), f"{title}, policy {evaluate}"
+        solution = tabular.evaluate(mdp, policy, gamma, on_sweep=on_sweep, **stopping)
+    solved = SolvedModel(title, layout, solution, log, state)
+    if compare:
+        solved.compared = [
+            solution if rival == method else tabular.solve(mdp, gamma, rival, **stopping)
+            for rival in tabular.METHODS
         ]
-        title += f", γ = {gamma:.15g}" + ("" if policy is None else f", policy {self.evaluate}")
-        report = Report(title, facts, layout, found, progress, chances, why, compared, formula)
-        if self.output.format == "json":
-            self.output.write_json(report.json())
-        else:
-            self.output.write(getattr(report, self.output.format)())
-        if not found.converged and (self.output.format != "text" or self.output.path):
-            note(f"Not converged: {found.warning}.")
-        if any(each.missed_numba and each.seconds > SLOW for each in (found, *compared)):
-            note('This would be solved sooner with numba: run pip install ".[fast]" in the clone.')
-        if self.heatmap:
-            from logicagent.render.heatmap import heatmap
-            from logicagent.render.policy import map_of
+    if exact:
+        from logicagent.planning.exact import value_formula  # loads sympy
 
-            with replacing(self.heatmap) as scratch:
-                heatmap(found, map_of(layout)).savefig(scratch)
-        return found
-
-    def _check(self, layout: Layout) -> None:
-        """Refuse what cannot be done, before any work."""
-        from logicagent.render.solved.layout import Map
-        from logicagent.render.solved.sweeps import KEPT_STATES
-
-        optimum = self.evaluate is None and self.horizon is None
-        for refused, cause in [
-            (self.compare and not optimum, "--compare does not go with --horizon or --evaluate"),
-            (self.evaluate and self.method, "--method finds a policy, and --evaluate is given one"),
-            (self.exact and self.horizon is not None, "--exact does not go with --horizon"),
-            (self.exact and layout.start is None, "--exact needs a model that has one start"),
-            (self.why and self.horizon == 0, "no state is backed up before the first sweep"),
-            (self.heatmap and not isinstance(layout, Map), "--heatmap needs a model with a map"),
-        ]:
-            if refused:
-                raise InputError(cause)
-        if self.output.format == "html":
-            limits.require(layout.mdp.n_states, KEPT_STATES, "states in a replay")
-
-    def _solve(
-        self,
-        layout: Layout,
-        gamma: float,
-        policy: Any,
-        method: str | None,
-        horizon: int | None = None,
-        watcher: Callable[[Sweep], None] | None = None,
-    ) -> Solution:
-        from logicagent.planning.tabular import evaluate, solve
-
-        options: dict[str, Any] = {"theta": self.theta, "max_iterations": self.max_iterations}
-        options = {name: value for name, value in options.items() if value is not None}
-        options |= {"horizon": horizon, "on_sweep": watcher}
-        if policy is None:
-            return solve(layout.mdp, gamma, method, **options)
-        return evaluate(layout.mdp, policy, gamma, **options)
+        solved.formula = value_formula(mdp, policy, layout.start or 0)
+    _write(solved, model.facts, output, heatmap)
+    on_a_lake = isinstance(layout, LakeMap) and optimal and solution.converged
+    if on_a_lake and gamma > 0 and solution.value[layout.start] == 0:
+        note("No goal can be reached from the start.")
 
 
-def request_options(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options of a `Request`, which is passed on as the first argument."""
+def _write(
+    solved: SolvedModel, facts: Mapping[str, Any], output: Output, heatmap: Path | None
+) -> None:
+    solution = solved.solution
+    if output.format == "json":
+        output.write_json({**facts, **solved.json()})
+    elif output.format == "html":
+        output.write(solved.sweeps.replay(solved.title, solution, solved.state))
+    else:
+        output.write(whole(solved.blocks(), output.format))
+    if not solution.converged and (output.format != "text" or output.path):
+        note(f"Not converged: {solution.warning}.")
+    if any(run.missed_numba and run.seconds > SLOW for run in (solution, *solved.compared)):
+        note('This would be solved sooner with numba: run pip install ".[fast]" in the clone.')
+    if heatmap:
+        from logicagent.render.heatmap import heatmap as drawn
 
-    @wraps(function)
-    def command(**options: Any) -> Any:
-        request = Request(*(options.pop(each.name) for each in fields(Request)))
-        return function(request, **options)
+        with replacing(heatmap) as scratch:
+            drawn(solution, solved.layout).savefig(scratch)
 
-    decorated: Callable[..., Any] = command
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+
+def _of_world(gamma: float | None, kind: type[World], options: dict[str, Any]) -> Model:
+    """A world's `mdp`, or else the first TabularGoal of its agent."""
+    if kind is LakeWorld:  # no world is made, as an episode refuses γ = 0
+        lake, origin = choose_lake(**options)
+        facts = {"size": [lake.width, lake.height], "rules": lake.rules, "slip": lake.ice.slip}
+        facts |= {"actions": lake.ice.actions, "start": lake.start}
+        return Model(f"Frozen lake ({origin}), {lake.describe()}", LakeMap(lake), GAMMA, facts)
+    if gamma is not None and "gamma" in signature(kind).parameters:
+        options["gamma"] = gamma
+    world = kind(**options)
+    if isinstance(world, GridWorld):
+        facts = world.facts() | {"actions": world.actions}
+        facts = {name: facts[name] for name in ("size", "start", "step_reward", "noise", "actions")}
+        method = "vi" if len(world.grid.squares) <= _SWEPT else None
+        return Model(world.title(), layout_of(world), world.gamma, facts, method)
+    if hasattr(world, "mdp"):
+        return Model(world.title(), layout_of(world), getattr(world, "gamma", None))
+    agent, percept = KnowledgeAgent(world.rules), world.percept()
+    agent.perceive(percept)
+    for goal in agent.strategy(agent.known, percept):
+        if isinstance(goal, TabularGoal):
+            mdp = replace(goal.mdp, action_names=goal.actions)
+            layout = Layout(mdp, goal.state)
+            if goal.on_a_map:
+                layout = Map(mdp, world.board(), goal.squares, goal.state)
+            return Model(world.title(), layout, goal.gamma)
+    cause = f"{kind.__name__} has no model to solve"
+    raise InputError(f"{cause}: give it an `mdp`, or let its goals() yield a TabularGoal")
+
+
+def _named(name: str) -> Model:
+    """The model in a file, or in gym:NAME."""
+    if not name.startswith("gym:"):
+        mdp = read_model(name)
+        return Model(name, Layout(mdp), mdp.discount)
+    try:
+        import gymnasium
+
+        import logicagent.gym  # noqa: F401  (it registers ours)
+    except ImportError:
+        raise InputError("this needs Gymnasium: install logicagent with the extra [gym]") from None
+    name = name.removeprefix("gym:")
+    try:
+        environment = gymnasium.make(name).unwrapped
+    except (gymnasium.error.Error, ImportError) as error:
+        raise InputError(f"Gymnasium cannot make {name}: {error}") from None
+    if not (hasattr(environment, "P") or hasattr(getattr(environment, "world", None), "mdp")):
+        raise InputError(f"{name} has no P table of its transitions, so it cannot be solved")
+    return Model(name, layout_of(environment), None)

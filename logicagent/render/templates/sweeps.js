@@ -93,7 +93,9 @@ function explained(backup, frame) {
     .map(([name, chance]) => (chance < 1 ? `${name} with chance ${figure(chance)}` : name));
   const taken = shares.join(", ") || solved.actions[actionAt(number, view.frame)];
   const policy = taken ? `The policy takes ${taken}, so` : "Under this policy";
-  return backup.elements("h2", `${policy} ${worth}. For these values, ${backup.winners()}.`);
+  const words = `${policy} ${worth}. For these values, ${backup.winners()}.`;
+  const greedy = " No one action earns that, so the one shown is greedy for this sweep's values.";
+  return backup.elements("h2", shares.length > 1 ? words + greedy : words);
 }
 
 /** For a model with no map. */

@@ -38,8 +38,9 @@ def test_an_mdp_file_gives_its_own_discount(cli, tmp_path):
 
 
 def test_gymnasiums_cliff(cli):
-    pytest.importorskip("gymnasium")
-    found = solved(cli, "gym:CliffWalking-v1", "--gamma", 1)
+    registry = pytest.importorskip("gymnasium").registry
+    newest = max(name for name in registry if name.startswith("CliffWalking-"))
+    found = solved(cli, f"gym:{newest}", "--gamma", 1)
     assert found["value"]["36"] == found["start_value"] == -13 and len(found["value"]) == 48
 
 

@@ -1,13 +1,14 @@
 """What a model's states and actions are called, and where on a map its states lie."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from logicagent.errors import InputError
+from logicagent.planning.tabular import Solution, Sweep
+from logicagent.planning.tabular.model import MDP, Ints, Mask
 from logicagent.render.grid import Window
 from logicagent.trace.events import key
 from logicagent.wording import listing
@@ -15,37 +16,48 @@ from logicagent.worlds import Board, Square, World
 from logicagent.worlds.gridworld import Grid
 from logicagent.worlds.lake.lake import LEGEND, Lake
 
-if TYPE_CHECKING:
-    from logicagent.planning.tabular import Solution, Sweep
-    from logicagent.planning.tabular.model import MDP, Ints
-
-ARROWS = dict(zip(("up", "left", "down", "right", "north", "west", "south", "east"), "↑←↓→" * 2))
+_ARROWS = dict(zip(("up", "left", "down", "right", "north", "west", "south", "east"), "↑←↓→" * 2))
 NO_ACTION = -1
 _SQUARE = re.compile(r"[\[(]?\s*(-?\d{1,9})\s*[, ]\s*(-?\d{1,9})\s*[\])]?")
+
+
+class Names:
+    """Numbers by name. Letter case, brackets and spacing count only where they have to."""
+
+    def __init__(self, kind: str, numbers: Mapping[str, int]) -> None:
+        self.kind, self.numbers = kind, numbers
+        loose = list(map(_loose, numbers))
+        uses = Counter(loose)
+        self._loose = {name: n for name, n in zip(loose, numbers.values()) if uses[name] == 1}
+
+    def __contains__(self, text: str) -> bool:
+        return text in self.numbers or _loose(text) in self._loose
+
+    def find(self, text: str) -> int:
+        if text not in self:
+            known = f"the {self.kind}s are {listing(self.numbers, 8)}"
+            raise InputError(f"there is no {self.kind} {text[:40]!r}; {known}")
+        return self.numbers[text] if text in self.numbers else self._loose[_loose(text)]
+
+
+def _loose(name: str) -> str:
+    return " ".join(re.findall(r"[^\s,\[\]()]+", name.lower()))
 
 
 class Layout:
     """A model with no map, which is shown as a table."""
 
-    def __init__(
-        self,
-        model: Any,
-        start: int | None = None,
-        actions: Sequence[Hashable] = (),
-        states: Sequence[int] | None = None,
-    ) -> None:
-        self.model, self.start, self._actions, self._states = model, start, actions, states
+    def __init__(self, model: Any, start: int | None = None, states: Sequence[int] = ()) -> None:
+        self.model, self.start = model, start
+        self.states = states or range(self.mdp.n_states)  # less any added only to end episodes
 
     @cached_property
     def mdp(self) -> MDP:
-        from logicagent.planning.tabular.model import MDP  # an unsolved map needs no numpy
-
         return MDP.of(self.model)
 
-    @property
-    def states(self) -> Sequence[int]:
-        """Those that are listed: all, unless one was added only to end episodes."""
-        return range(self.mdp.n_states) if self._states is None else self._states
+    @cached_property
+    def actions(self) -> list[str]:
+        return [key(self.mdp.action_name(number)) for number in range(self.mdp.n_actions)]
 
     def key(self, state: int) -> str:
         """As JSON has it."""
@@ -55,52 +67,34 @@ class Layout:
         """As a sentence has it."""
         return self.key(state)
 
-    def action(self, number: int) -> Hashable:
-        return self._actions[number] if self._actions else self.mdp.action_name(number)
+    def find(self, text: str) -> int:
+        """The state that a user means."""
+        return self.names.find(text.strip())
 
     @cached_property
-    def actions(self) -> list[str]:
-        return [key(self.action(number)) for number in range(self.mdp.n_actions)]
+    def names(self) -> Names:
+        return Names("state", {self.key(state): state for state in self.states})
 
     def decides(self, state: int) -> bool:
         """Has this state an action to show? One where the episode ends has not."""
         return not self.mdp.absorbing[state]
 
-    def shown_policy(self, found: Solution | Sweep) -> Ints:
+    def shown_policy(self, result: Solution | Sweep) -> Ints:
         """The policy, with `NO_ACTION` where there is none worth showing."""
-        policy = found.policy.copy()
-        policy[self._undecided] = NO_ACTION
+        no_step_left = getattr(result, "horizon", None) == 0
+        policy = result.policy.copy()
+        policy[self._without_action(result) | no_step_left] = NO_ACTION
         return policy
 
-    @cached_property
-    def _undecided(self) -> list[int]:
-        return [state for state in range(self.mdp.n_states) if not self.decides(state)]
-
-    def find(self, text: str) -> int:
-        """The state that a user means. Letter case counts only where it has to."""
-        typed = text.strip()
-        if typed in self._by_key:
-            return self._by_key[typed]
-        meant = [state for each, state in self._by_key.items() if _loose(each) == _loose(typed)]
-        if len(meant) != 1:
-            known = listing(self._by_key, 6)
-            raise InputError(f"there is no state {typed[:40]!r}; the states are {known}")
-        return meant[0]
-
-    @cached_property
-    def _by_key(self) -> dict[str, int]:
-        return {self.key(state): state for state in self.states}
-
-
-def _loose(name: str) -> str:
-    return re.sub(r"[\s\[\]()]", "", name).lower()
+    def _without_action(self, result: Solution | Sweep) -> Mask:
+        return self.mdp.absorbing
 
 
 class Map(Layout):
     """A model whose states lie on the squares of a board. The others are not drawn."""
 
     axes = True  # are rows and columns numbered in text?
-    undecided = "no arrow, as all actions tie"
+    no_arrow = "no arrow, as all actions tie"
 
     def __init__(
         self,
@@ -108,13 +102,12 @@ class Map(Layout):
         board: Board,
         squares: Mapping[Square, int],
         start: int | None,
-        actions: Sequence[Hashable] = (),
         exits: Iterable[Square] = (),
     ) -> None:
-        super().__init__(model, start, actions, list(squares.values()))
+        self.model, self.start, self.states = model, start, list(squares.values())
         self.window = Window.of((board.width, board.height), board.corner)
         self.board, self._squares = board, squares
-        self._exits = {squares[each] for each in exits}
+        self._exits = {squares[square] for square in exits}
         self._square_of = {state: square for square, state in squares.items()}
 
     def state(self, square: Square) -> int | None:
@@ -133,27 +126,16 @@ class Map(Layout):
     def number(self, value: float, room: int) -> str:
         """With as many decimals as there is room for, up to four."""
         fixed = (f"{round(value, places) + 0:.{places}f}" for places in range(4, -1, -1))
-        return next((each for each in fixed if len(each) <= room), f"{value:.0e}")
+        return next((text for text in fixed if len(text) <= room), f"{value:.0e}")
 
     def arrow(self, action: int) -> str:
-        return ARROWS.get(self.actions[action].lower(), self.actions[action][:4])
+        return _ARROWS.get(self.actions[action].lower(), self.actions[action][:4])
 
     def key(self, state: int) -> str:
         return key(square) if (square := self.square(state)) else super().key(state)
 
     def name(self, state: int) -> str:
         return f"[{self.key(state)}]" if self.square(state) else self.key(state)
-
-    def decides(self, state: int) -> bool:
-        return state not in self._exits and super().decides(state)
-
-    def shown_policy(self, found: Solution | Sweep) -> Ints:
-        from logicagent.planning.tabular import bellman
-
-        mdp, policy = self.mdp, super().shown_policy(found)
-        differ = bellman.states_with(mdp, ~bellman.greedy_pairs(mdp, found.value, found.gamma))
-        policy[~differ & (mdp.first[1:] - mdp.first[:-1] > 1)] = NO_ACTION
-        return policy
 
     def find(self, text: str) -> int:
         typed = _SQUARE.fullmatch(text.strip())
@@ -166,23 +148,28 @@ class Map(Layout):
             raise InputError(f"[{x},{y}] is a wall, so it has no value")
         return state
 
+    def decides(self, state: int) -> bool:
+        return state not in self._exits and super().decides(state)
+
+    def _without_action(self, result: Solution | Sweep) -> Mask:
+        return self.mdp.absorbing | result.indifferent  # on an exit, all actions tie
+
 
 class LakeMap(Map):
     """It looks tiles up as they are needed, since a lake may have millions."""
 
     axes = False
-    undecided = "no arrow, as the tile is worth 0"
+    no_arrow = "no arrow, as the tile is worth 0"
 
     def __init__(self, lake: Lake) -> None:
-        board = Board(lake.width, lake.height, {}, {}, LEGEND)
-        super().__init__(lake, board, {}, lake.start, lake.ice.actions)
-        self.lake, self._states = lake, range(len(lake.tiles))
+        super().__init__(lake, Board(lake.width, lake.height, {}, {}, LEGEND), {}, lake.start)
+        self.lake, self.states = lake, range(len(lake.tiles))
 
     def state(self, square: Square) -> int:
         return self.lake.state_at(square)
 
     def square(self, state: int) -> Square | None:
-        return self.lake.square(state) if state < len(self.lake.tiles) else None
+        return self.lake.square(state) if state in self.states else None
 
     def sign(self, square: Square) -> str:
         return self.lake.tiles[self.state(square)].strip("F")
@@ -199,20 +186,20 @@ class LakeMap(Map):
     def key(self, state: int) -> str:
         return super().key(state) if self.square(state) else "end"
 
-    def decides(self, state: int) -> bool:
-        return self.lake.tiles[state : state + 1] in ("S", "F")
-
-    def shown_policy(self, found: Solution | Sweep) -> Ints:
-        policy = found.policy.copy()
-        policy[found.value == 0] = NO_ACTION
-        return policy
-
     def find(self, text: str) -> int:
         """A square, or a state's number as the course counts them."""
         if not re.fullmatch(r"\s*\d{1,9}\s*", text):
             return super().find(text)
         self.mdp.require_state(int(text))
         return int(text)
+
+    def decides(self, state: int) -> bool:
+        return self.lake.tiles[state : state + 1] in ("S", "F")
+
+    def _without_action(self, result: Solution | Sweep) -> Mask:
+        without: Mask = result.value == 0
+        without[[goal.start() for goal in re.finditer("G", self.lake.tiles)]] = True
+        return without
 
 
 def layout_of(model: Any) -> Layout:
@@ -223,9 +210,15 @@ def layout_of(model: Any) -> Layout:
     if isinstance(model, Lake):
         return LakeMap(model)
     if isinstance(model, Grid):
-        return Map(model, model.board(), model.states, model.start, model.actions, model.exits)
+        return Map(model, model.board(), model.states, model.start, model.exits)
     if hasattr(model, "P"):  # Gymnasium's, whose states are numbers
         chances = getattr(model, "initial_state_distrib", ())
         starts = [state for state, chance in enumerate(chances) if chance]
-        return Layout(model, starts[0] if len(starts) == 1 else None, states=range(len(model.P)))
+        return Layout(model, starts[0] if len(starts) == 1 else None, range(len(model.P)))
     return Layout(model)
+
+
+def require_map(layout: Layout) -> Map:
+    if not isinstance(layout, Map):
+        raise InputError("this model has no map to draw on; solve a Lake or a Grid, not its mdp")
+    return layout

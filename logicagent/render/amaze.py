@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from html import escape
 
 from logicagent.render import grid
-from logicagent.render.blocks import Group, text_lines
+from logicagent.render.blocks import Figure, Group, text_lines
 from logicagent.render.grid import text
 from logicagent.render.trace.layout import figures
 from logicagent.render.trace.maps import legend
@@ -24,15 +24,12 @@ def view(world: AMazeWorld, format: str) -> Iterator[str]:
         yield from svg(world.maze)
         return
     board, facts = world.board(), world.facts()
-    yield world.title()
-    yield from drawing(world.maze, board.hidden)
-    yield from text_lines([legend(board.legend)])
-    yield ""
+    shown = Group([world.title(), Figure(drawing(world.maze, board.hidden)), legend(board.legend)])
     kinds = Counter(f"{sign['kind']}s" for sign in facts["signs"])
     brief = {"class": facts["maze_class"], "solution_cells": len(facts["solution"])}
     brief |= {"intersections": facts["intersections"], "signs": dict(kinds) or "none"}
     metrics = {name: facts[name] for name in facts if name.endswith("ness")}
-    yield from text_lines([Group(figures(brief | metrics | facts["structure"]))])
+    yield from text_lines([shown, Group(figures(brief | metrics | facts["structure"]))])
 
 
 def drawing(maze: Maze, marks: Mapping[Cell, str]) -> list[str]:

@@ -1,3 +1,0 @@
-from logicagent.render.blocks import html as as_html
-
-__all__ = ["as_html"]
