@@ -94,5 +94,4 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
         self.ask()
 
     # TEMPORARY
-    relabelled = property(lambda self: self.known.relabelled)
     new_plan = property(lambda self: self.current_plan)

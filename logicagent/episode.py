@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from logicagent.display import printed
 from logicagent.errors import InputError
 from logicagent.loop import Agent, Episode
 from logicagent.strategies import AgentClass, agent_name, make_agent
@@ -48,16 +50,27 @@ def trace(
     yield ending(episode)
 
 
+class RunStep(Step):
+    """A step holds only what has changed, so it needs its run to print with a map and reasons."""
+
+    run: "Run"
+
+
 @dataclass(frozen=True)
 class Run:
-    """A whole trace, kept. It displays itself in Jupyter."""
+    """A whole trace, kept. It prints as `logicagent run` does, and is a replay in Jupyter."""
 
     events: Sequence[Event]
 
-    @property
+    __str__ = printed
+
+    @cached_property
     def steps(self) -> list[Step]:
         """One for each action."""
-        return [each for each in self.events if isinstance(each, Step) and each.action is not None]
+        steps = [RunStep(*event) for event in self.events if isinstance(event, Step)]
+        for step in steps:
+            step.run = self
+        return [step for step in steps if step.action is not None]
 
     @property
     def end(self) -> End:

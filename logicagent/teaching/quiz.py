@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from logicagent.errors import InputError
 from logicagent.kb import Verdict
+from logicagent.risk import dangers
 from logicagent.teaching.game import Evidence, Game
 from logicagent.worlds import Question, Square, grid
 
@@ -22,9 +23,9 @@ class Mistake(NamedTuple):
 def squares_to_label(game: Game) -> list[Square]:
     """Unvisited squares whose labels the last percept changed, the nearest first."""
     known = game.known
-    changed = [at for at in game.agent.relabelled if game.on_board(at) and at not in known.visited]
+    changed = [at for at in known.relabelled if game.on_board(at) and at not in known.visited]
     # Where there is a frontier, a square beyond it matters only if a hazard is proved there.
-    if frontier := game.rules.dangers(known):
+    if frontier := dangers(game.rules, known):
         beside = grid.beside(game.world.at) if known.arrived and game.world.at else []
         hazards = {at for at in changed if any(label.endswith("!") for label in known.labels[at])}
         changed = [at for at in changed if at in frontier or at in hazards]

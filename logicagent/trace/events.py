@@ -6,6 +6,8 @@ A square, or any other subject of a label, is a key such as "2,3". Formulas are 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from logicagent.display import printed
+
 VERSION = 1  # of the trace format
 
 
@@ -58,6 +60,8 @@ class Step(NamedTuple):
     # Of a policy, if new: "gamma", each state's "value", and the "outcomes" that have changed.
     model: Mapping[str, Any] = {}
     hidden: Mapping[str, str] = {}  # the squares of the true map that the action changed
+
+    __str__ = printed
 
 
 class End(NamedTuple):

@@ -31,7 +31,7 @@ def describe(world: World, agent: str = "") -> Start:
         type(world).__name__.removesuffix("World").lower(),
         world.title(),
         agent,
-        [board.width, board.height],
+        [board.width, board.height] if board.width and board.height else [0, 0],
         list(board.corner),
         _keyed(board.hidden),
         _keyed(board.public),
