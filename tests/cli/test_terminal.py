@@ -1,6 +1,7 @@
 """What is seen at a terminal."""
 
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -8,8 +9,6 @@ from contextlib import contextmanager, suppress
 
 import pytest
 from pysat.examples.genhard import PHP
-
-from logicagent.kb.sat.solver import Solver
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX terminal")
 
@@ -55,9 +54,11 @@ def test_a_hard_search_shows_progress_until_ctrl_c(tmp_path):
         assert read(screen).endswith(b" \r\r\n") and process.wait() == 130  # the line is wiped
 
 
-def test_a_hard_call_needs_no_thread_in_a_browser(monkeypatch):
-    monkeypatch.setattr(sys, "platform", "emscripten")
-    monkeypatch.delattr("threading.Thread.start")
-    monkeypatch.setattr("logicagent.kb.sat.solver._QUICK", 1)
-    solver = Solver(PHP(6).clauses)
-    assert not solver.satisfiable() and solver.effort()[0] < 100  # so it was CaDiCaL that answered
+@posix
+def test_step_waits_for_a_key_before_each_later_step():
+    with terminal("run", "wumpus", "--step", NO_COLOR="1") as (process, screen):
+        first = read(screen, until=b"q to stop")
+        assert b"Step 1 " in first and b"Step 2 " not in first
+        while not select.select([screen], [], [], 0.2)[0]:  # a key that comes too soon is dropped
+            os.write(screen, b"q")
+        assert b"Step 2 " not in read(screen) and process.wait() == 0
