@@ -8,25 +8,19 @@ so it is tried by assuming that formula.
 ['Rain and rain are different symbols. Read the other way, the answer is: entailed.']
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from logicagent.kb.answer import Verdict
-from logicagent.kb.formats.comments import PERCENT, split
+from logicagent.kb.sat.compiled import Compiled
 from logicagent.kb.sentence import Sentence
-from logicagent.kb.syntax.formula import Formula, Or, Symbol, all_of, as_literal, literal
+from logicagent.kb.syntax.formula import TRUE, Formula, Or, Symbol, all_of, as_literal, literal
 from logicagent.kb.syntax.notation import UNICODE, Notation, quoted, write
 from logicagent.kb.syntax.parse import parse
 from logicagent.kb.wording import spelling
-from logicagent.source import Line
-
-if TYPE_CHECKING:
-    from logicagent.kb.knowledge_base import KnowledgeBase
 
 # Each constant, and the letters after which it is just the next letter.
 _CONSTANTS = {"T": (True, "RS"), "F": (False, "DE")}
@@ -51,33 +45,21 @@ class Readings:
 
     @cached_property
     def symbols(self) -> dict[Symbol, None]:
-        return dict.fromkeys(s for each in self.sentences for s in each.formula.symbols())
+        return dict.fromkeys(s for told in self.sentences for s in told.formula.symbols())
 
     @cached_property
-    def kb(self) -> KnowledgeBase:
-        from logicagent.kb.knowledge_base import KnowledgeBase
-
-        return KnowledgeBase(self.sentences)
-
-    @cached_property
-    def _percents(self) -> dict[Symbol, Line]:
-        return dict(each.percent for each in self.sentences if each.percent)
-
-    def refuse_percent(self, query: Formula) -> None:
-        """`Wet % Rain` ends in no comment if Rain is a symbol of another file, or of the query."""
-        for word, line in self._percents.items():
-            if word in self.symbols or word in query.symbols():
-                raise line.error(PERCENT, len(split(line.text)[0]) + 1)
+    def _compiled(self) -> Compiled:
+        return _compile(told.formula for told in self.sentences)
 
     def of(self, query: Formula) -> list[Reading]:
         """The other readings of the sentences and the query."""
-        new = tuple(each for each in query.symbols() if each not in self.symbols)
+        new = tuple(symbol for symbol in query.symbols() if symbol not in self.symbols)
         if new not in self._found:
             symbols = self.symbols | dict.fromkeys(new)
             self._found[new] = [*self._constants(symbols), *_twins(symbols), *_glued(symbols)]
         found = self._found[new]
         if as_literal(query) and not new:  # nobody asks whether a constant follows
-            return [each for each in found if each.assumed.symbols() != query.symbols()]
+            return [reading for reading in found if reading.assumed.symbols() != query.symbols()]
         return list(found)
 
     def notes(
@@ -90,36 +72,38 @@ class Readings:
         """A note, if another reading would change the `outcome` of the query's verdict."""
 
         def under(readings: Sequence[Reading]) -> str:
-            assumed = all_of(each.assumed for each in readings)
-            can_hold, can_fail = (not self.kb.entails(~(assumed & q)) for q in (query, ~query))
+            assumed = all_of(reading.assumed for reading in readings)
+            can_hold, can_fail = (self._compiled.possible(assumed & q) for q in (query, ~query))
             return outcome(Verdict.of(can_hold, can_fail))
 
-        given, readings = outcome(verdict), [each for each in self.of(query) if each.kind in kinds]
+        given, readings = outcome(verdict), [r for r in self.of(query) if r.kind in kinds]
         needed = decisive(readings, lambda some: under(some) != given)
-        glued = [each for each in readings if each.kind == "glued"]
+        glued = [reading for reading in readings if reading.kind == "glued"]
         if glued and not needed and outcome(self._respaced(query, glued)) != given:
             needed = glued
         if not needed:
             return []
         # Whether ¬pvq was typed with brackets is not known, so its other verdict is not either.
-        sure = all(each.kind != "glued" for each in needed)
+        sure = all(reading.kind != "glued" for reading in needed)
         return [note(needed, f"the answer is: {under(needed)}" if sure else "the answer changes")]
 
     def count_notes(self) -> list[str]:
         """A note, if another reading would change the models."""
-        needed = [each for each in self.of(Or()) if not self.kb.entails(each.assumed)]
+        needed = [r for r in self.of(Or()) if self._compiled.possible(~r.assumed)]
         return [note(needed, "the models change")] if needed else []
 
     def entailed_notes(self) -> list[str]:
         """A note, if another reading would change which literals are entailed."""
 
         def changes(readings: Sequence[Reading]) -> bool:
-            other = type(self.kb)(self.sentences, [each.assumed for each in readings])
-            if not other.consistent():
-                return self.kb.consistent()
+            assumed = [reading.assumed for reading in readings]
+            other = _compile([*(told.formula for told in self.sentences), *assumed])
+            symbols = {other.variables.of(symbol): symbol for symbol in self.symbols}
+            if (forced := other.solver.backbone(symbols)) is None:
+                return self._compiled.possible(TRUE)
             # That T is entailed, once it is taken to be True, is no news.
-            gained = set(other.entailed()).difference(self.kb.entailed())
-            return not gained <= {each.assumed for each in readings}
+            entailed = {literal(symbols[abs(n)], n > 0) for n in forced}.difference(assumed)
+            return self._compiled.possible(~all_of(entailed))
 
         needed = decisive(self.of(Or()), changes)
         return [note(needed, "what is entailed changes")] if needed else []
@@ -127,18 +111,25 @@ class Readings:
     def _constants(self, symbols: Collection[Symbol]) -> Iterator[Reading]:
         for name, (value, before) in _CONSTANTS.items():
             symbol = Symbol(name)
-            if symbol not in symbols or all(Symbol(each) in symbols for each in before):
+            if symbol not in symbols or all(Symbol(letter) in symbols for letter in before):
                 continue
-            if not any(each.formula in (symbol, ~symbol) for each in self.sentences):  # a fact
+            if not any(told.formula in (symbol, ~symbol) for told in self.sentences):  # a fact
                 remark = f"{name} is a symbol, and the constant is written {value}"
                 yield Reading("constant", literal(symbol, value), remark)
 
     def _respaced(self, query: Formula, glued: Sequence[Reading]) -> Verdict:
         """The verdict if ¬pvq is ¬p ∨ q, and not ¬(p ∨ q)."""
-        spaced = {str(each.assumed.args[0]): str(each.assumed.args[1]) for each in glued}
+        spaced = {str(r.assumed.args[0]): str(r.assumed.args[1]) for r in glued}
         notation = Notation(UNICODE.signs, lambda name: spaced.get(name) or quoted(name))
-        kb = type(self.kb)(parse(write(each.formula, notation)) for each in self.sentences)
-        return kb.verdict(write(query, notation))
+        compiled = _compile(parse(write(told.formula, notation)) for told in self.sentences)
+        return compiled.verdict(parse(write(query, notation)))
+
+
+def _compile(formulas: Iterable[Formula]) -> Compiled:
+    compiled = Compiled()
+    for formula in formulas:
+        compiled.tell(formula)
+    return compiled
 
 
 def decisive(
@@ -157,7 +148,7 @@ def decisive(
 
 
 def note(readings: Sequence[Reading], effect: str) -> str:
-    remarks = ". ".join(each.remark for each in readings[:5])
+    remarks = ". ".join(reading.remark for reading in readings[:5])
     more = f", and there are {len(readings) - 5:,} more like these" if readings[5:] else ""
     return f"{remarks}{more}. Read the other way, {effect}."
 
@@ -166,7 +157,7 @@ def _twins(symbols: Iterable[Symbol]) -> Iterator[Reading]:
     earlier: dict[str, list[Symbol]] = {}
     for symbol in symbols:
         alike = earlier.setdefault(spelling(symbol.name), [])
-        twin = next((each for each in alike[:10] if are_twins(each, symbol)), None)
+        twin = next((other for other in alike[:10] if are_twins(other, symbol)), None)
         if twin is not None:
             remark = f"{symbol} and {twin} are different symbols"
             yield Reading("twin", symbol.iff(twin), remark)
@@ -180,18 +171,18 @@ def are_twins(a: Symbol, b: Symbol) -> bool:
     if spelling(a.name) != spelling(b.name):
         return False
     if a.index is not None and b.index is not None:  # At[a,bc] is not At[ab,c]
-        parts = [[*map(spelling, re.split(r"[\[,]", each.name))] for each in (a, b)]
+        parts = [[*map(spelling, re.split(r"[\[,]", s.name))] for s in (a, b)]
         if len(parts[0]) == len(parts[1]) and parts[0] != parts[1]:
             return False
-    numbers = [re.findall(r"\d+", each.name) for each in (a, b)]
+    numbers = [re.findall(r"\d+", s.name) for s in (a, b)]
     run_together = any(len(found) < 2 and s.index is None for found, s in zip(numbers, (a, b)))
     return numbers[0] == numbers[1] or run_together
 
 
 def _glued(symbols: Collection[Symbol]) -> Iterator[Reading]:
     """Names such as pvq, in which v may be ∨."""
-    names = {each.name for each in symbols}
-    for symbol in (each for each in symbols if "v" in each.name.lower()):
+    names = {symbol.name for symbol in symbols}
+    for symbol in (s for s in symbols if "v" in s.name.lower()):
         parts = re.split("[vV]", symbol.name)
         if not all(part in names or _LETTER.fullmatch(part) for part in parts):
             continue

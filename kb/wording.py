@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from unicodedata import normalize
 
 from logicagent.kb.answer import Model
@@ -22,7 +23,7 @@ def model_in_words(model: Model, shown: Collection[Symbol] = ()) -> str:
     """
     true = in_order(symbol for symbol, value in model.items() if value)
     false = [symbol for symbol, value in model.items() if not value]
-    named = in_order(each for each in false if len(model) <= _FEW or each in shown)
+    named = in_order(symbol for symbol in false if len(model) <= _FEW or symbol in shown)
     sides = [f"true: {', '.join(map(str, true))}"] if true else []
     if false:
         rest = ["all others"] if len(named) < len(false) else []
@@ -38,7 +39,7 @@ def spelling(name: str) -> str:
 
 def one_key_apart(word: str, other: str) -> bool:
     """Whether at most one letter is added, dropped, changed, or swapped with the next."""
-    same = len(commonprefix([word, other]))
+    same = sum(takewhile(bool, map(eq, word, other)))
     a, b = word[same:], other[same:]
     return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
 

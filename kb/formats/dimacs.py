@@ -164,7 +164,7 @@ def _numbers(line: Line, variables: int) -> list[int]:
         raise line.error(f"expected a whole number, but found {found[0][:40]!r}", found.start() + 1)
     numbers = list(map(int, line.text.split()))
     if max(numbers) > variables or -min(numbers) > variables:
-        found = next(each for each in re.finditer(r"\d+", line.text) if int(each[0]) > variables)
+        found = next(n for n in re.finditer(r"\d+", line.text) if int(n[0]) > variables)
         cause = f"there is no variable {found[0]}: the header declares {variables:,}"
         raise line.error(cause, found.start() + 1)
     return numbers

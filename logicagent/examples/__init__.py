@@ -13,7 +13,7 @@ _FOLDER = Path(__file__).parent
 
 
 def names() -> list[str]:
-    return sorted(each.stem for each in _FOLDER.glob("*.txt"))
+    return sorted(file.stem for file in _FOLDER.glob("*.txt"))
 
 
 def path(name: str) -> Path:
