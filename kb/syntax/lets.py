@@ -51,12 +51,6 @@ class Lets(NamedTuple):
             settings[name] = value
         return cls(settings=settings)
 
-    def may_expand(self, text: str) -> bool:
-        """Whether a text may be a template."""
-        if re.search(r"(?i)[∀∃]|\b(?:let|for|forall|exists)\s+[^\W\d]", text):
-            return True
-        return bool(self.values) and ("[" in text or any(name in text for name in self.values))
-
     def refuse_unused(self) -> None:
         """Call this once all files are read. A setting that no `let` took is probably misspelt."""
         for name in self.settings:

@@ -14,7 +14,7 @@ kinds of operand, which the parser leaves in the formula as patterns, to be expa
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 from logicagent import limits
 from logicagent.errors import InputError, LimitError, printable
@@ -106,6 +106,7 @@ for _spellings, _hint in {
 _CLOSERS = {"(": ")", "[": "]"}
 _QUANTIFIERS = {"forall": all_of, "∀": all_of, "exists": any_of, "∃": any_of}
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_NUMBERS = "0123456789, ]"  # all that most indices have in them
 _NAME = re.compile(NAME)
 
 
@@ -220,12 +221,7 @@ class Parser(IndexParser):
         if (token[:1].isalpha() or token[:1] == "_") and word not in KEYWORDS:
             if self.tokens[self.at] == "(" and word.replace("_", "") in _COUNTS:
                 return self.count(_COUNTS[word.replace("_", "")], depth + 2)
-            symbol, words = _symbol(token)
-            if self.scope.kinds and self.needs_values(symbol, words):
-                return self.indexed(symbol.stem, depth)
-            for word in words:
-                self.scope.constants.setdefault(word, partial(self.error_in, self.at - 1, word))
-            return symbol
+            return self.symbol(token, depth)
         if len(token) > 2 and token[0] == '"':
             return Symbol(printable(token[1:-1]).replace('""', '"'))  # as it will be written
         self.at -= 1
@@ -293,15 +289,25 @@ class Parser(IndexParser):
         self.at += 1
         return int(token)
 
-    def needs_values(self, symbol: Symbol, words: Sequence[str]) -> bool:
-        """Whether the index of the symbol that was just read is to be worked out."""
-        kinds, token = self.scope.kinds, self.tokens[self.at - 1]
-        if kinds.get(name := token.partition("[")[0]) == "variable":
-            cause = f"{name} is a variable, which stands only in an index, as in P[{name}]"
-            raise self.error(cause, self.at - 1)
-        if symbol.index is None and self.tokens[self.at] == "[":  # such as P[x+1]: several tokens
-            return self.offsets[self.at] == self.offsets[self.at - 1] + len(token)
-        return ".." in token or any(word in kinds for word in words)
+    def symbol(self, token: str, depth: int) -> Formula:
+        """The symbol that was just read, or a pattern if its index is to be worked out."""
+        name, _, index = token.partition("[")
+        if "," in name:  # P1,2: a subscript, copied from a slide
+            stem = (name := name.translate(_SUBSCRIPTS)).partition(",")[0].rstrip("0123456789")
+            return Symbol(f"{stem.rstrip('_') or stem}[{name[len(stem) :]}]")
+        words = _NAME.findall(index) if index.lstrip(_NUMBERS) else ()
+        if kinds := self.scope.kinds:
+            if kinds.get(name) == "variable":
+                cause = f"{name} is a variable, which stands only in an index, as in P[{name}]"
+                raise self.error(cause, self.at - 1)
+            # P[x] is one token, but P[x+1] is P and then a bracket that touches it.
+            opens = self.tokens[self.at] == "[" and self.text[self.offsets[self.at] - 1] == name[-1]
+            if opens or ".." in index or any(word in kinds for word in words):
+                return self.indexed(Symbol(name), depth)
+        for word in words:
+            if word not in self.scope.constants:
+                self.scope.constants[word] = partial(self.error_in, self.at - 1, word)
+        return Symbol("".join(token.split()))
 
     def indexed(self, stem: Symbol, depth: int) -> Formula:
         self.begin_pattern(depth)
@@ -343,9 +349,8 @@ class Parser(IndexParser):
             self.at += length
         self.scope.kinds = outer
         for x in pattern.unused:
-            self.scope.unused.append(
-                places[x](f"{x} is never used, so was {pattern.meant(x)} meant?")
-            )
+            cause = f"{x} is never used, so was {pattern.meant(x)} meant?"
+            self.scope.unused.append(places[x](cause))
         return pattern
 
     @cached_property
@@ -400,13 +405,3 @@ class Parser(IndexParser):
         token = self.tokens[at]
         offset = next(w.start() for w in _NAME.finditer(token, token.index("[")) if w[0] == word)
         return self.line.error_at(self.start + self.offsets[at] + offset, cause)
-
-
-@lru_cache(maxsize=1 << 14)
-def _symbol(token: str) -> tuple[Symbol, list[str]]:
-    """The symbol that a token names, and the words in its index."""
-    if "," in token and token[-1] != "]":  # P1,2: a subscript, copied from a slide
-        token = token.translate(_SUBSCRIPTS)
-        stem = token.partition(",")[0].rstrip("0123456789")
-        token = f"{stem.rstrip('_') or stem}[{token[len(stem) :]}]"
-    return Symbol("".join(token.split())), _NAME.findall(token.partition("[")[2])

@@ -16,7 +16,7 @@ from logicagent.errors import InputError
 from logicagent.kb.families import indices
 from logicagent.kb.syntax.formula import Formula, Symbol
 from logicagent.kb.templates import Counted, Indexed, Pattern, Quantified, with_index
-from logicagent.kb.templates.indices import Expression, Name, Values
+from logicagent.kb.templates.indices import Constant, Expression, Name, Values
 from logicagent.kb.templates.template import Template
 from logicagent.kb.wording import nearly
 from logicagent.source import Line
@@ -25,7 +25,7 @@ _SUSPECTS = 100  # that are compared with all other names, which would else take
 
 
 class Use(NamedTuple):
-    """One place in the text that has a symbol."""
+    """A symbol, as it is written at one point of the text."""
 
     leaf: Symbol | Indexed
     sets: dict[str, Expression]  # of the variables that are bound there
@@ -46,26 +46,22 @@ def typos(template: Template, values: Values) -> list[str]:
     """A note on each probable typo in a template that has been expanded with these `let` values."""
     families: dict[tuple[Symbol, int], list[Use]] = defaultdict(list)
     notes: list[InputError] = []
-    schemas = template.told + template.asked
-    for use in (use for schema in schemas for use in _uses(schema.pattern, {}, False, schema.line)):
-        leaf = use.leaf
-        families[
-            leaf.stem, len(leaf.indices if isinstance(leaf, Indexed) else indices(leaf))
-        ].append(use)
-        if (
-            use.sets
-            and isinstance(leaf, Symbol)
-            and (meant := with_index(leaf, use.sets)) is not None
-        ):
-            notes.append(use.line.error(f"{leaf} is one symbol; did you mean {meant}?"))
+    for schema in template.told + template.asked:
+        for use in _uses(schema.pattern, {}, False, schema.line):
+            leaf = use.leaf
+            arity = len(leaf.indices if isinstance(leaf, Indexed) else indices(leaf))
+            families[leaf.stem, arity].append(use)
+            if isinstance(leaf, Symbol) and (meant := with_index(leaf, use.sets)) is not None:
+                notes.append(use.line.error(f"{leaf} is one symbol; did you mean {meant}?"))
     notes += _lone_families(families)
+    # A place is one index of one family, such as the second of Pet[h,x], in all its uses.
     places = [
         [_index(use, i, values) for use in uses]
-        for (_, n), uses in families.items()
-        for i in range(n)
+        for (_, arity), uses in families.items()
+        for i in range(arity)
     ]
     notes += _stray_words(places, _members(values), _members(template.lets.values))
-    notes += (note for place in places for note in islice(_stray_numbers(place), 1))
+    notes += filter(None, map(_stray_number, places))
     return list(dict.fromkeys(map(str, sorted(notes, key=lambda note: note.line or 0))))
 
 
@@ -96,8 +92,8 @@ def _index(use: Use, i: int, lets: Values) -> Index:
                 span += [*found[:1], *found[-1:], *(lets[name] for name in members.names)]
             elif kind != "computed":
                 values = dict.fromkeys(found) | values
-    if not index.names:
-        values.setdefault(index.value({}))
+    if isinstance(index, Constant):
+        values.setdefault(index.constant)
     return Index(kind, values, [end for end in span if isinstance(end, int)], use)
 
 
@@ -132,28 +128,29 @@ def _stray_words(
                 yield use.line.error(f"{word} is in no set that {use.leaf.stem} ranges over{hint}")
 
 
-def _stray_numbers(place: list[Index]) -> Iterator[InputError]:
+def _stray_number(place: list[Index]) -> InputError | None:
     """A number outside the grid that a count lays out, or neighbours that run off both ends."""
     ranged = _values(place, "named", "unnamed")
     written = ranged | _values(place, "constant")
     reached = ranged | _values(place, "computed")
-    below, above, lone = [], [], []
-    for index in place:
-        for n, symbol in index.values.items():
+    strays: dict[str, list[tuple[int, Symbol, Use]]] = defaultdict(list)
+    for kind, values, span, use in place:
+        for n, symbol in values.items():
             if symbol is None or not isinstance(n, int):
                 continue
-            if index.kind == "constant" and n not in reached and not index.use.counted:
-                lone.append((n, symbol, index.use))
-            elif n not in written and index.span and not min(index.span) <= n <= max(index.span):
-                (below if n < min(index.span) else above).append((n, symbol, index.use))
+            if kind == "constant" and n not in reached and not use.counted:
+                strays["constant"].append((n, symbol, use))
+            elif n not in written and span and not min(span) <= n <= max(span):
+                strays["below" if n < min(span) else "above"].append((n, symbol, use))
+    below, above, constant = strays["below"], strays["above"], strays["constant"]
     if _is_grid(place) and len(ranged) > 1:
-        strays = below + above + (lone if len(lone) == 1 else [])
+        found = below + above + (constant if len(constant) == 1 else [])  # more are hardly typos
     else:
-        strays = below[:1] if below and above and below[0][2] is not above[0][2] else []
-    for n, symbol, use in strays:
-        yield use.line.error(
-            f"{n} is in no set that {symbol.stem} ranges over; was {symbol} meant?"
-        )
+        found = below if below and above and below[0][2] is not above[0][2] else []
+    for n, symbol, use in found:
+        cause = f"{n} is in no set that {symbol.stem} ranges over"
+        return use.line.error(f"{cause}; was {symbol} meant?")
+    return None
 
 
 def _members(lets: Values) -> list[str]:

@@ -10,6 +10,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from logicagent.display import printed
 from logicagent.errors import InputError
 from logicagent.kb import KnowledgeBase, Model, Sentence, Symbol
 from logicagent.kb.families import in_order, indices
@@ -27,6 +28,8 @@ class Plan(list[list[Symbol]]):
         self.horizon, self.times = horizon, sorted({*times, *actions.values()})
         taken = in_order(actions)
         super().__init__([action for action in taken if actions[action] == t] for t in self.times)
+
+    __str__ = printed
 
 
 class Problem:

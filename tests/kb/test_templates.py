@@ -1,5 +1,6 @@
 """Templates stand for the sentences that Python's loops give."""
 
+import pickle
 import re
 from random import Random
 from unittest.mock import patch
@@ -287,6 +288,12 @@ def test_expanding_again_keeps_the_sentences_that_do_not_change():
     again = document.template.expand({"T": 3}).sentences
     assert [each.formula for each in again] == formulas(text.replace("T = 1", "T = 3"))
     assert [old is new for old, new in zip(document.sentences, again)] == [True, False, True]
+
+
+def test_a_template_can_be_pickled():
+    document = read(Source("let N = 1; forall x in 1..N: ~P[x] | at_most(x, Q[y] for y in 1..N)"))
+    again = pickle.loads(pickle.dumps(document)).template
+    assert again.expand({"N": 2}) == document.template.expand({"N": 2})
 
 
 def test_let_holds_for_what_is_told_and_asked_later():

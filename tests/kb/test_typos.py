@@ -1,9 +1,14 @@
 """A name in a template that is probably a typo gets a note, and a right template gets none."""
 
 # ruff: noqa: E501
+import json
+import re
+from pathlib import Path
+
 import pytest
 
-from logicagent import examples
+from logicagent import KnowledgeBase, examples
+from logicagent.errors import InputWarning
 from logicagent.kb.formats import read
 from logicagent.kb.formats.formulas import told
 from logicagent.source import Source
@@ -89,3 +94,36 @@ def test_a_right_template_gets_no_note(text):
 def test_a_member_is_checked_against_the_sets_of_an_earlier_text():
     [note] = told("Eat[1,stwe]", lets=told(MEALS).lets).warnings
     assert note.endswith("did you mean stew?")
+
+
+def test_the_templates_in_the_docs_get_no_note():
+    pages = (Path(__file__).parents[2] / "docs").rglob("*.md")
+    blocks = [
+        b for p in pages for b in re.findall(r"(?ms)^```text\n(.*?)^```", p.read_text("utf-8"))
+    ]
+    templates = [block for block in blocks if re.search(r"(?m)^(let|forall) ", block)]
+    assert templates and not any(map(notes, templates))
+
+
+@pytest.mark.parametrize("folder", ["swinburne_tell_ask", "uta_prefix", "latex"])
+def test_other_courses_files_get_no_note(shared, folder):
+    for path in (shared / "samples" / folder).glob("*.txt"):
+        assert not read(Source.read(path), lets=told(MEALS).lets).warnings
+
+
+TYPO = f"let T = 0\n{MEALS}Eat[1,suop]"
+
+
+@pytest.mark.parametrize("command", [["ask", "--count"], ["cnf"], ["plan", "--action=Go"]])
+def test_commands_give_the_note_first(cli, tmp_path, command):
+    (path := tmp_path / "meals.txt").write_text(f"{TYPO}\nforall t in 1..T: Go[t]")
+    assert cli(*command, path).output.startswith(f"Warning: {path}, line 4: suop")
+    [warning] = json.loads(cli(*command, path, "--format=json").stdout)["warnings"]
+    assert "suop" in warning
+
+
+def test_told_text_gets_the_note(cli):
+    assert "suop is in no set" in cli("ask", "--tell", TYPO).output
+    assert "suop is in no set" in cli("ask", "-i", input="let S = {soup}\ntell Eat[suop]\n").output
+    with pytest.warns(InputWarning, match="suop"):
+        KnowledgeBase(TYPO)
