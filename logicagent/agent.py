@@ -56,7 +56,7 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
         if known.news:
             subjects += map(rules.subject, self.kb.changes())
         for subject in dict.fromkeys(subjects):
-            if subject is not None:
+            if subject is not None and rules.final.isdisjoint(known.labels.get(subject, ())):
                 known.label(subject, self.answers(subject))
 
     def answers(self, subject: Subject) -> list[Question]:

@@ -41,7 +41,7 @@ class RulesDefaults(Generic[Percept, Action, State]):
 
     # A large map is quicker if it tells and asks less.
 
-    final: ClassVar[Collection[str]] = ()  # labels after which a subject's other questions are moot
+    final: ClassVar[frozenset[str]] = frozenset()  # labels that leave nothing to ask, ever again
 
     def define(self, symbol: Symbol) -> Tellable | None:
         """A sentence that fixes `symbol` from other symbols, told when it is first mentioned."""

@@ -45,9 +45,8 @@ class Conclusions:
         conjunction = type(query) is not Or  # a clause is false when the opposite literals all hold
         unsettled: dict[Symbol, bool] = {}
         for part in query.args if type(query) in (And, Or) else (query,):
-            symbol, wanted = (
-                (part.args[0], not conjunction) if type(part) is Not else (part, conjunction)
-            )
+            positive = type(part) is not Not
+            symbol, wanted = part if positive else part.args[0], positive == conjunction
             if type(symbol) is not Symbol:
                 return None
             value = self.values.get(symbol)

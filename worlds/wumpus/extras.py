@@ -1,6 +1,6 @@
 """The cave's rules in full: its logic, with what speed, risk and play add. No label changes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,15 +13,19 @@ from logicagent.worlds.wumpus.rules import CaveLogic
 from logicagent.worlds.wumpus.strategies.cautious import CautiousGoals
 
 _HAZARDS = frozenset([P, W, LIVE])
+_axioms = lru_cache(maxsize=4)(lambda variant: tuple(axioms.axioms(variant)))
 _define = lru_cache(maxsize=4096)(axioms.define)
 
 
 @dataclass(frozen=True)
 class WumpusRules(CaveLogic):
-    final = ("OK",)
+    final = frozenset(["OK"])
 
     # Every episode needs the same formulas, so each is built once.
     safety = staticmethod(lru_cache(maxsize=4096)(CaveLogic.safety))
+
+    def axioms(self) -> Iterator[Sentence]:
+        return iter(_axioms(self.variant))
 
     def define(self, symbol: Symbol) -> Sentence | None:
         return None if symbol.stem in _HAZARDS else _define(self.variant, symbol)
