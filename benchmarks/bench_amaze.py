@@ -21,10 +21,9 @@ SIGNS = "C1_l0.25_L.25_t0.5_T.5"
 
 class Ours:
     def __init__(self):
-        from logicagent.worlds.amaze import generation, metrics, simulation
+        from logicagent.worlds.amaze import generate, measure, simulate
 
-        self.generate, self.measure = generation.generate, metrics.measure
-        self.simulate = simulation.simulate
+        self.generate, self.measure, self.simulate = generate, measure, simulate
 
     def surprisingness(self, name):
         return self.measure(self.generate(name)).surprisingness

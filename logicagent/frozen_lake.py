@@ -61,14 +61,14 @@ class FrozenLake(Lake):
         """Print the lake with the agent as @, or else with a policy and its values."""
         tiles = list(self.spell(self.tiles))
         if policy is None and value is None:
-            print(self._rows(["@" if at == self.state else each for at, each in enumerate(tiles)]))
+            print(self._rows(["@" if at == self.state else tile for at, tile in enumerate(tiles)]))
             return
         print("Lake:", self._rows(tiles), sep="\n")
         if policy is not None:
             arrows = [_ARROWS[self.ice.actions[int(action)]] for action in policy]
             print("Policy:", self._rows(arrows), sep="\n")
         if value is not None:
-            print("Value:", self._rows([f"{each:.3f}" for each in value]), sep="\n")
+            print("Value:", self._rows([f"{worth:.3f}" for worth in value]), sep="\n")
 
     def _rows(self, words: Sequence[str]) -> str:
         if len(words) not in (len(self.tiles), self.n_states):

@@ -5,18 +5,27 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from logicagent.worlds.amaze.inputs import reading
-from logicagent.worlds.amaze.maze import Cell, Maze, Signpost
-from logicagent.worlds.amaze.shapes import is_lit
+from logicagent.worlds.amaze.maze import Cell, Maze, Signpost, reading
+from logicagent.worlds.amaze.names import SHAPES
 
 Array = NDArray[np.float32]
+
+
+def _is_lit(shape: str, x: float, y: float) -> bool:
+    """Does a ray from (x, y) cross the outline an odd number of times?"""
+    crossings = sum(
+        (y0 > y) != (y1 > y) and x < x0 + (y - y0) * (x1 - x0) / (y1 - y0)
+        for polygon in SHAPES[shape]
+        for (x0, y0), (x1, y1) in zip(polygon, polygon[1:] + polygon[:1])
+    )
+    return crossings % 2 == 1
 
 
 @lru_cache(maxsize=64)
 def mask(shape: str, pixels: int) -> NDArray[np.bool_]:
     """A shape that points east, sampled at the centres of `pixels` × `pixels` squares."""
     centres = [(index + 0.5) / pixels for index in range(pixels)]
-    return np.array([[is_lit(shape, x, y) for x in centres] for y in centres])
+    return np.array([[_is_lit(shape, x, y) for x in centres] for y in centres])
 
 
 # The caches below hand out the same array again and again: copy it before it leaves.

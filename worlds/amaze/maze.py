@@ -1,11 +1,11 @@
-"""A built maze: walls, the solution and the signs along it.
+"""A built maze: walls, the solution and the signs along it, and what an agent sees of one cell.
 
 Cell (x, y) has x growing east and y growing north. A side is 0, 1, 2 or 3, for E, N, W and S.
 A cell's walls are four bits, one for each side. A junction is a cell with at most one wall.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from logicagent.worlds.amaze.names import Name
@@ -13,6 +13,7 @@ from logicagent.worlds.grid import STEPS, Square
 
 Cell = Square
 Kind = Literal["clue", "lure", "trap"]
+Reading = tuple[float, ...]  # the discrete input
 
 EAST, NORTH, WEST, SOUTH = range(4)
 SIDES = "ENWS"
@@ -20,6 +21,7 @@ ARROWS = "→↑←↓"
 OPPOSITE = (WEST, SOUTH, EAST, NORTH)
 ALL_WALLS = 0b1111
 OPEN_SIDES = [tuple(side for side in range(4) if not walls >> side & 1) for walls in range(16)]
+WALL, ORIGIN, OPEN = 1.0, 0.5, 0.0  # in a reading
 
 
 def side_towards(cell: Cell, neighbour: Cell) -> int:
@@ -82,3 +84,30 @@ class Maze:
         if "lure" in kinds:
             return "complex" if "trap" in kinds else "lures"
         return "traps" if "trap" in kinds else "simple"
+
+
+@lru_cache(maxsize=4096)
+def reading(walls: int, origin: int | None, sign: Signpost | None) -> Reading:
+    """Eight numbers. The first four, for E, N, W and S, are WALL, OPEN or ORIGIN, which is the side
+    that leads to the cell last left. The other four hold a sign's value where it points."""
+    numbers = [WALL if walls >> side & 1 else OPEN for side in range(4)] + [0.0] * 4
+    if origin is not None:
+        numbers[origin] = ORIGIN
+    if sign:
+        numbers[4 + sign.side] = sign.value
+    return tuple(numbers)
+
+
+def sign_in(numbers: Reading) -> tuple[float, int]:
+    """The value of the sign that is read, and where it points. With no sign: 0, east."""
+    value = max(numbers[4:])
+    return value, numbers.index(value, 4) - 4
+
+
+def path_readings(maze: Maze) -> list[Reading]:
+    """What an agent sees as it walks the solution."""
+    origins = [None, *(OPPOSITE[side] for side in maze.route)]
+    return [
+        reading(maze.walls[cell], origin, maze.signs.get(cell))
+        for cell, origin in zip(maze.solution, origins)
+    ]

@@ -1,15 +1,19 @@
-"""A maze's name, such as `M7_10x10_SE_C1_l0.25_L.25_t0.5_T.5`, holds all that builds it."""
+"""A maze's name, such as `M7_10x10_SE_C1_l0.25_L.25_t0.5_T.5`, holds all that builds it,
+down to the shapes of its signs."""
 
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from math import cos, sin, tau
 from typing import Any
 
 from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.source import plain
-from logicagent.worlds.amaze.shapes import SHAPES
 from logicagent.worlds.options import seed_or_fresh
+
+Point = tuple[float, float]
+Polygon = list[Point]
 
 CORNERS = ("SW", "SE", "NE", "NW")
 SIDE_LENGTHS = range(2, 101)
@@ -21,6 +25,43 @@ _SHARES = {"l": "lure_share", "t": "trap_share"}
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 _SEEDS = "a seed is a whole number, 0 or more, of at most 100 digits"
 _TOKENS = "M<seed>, <W>x<H>, SW, SE, NE, NW, U, R, C<sign>, L<sign>, T<sign>, l<share>, t<share>"
+
+
+def _mirrored(*upper: Point) -> Polygon:
+    """A polygon that is symmetric about the line that it points along, from its upper half."""
+    return [*upper, *((x, 1 - y) for x, y in reversed(upper))]
+
+
+def _ring(x: float, radii: list[float]) -> Polygon:
+    """Corners at equal angles around (x, 0.5), the first due east."""
+    angle = tau / len(radii)
+    return [(x + r * cos(i * angle), 0.5 + r * sin(i * angle)) for i, r in enumerate(radii)]
+
+
+# Outlines in the unit square that point east, for both the agent's pixels and the SVG drawing.
+# A polygon within another cuts a hole.
+SHAPES: dict[str, list[Polygon]] = {
+    "alien": [
+        _mirrored((0.1, 0.3), (0.4, 0.1), (0.7, 0.2), (1, 0.05), (0.75, 0.35)),
+        [(0.35, 0.25), (0.6, 0.25), (0.6, 0.42), (0.35, 0.42)],
+        [(0.35, 0.75), (0.6, 0.75), (0.6, 0.58), (0.35, 0.58)],
+    ],
+    "arrow": [_mirrored((0, 0.425), (0.6, 0.425), (0.6, 0.2), (1, 0.5))],
+    "error": [_mirrored((0.45, 0.5), (0.05, 0.15), (0.2, 0), (0.6, 0.38), (0.9, 0.15), (1, 0.27),
+                        (0.74, 0.5))],
+    "forbidden": [
+        _ring(0.5, [0.48] * 24),
+        _mirrored((0.55, 0.22), (0.75, 0.22)),
+    ],
+    "point": [_ring(0.78, [0.2] * 16)],
+    "rarrow": [_mirrored((0, 0.425), (0.55, 0.425), (1, 0.1), (1, 0.35), (0.8, 0.5))],
+    "star": [_ring(0.46, [0.54, 0.22] * 5)],
+    "warning": [
+        _mirrored((0.05, 0.02), (1, 0.5)),
+        _mirrored((0.35, 0.44), (0.7, 0.44)),
+        _mirrored((0.15, 0.44), (0.28, 0.44)),
+    ],
+}  # fmt: skip
 
 
 def decimal(number: float) -> str:

@@ -1,19 +1,26 @@
-"""What the agent knows of any maze. It is told neither the goal nor what any sign means."""
+"""What the agent knows of any maze. It is told neither the goal nor what any sign means.
+
+A *passage* runs from the start, or from a junction, to the next junction or dead end. It is named
+by its first cell, its *mouth*. On the first visit to a cell, the origin is the way to the start.
+
+Way[x,y]   the cell lies on the solution. One symbol, its mouth's, serves a whole passage.
+Clue[v]    the maze's name has a clue with the value v. Lure[v] and Trap[v] are alike.
+Clues      the name has some clue, so every junction on the solution has a sign.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar, NamedTuple
 
-from logicagent.kb import Sentence, Verdict
-from logicagent.planning.goals import Objective
+from logicagent.kb import AtMost, Sentence, Symbol, Verdict, any_of
+from logicagent.planning.goals import Objective, Successor
 from logicagent.worlds import Goal, Knowledge, Plan, Question, Rules, grid
-from logicagent.worlds.amaze import axioms, passages
-from logicagent.worlds.amaze.axioms import CLUE, KINDS, LURE, WAY
-from logicagent.worlds.amaze.inputs import WALL, Reading, sign_in
-from logicagent.worlds.amaze.maze import ARROWS, SIDES, Cell
+from logicagent.worlds.amaze.maze import ARROWS, OPEN, ORIGIN, SIDES, WALL, Cell, Reading, sign_in
 from logicagent.worlds.knowledge import Subject, subjects_of
 
+WAY, CLUE, LURE, TRAP, CLUES = map(Symbol, ("Way", "Clue", "Lure", "Trap", "Clues"))
+KINDS = {"clue": CLUE, "lure": LURE, "trap": TRAP}
 ON, MAYBE, OFF = "ON", "?", "X"
 
 # Why a passage is taken, from the best reason to the worst.
@@ -53,11 +60,17 @@ class AMazeRules(Rules[Reading, str, Place]):
     )
 
     def axioms(self) -> Iterator[Sentence]:
-        yield axioms.start(self.start)
+        yield Sentence(WAY[self.start], "the way begins at the start")
         for value in dict(self.lessons):
-            yield from axioms.new_value(value, self.distinct_values)
+            yield from self._new_value(value)
         for value, kind in self.lessons:
             yield Sentence(KINDS[kind][value], f"practice showed a {kind} of {value}")
+
+    def _new_value(self, value: str) -> Iterator[Sentence]:
+        if self.distinct_values:
+            kinds = (kind[value] for kind in KINDS.values())
+            yield Sentence(AtMost(1, *kinds), f"all signs of {value} are of one kind")
+        yield Sentence(CLUE[value] >> CLUES, f"if {value} is a clue, there are clues")
 
     def after(self, known: Known) -> "AMazeRules":
         lessons = sorted((str(value), kind) for kind in KINDS for value in known.labelled(kind))
@@ -77,30 +90,36 @@ class AMazeRules(Rules[Reading, str, Place]):
 
     def observe(self, known: Known, percept: Reading) -> Iterator[Sentence]:
         cell, (value, _) = known.state.cell, sign_in(percept)
-        branches = [grid.ahead(cell, side) for side in passages.onward(percept)]
-        if not known.arrived or (len(branches) == 1 and not value):
+        ways_on = [WAY[grid.ahead(cell, side)] for side in _onward(percept)]
+        if not known.arrived or (len(ways_on) == 1 and not value):
             return
-        mouth = passages.mouth_of(known.visited, cell)
-        if not branches:
-            yield axioms.dead_end(cell, mouth)
-        elif len(branches) > 1:
-            yield from axioms.junction(cell, mouth, branches)
+        here, way = grid.name(cell), WAY[_mouth(known, cell)]
+        if not ways_on:
+            yield Sentence(~way, f"{here} is a dead end")
+        elif len(ways_on) > 1:
+            yield Sentence(way.iff(any_of(ways_on)), f"a way into {here} is a way out of it")
+            yield Sentence(AtMost(1, *ways_on), f"the way does not fork at {here}")
         if value:
-            yield from self._read_sign(known, percept, mouth)
-        elif branches:
-            yield axioms.unsigned_junction(cell, mouth)
+            yield from self._read_sign(known, percept, way)
+        elif ways_on:
+            note = f"{here} has no sign, and clues leave no junction on the way bare"
+            yield Sentence(CLUES >> ~way, note)
 
-    def _read_sign(self, known: Known, percept: Reading, mouth: Cell) -> Iterator[Sentence]:
+    def _read_sign(self, known: Known, percept: Reading, way: Symbol) -> Iterator[Sentence]:
         cell, (number, side) = known.state.cell, sign_in(percept)
-        value, verdict = str(number), known.kb.verdict
+        here, value, verdict = grid.name(cell), str(number), known.kb.verdict
         if value not in known.labels and value not in dict(self.lessons):
-            yield from axioms.new_value(value, self.distinct_values)
-        if verdict(WAY[mouth]) is Verdict.UNKNOWN:
-            yield axioms.any_sign(cell, mouth)
-        if len(passages.onward(percept)) > 1:
-            yield from axioms.sign_at_junction(cell, value, grid.ahead(cell, side))
+            yield from self._new_value(value)
+        if verdict(way) is Verdict.UNKNOWN:
+            yield Sentence(way, f"{here} has a sign, and signs stand only on the way")
+        sign = f"the {value} at {here}"
+        if len(_onward(percept)) > 1:
+            shown = WAY[grid.ahead(cell, side)]
+            yield Sentence(shown >> CLUE[value], f"{sign} is a clue if it shows the way")
+            yield Sentence(~shown >> TRAP[value], f"{sign} is a trap if it does not show the way")
         elif verdict(LURE[value]) is Verdict.UNKNOWN:
-            yield axioms.sign_in_corridor(cell, value, percept[side] == WALL)
+            pointing = "into a wall" if percept[side] == WALL else "backwards"
+            yield Sentence(LURE[value], f"{sign} points {pointing}, as only lures do")
 
     def questions(self, known: Known, subject: Cell | str) -> Iterator[Question]:
         if isinstance(subject, str):
@@ -117,17 +136,15 @@ class AMazeRules(Rules[Reading, str, Place]):
 
     def goals(self, known: Known, percept: Reading) -> Iterator[Objective[str]]:
         cell, visited = known.state.cell, known.visited
-        sides = passages.onward(visited[cell])
-        if len(sides) == 1 and not known.has(mouth := passages.mouth_of(visited, cell), OFF):
+        sides = _onward(visited[cell])
+        if len(sides) == 1 and not known.has(mouth := _mouth(known, cell), OFF):
             yield Plan(REASONS[_rank(known, mouth)], [SIDES[sides[0]]])
-        untried = [
-            each for each in known.labelled(ON) + known.labelled(MAYBE) if each not in visited
-        ]
-        ranks = {mouth: _rank(known, mouth) for mouth in untried}
-        best, moves = min(ranks.values(), default=PROVED), partial(passages.moves, visited)
-        yield Goal(REASONS[best], cell, moves, lambda each: ranks.get(each) == best)
+        mouths = known.labelled(ON) + known.labelled(MAYBE)
+        ranks = {mouth: _rank(known, mouth) for mouth in mouths if mouth not in visited}
+        best, moves = min(ranks.values(), default=PROVED), partial(_moves, known)
+        yield Goal(REASONS[best], cell, moves, lambda target: ranks.get(target) == best)
         # A person who plays may have left the right passage halfway.
-        yield Goal("go on to {}", cell, moves, lambda each: each not in visited)
+        yield Goal("go on to {}", cell, moves, lambda target: target not in visited)
 
     def mark(self, percept: Reading) -> str:
         value, side = sign_in(percept)
@@ -141,17 +158,39 @@ def _beyond(place: Place, action: str | None) -> Cell | None:
     return grid.ahead(place.cell, side)
 
 
+def _onward(first: Reading) -> list[int]:
+    """The sides that lead away from the start: none at a dead end, several at a junction."""
+    return [side for side in range(4) if first[side] == OPEN]
+
+
+def _mouth(known: Known, cell: Cell) -> Cell:
+    while ORIGIN in (sides := known.visited[cell][:4]):
+        before = grid.ahead(cell, sides.index(ORIGIN))
+        if known.visited[before][:4].count(OPEN) > 1:
+            break
+        cell = before
+    return cell
+
+
+def _moves(known: Known, cell: Cell) -> Iterator[Successor[str, Cell]]:
+    """The steps from a cell that are known to meet no wall."""
+    for side, seen in enumerate(known.visited.get(cell, ())[:4]):
+        if seen != WALL:
+            yield (SIDES[side],), grid.ahead(cell, side)
+
+
 def _rank(known: Known, mouth: Cell) -> int:
     """The best reason to take a passage, as an index into REASONS.
 
     What lies past a junction with no sign comes last, as such a junction is seldom on the way.
     """
-    entrance = passages.entrance(known.visited, mouth)
-    if known.has(mouth, ON) or entrance is None:
-        return PROVED
-    value, shown = sign_in(entrance[0])
-    if not value:
-        return NO_SIGN
-    if shown != entrance[1]:
-        return NOT_SHOWN
-    return DOUBTED_SIGN if known.has(str(value), "trap") else TRUSTED_SIGN
+    for side in range(4):  # by which the passage leaves its junction
+        junction = known.visited.get(grid.ahead(mouth, (side + 2) % 4))
+        if junction and junction[side] == OPEN and not known.has(mouth, ON):
+            value, shown = sign_in(junction)
+            if not value:
+                return NO_SIGN
+            if shown != side:
+                return NOT_SHOWN
+            return DOUBTED_SIGN if known.has(str(value), "trap") else TRUSTED_SIGN
+    return PROVED

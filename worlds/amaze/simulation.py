@@ -3,22 +3,42 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from math import isnan
+from math import floor, hypot, isnan
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.worlds.amaze import physics
-from logicagent.worlds.amaze.inputs import Reading, reading
-from logicagent.worlds.amaze.maze import OPPOSITE, SIDES, Maze, side_towards
-from logicagent.worlds.amaze.physics import Vector
+from logicagent.worlds.amaze.maze import (
+    EAST,
+    NORTH,
+    OPEN_SIDES,
+    OPPOSITE,
+    SIDES,
+    SOUTH,
+    WEST,
+    Cell,
+    Maze,
+    Reading,
+    reading,
+    side_towards,
+)
 from logicagent.worlds.grid import STEPS, ahead
 
 if TYPE_CHECKING:
+    from logicagent.planning.tabular.model import MDP
     from logicagent.worlds.amaze.images import Array
 
+Vector = tuple[float, float]
+
 COLLISION_COST, BACKSTEP_COST = 0.2, 0.1
+
+# In the continuous mode the agent is a disc with inertia.
+RADIUS = 0.1
+ACCELERATION = 0.5  # at full thrust
+INERTIA = 0.95  # the share of the velocity that outlasts a step
+LEAST_SPEED = 0.01
+STIFFNESS, DAMPING = 8, 4  # of the controller
 
 # A direction may be given as a side, its letter or its step.
 _SIDE_OF: dict[object, int] = {
@@ -29,6 +49,24 @@ _SIDE_OF: dict[object, int] = {
 def goal_reward(maze: Maze) -> int:
     """So much that the solution earns one point for each of its cells."""
     return 2 * len(maze.solution) - 1
+
+
+def as_mdp(maze: Maze) -> "MDP":
+    """The maze in plain sight. States are the cells connected to the start, row by row from the
+    south. A state need not hold the origin: the best way on from any cell has no backstep."""
+    from logicagent.planning.tabular.model import MDP
+
+    goal, prize = maze.goal, goal_reward(maze)
+
+    def transition(cell: Cell, side: int) -> tuple[Cell, str, Cell, float, float]:
+        if maze.walls[cell] >> side & 1:
+            return cell, SIDES[side], cell, 1, -1 - COLLISION_COST
+        target = ahead(cell, side)
+        return cell, SIDES[side], target, 1, prize - 1 if target == goal else -1
+
+    cells = sorted(maze.solution if maze.name.unicursive else maze.walls, key=lambda at: at[::-1])
+    transitions = (transition(cell, side) for cell in cells if cell != goal for side in range(4))
+    return MDP.from_transitions(transitions, cells, SIDES)
 
 
 class Simulation:
@@ -56,7 +94,7 @@ class Simulation:
 
     @property
     def position(self) -> Vector:
-        return physics.centre(self.cell)
+        return _centre(self.cell)
 
     @property
     def success(self) -> bool:
@@ -149,11 +187,11 @@ class ContinuousSimulation(Simulation):
     """An image centred on the agent in, a thrust (ax, ay) out."""
 
     mode = "continuous"
-    dt = physics.DT
+    dt = 0.1
 
     def reset(self) -> None:
         super().reset()
-        self._position, self.velocity = physics.centre(self.cell), (0.0, 0.0)
+        self._position, self.velocity = _centre(self.cell), (0.0, 0.0)
         self._surroundings: Array | None = None  # drawn once for each stay in a cell
 
     @property
@@ -168,19 +206,26 @@ class ContinuousSimulation(Simulation):
         return self._surroundings[row : row + size, column : column + size].copy()
 
     def actions_towards(self, side: int) -> Iterator[Vector]:
-        cell, target, collisions = self.cell, ahead(self.cell, side), self.collisions
-        blocked = self.maze.walls[cell] >> side & 1
+        """The controller is a spring to the next cell's centre, damped by the velocity."""
+        cell, collisions = self.cell, self.collisions
+        blocked, (tx, ty) = self.maze.walls[cell] >> side & 1, _centre(ahead(cell, side))
         while self.cell == cell and not (blocked and self.collisions > collisions):
-            yield physics.steer(self._position, self.velocity, target)
+            (x, y), (vx, vy) = self._position, self.velocity
+            ax, ay = STIFFNESS * (tx - x) - DAMPING * vx, STIFFNESS * (ty - y) - DAMPING * vy
+            yield _clip(ax), _clip(ay)
 
     def _move(self, action: Any) -> float:
-        vx, vy = self.velocity = physics.accelerate(self.velocity, _thrust(action))
+        ax, ay = _thrust(action)
+        vx = INERTIA * self.velocity[0] + self.dt * (ACCELERATION * ax)
+        vy = INERTIA * self.velocity[1] + self.dt * (ACCELERATION * ay)
+        vx, vy = self.velocity = (0.0, 0.0) if hypot(vx, vy) < LEAST_SPEED else (vx, vy)
         proposed = self._position[0] + self.dt * vx, self._position[1] + self.dt * vy
-        cell = physics.cell_reached(self.maze, self.cell, proposed)
-        if cell is None:
+        cell = floor(proposed[0]), floor(proposed[1])
+        sides = OPEN_SIDES[self.maze.walls[self.cell]]
+        if cell != self.cell and not any(ahead(self.cell, side) == cell for side in sides):
             self.velocity = 0.0, 0.0
             return self._collide()
-        self._position = physics.push_clear(self.maze, cell, proposed)
+        self._position = _push_clear(self.maze, cell, proposed)
         reward = 0.0 if self._position == proposed else self._collide()
         if cell != self.cell:
             self._surroundings = None
@@ -210,10 +255,39 @@ def _thrust(action: Any) -> Vector:
     try:
         ax, ay = action
         if not (isnan(ax) or isnan(ay)):
-            return float(ax), float(ay)
+            return _clip(float(ax)), _clip(float(ay))
     except (TypeError, ValueError):
         pass
     raise ValueError(f"{action!r} is no thrust: give two numbers (ax, ay), each from -1 to 1")
+
+
+def _clip(amount: float) -> float:
+    return -1.0 if amount < -1 else 1.0 if amount > 1 else amount
+
+
+def _centre(cell: Cell) -> Vector:
+    return cell[0] + 0.5, cell[1] + 0.5
+
+
+def _push_clear(maze: Maze, cell: Cell, point: Vector) -> Vector:
+    """Move a disc at `point` out of its cell's walls, and off a corner that juts in."""
+    (i, j), (x, y), walls = cell, point, maze.walls[cell]
+    # The sides that the disc touches, if any.
+    across = EAST if i + 1 - x <= RADIUS else WEST if x - i <= RADIUS else None
+    along = NORTH if j + 1 - y <= RADIUS else SOUTH if y - j <= RADIUS else None
+    if across is not None and walls >> across & 1:
+        x = i + (RADIUS if across == WEST else 1 - RADIUS)
+    if along is not None and walls >> along & 1:
+        y = j + (RADIUS if along == SOUTH else 1 - RADIUS)
+    if across is None or along is None:
+        return x, y
+    diagonal_walls = maze.walls.get(ahead(ahead(cell, across), along), 0)
+    if diagonal_walls & (1 << OPPOSITE[across] | 1 << OPPOSITE[along]):
+        corner = (i + 1 if across == EAST else i), (j + 1 if along == NORTH else j)
+        dx, dy = point[0] - corner[0], point[1] - corner[1]
+        if 0 < (gap := hypot(dx, dy)) < RADIUS:
+            return x + dx / gap * (RADIUS - gap), y + dy / gap * (RADIUS - gap)
+    return x, y
 
 
 @cache

@@ -11,12 +11,11 @@ from logicagent.errors import InputError
 from logicagent.kb import Symbol
 from logicagent.source import Line, Source
 from logicagent.worlds import Board, World, grid
-from logicagent.worlds.amaze import axioms, facts
+from logicagent.worlds.amaze import facts
 from logicagent.worlds.amaze.generation import generate
-from logicagent.worlds.amaze.inputs import Reading
-from logicagent.worlds.amaze.maze import SIDES
+from logicagent.worlds.amaze.maze import SIDES, Reading
 from logicagent.worlds.amaze.names import SIDE_LENGTHS, Name
-from logicagent.worlds.amaze.rules import AMazeRules
+from logicagent.worlds.amaze.rules import CLUE, CLUES, LURE, TRAP, WAY, AMazeRules
 from logicagent.worlds.amaze.simulation import simulate
 from logicagent.worlds.options import check_range
 
@@ -105,11 +104,11 @@ class AMazeWorld(World[Reading, Any]):
 
     def holds(self, symbol: Symbol) -> bool | None:
         name = self.maze.name
-        if symbol is axioms.CLUES:
+        if symbol is CLUES:
             return bool(name.clues)
-        if symbol.stem is axioms.WAY:
+        if symbol.stem is WAY:
             return symbol.index in self.maze.solution
-        signs = {axioms.CLUE: name.clues, axioms.LURE: name.lures, axioms.TRAP: name.traps}
+        signs = {CLUE: name.clues, LURE: name.lures, TRAP: name.traps}
         if symbol.stem in signs:
             return any(sign.value == float(symbol.index) for sign in signs[symbol.stem])
         return None

@@ -1,7 +1,6 @@
 """The circular maze, after the toy problem of Roy, Gordon and Thrun (JAIR 23, 2005)."""
 
 from logicagent.worlds.circular.maze import Maze
-from logicagent.worlds.circular.rules import CircularRules
 from logicagent.worlds.circular.world import CircularWorld
 
-__all__ = ["CircularRules", "CircularWorld", "Maze"]
+__all__ = ["CircularWorld", "Maze"]

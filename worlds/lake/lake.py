@@ -179,6 +179,11 @@ class Lake:
     def state_at(self, square: Square) -> int:
         return (self.height - square[1]) * self.width + square[0] - 1
 
+    def tile(self, square: Square) -> str:
+        """S, F, H or G, and nothing off the lake."""
+        x, y = square
+        return self.rows[-y][x - 1] if 0 < x <= self.width and 0 < y <= self.height else ""
+
     def squares(self, tile: str) -> list[Square]:
         """Where the tiles S, F, H or G are."""
         return sorted(self.square(found.start()) for found in re.finditer(tile, self.tiles))

@@ -1,17 +1,24 @@
-"""What the agent knows of a lake in plain sight: all of it, so it follows the optimal policy."""
+"""What the agent knows of a lake. In plain sight that is all of it, so it follows the optimal
+policy. In fog it is the cave's agent, with slippery moves and these symbols:
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+H[x,y]  there is a hole on the tile
+C[x,y]  the ice creaks there
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import ClassVar, NamedTuple
 
 from logicagent import limits
-from logicagent.kb import TRUE, Formula
+from logicagent.kb import TRUE, Formula, Iff, Sentence, Symbol, Verdict, any_of, literal, symbols
 from logicagent.planning.goals import Objective
-from logicagent.worlds import Knowledge, Plan, Rules, Square, TabularGoal
-from logicagent.worlds.lake.lake import MOVES, Lake, step
+from logicagent.worlds import Knowledge, Plan, Question, Rules, Square, TabularGoal, grid
+from logicagent.worlds.lake.lake import MOVES, Ice, Lake, step
 
+H, C = symbols("H C")
 COLLECT = Plan("any action on the goal collects the reward", ["Up"])
+_PLANNED_TILES = 100  # OK tiles that a plan takes in, and more only where no target is that near
 
 
 class Percept(NamedTuple):
@@ -19,7 +26,7 @@ class Percept(NamedTuple):
     creak: str | None = None  # "Creak" beside a hole, in fog
 
 
-Known = Knowledge[Percept, str, Square]
+Seen = Knowledge[Percept, str, Square]
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class ClearRules(Rules[Percept, str, Square]):
     def update(self, state: Square | None, action: str | None, percept: Percept) -> Square:
         return percept.at
 
-    def goals(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
+    def goals(self, known: Seen, percept: Percept) -> Iterator[Objective[str]]:
         lake, state = self.lake, self.lake.state_at(percept.at)
         if lake.tiles[state] == "G":
             yield COLLECT
@@ -40,18 +47,159 @@ class ClearRules(Rules[Percept, str, Square]):
         actions, shown = lake.ice.actions, self._shown
         yield TabularGoal(reason, lake.mdp, self.gamma, state, actions, shown, worthless=0)
 
-    def dangers(self, known: Known) -> dict[Square, Formula]:
+    def dangers(self, known: Seen) -> dict[Square, Formula]:
         around = filter(None, (self.destination(known, action) for action in MOVES))
-        return {each: TRUE for each in around if self.lake.tiles[self.lake.state_at(each)] == "H"}
+        return {square: TRUE for square in around if self.lake.tile(square) == "H"}
 
-    def destination(self, known: Known, action: str) -> Square | None:
-        if self.lake.tiles[self.lake.state_at(known.state)] == "G":
+    def destination(self, known: Seen, action: str) -> Square | None:
+        if self.lake.tile(known.state) == "G":
             return None
         return step(known.state, action, (self.lake.width, self.lake.height))
 
     @cached_property
     def _shown(self) -> dict[Square, int]:
-        tiles = range(len(self.lake.tiles))
-        if len(tiles) > limits.TRACED_VALUES:
+        states = range(len(self.lake.tiles))
+        if len(states) > limits.TRACED_VALUES:
             return {}
-        return {self.lake.square(each): each for each in tiles}
+        return {self.lake.square(state): state for state in states}
+
+
+@dataclass
+class Memory:
+    at: Square
+    goal: TabularGoal[str] | None = None  # it holds until something new is told
+
+
+Known = Knowledge[Percept, str, Memory]
+
+
+@dataclass(frozen=True)
+class FogRules(Rules[Percept, str, Memory]):
+    """All that is public: the size, the start, the goals and how the ice behaves."""
+
+    size: tuple[int, int]
+    start: Square
+    ends: frozenset[Square]  # the goal tiles
+    ice: Ice
+    gamma: float
+    holes: float  # the chance of a hole on a tile, for showing risks
+
+    legend: ClassVar[Mapping[str, str]] = {
+        "OK": "proved safe",
+        "H!": "a hole",
+        "H?": "perhaps a hole",
+        "C": "a creak was heard",
+    }
+    percept_key = "the tile, and Creak if a hole is beside it"
+
+    def contains(self, square: Square) -> bool:
+        return 0 < square[0] <= self.size[0] and 0 < square[1] <= self.size[1]
+
+    def beside(self, square: Square) -> list[Square]:
+        return list(filter(self.contains, grid.beside(square)))
+
+    def axioms(self) -> Iterator[Sentence]:
+        yield Sentence(~H[self.start], "the start is not a hole")
+        for goal in sorted(self.ends):
+            yield Sentence(~H[goal], "a goal is not a hole")
+
+    def define(self, symbol: Symbol) -> Sentence | None:
+        match symbol.index:
+            case int(), int() if symbol.stem is C and self.contains(symbol.index):
+                return Sentence(Iff(symbol, any_of(H[near] for near in self.beside(symbol.index))))
+        return None
+
+    def initial_state(self) -> Memory:
+        return Memory(self.start)
+
+    def update(self, state: Memory, action: str | None, percept: Percept) -> Memory:
+        return Memory(percept.at, state.goal)
+
+    def square(self, state: Memory) -> Square:
+        return state.at
+
+    def observe(self, known: Known, percept: Percept) -> Iterator[Sentence]:
+        if not known.arrived:
+            return
+        at, here = percept.at, grid.name(percept.at)
+        known.state.goal = None
+        if at != self.start and not known.has(at, "OK"):
+            yield Sentence(~H[at], f"the ice holds at {here}")
+        heard = "there is a creak" if percept.creak else "there is no creak"
+        yield Sentence(literal(C[at], bool(percept.creak)), f"{heard} at {here}")
+
+    def questions(self, known: Known, subject: Square) -> Iterator[Question]:
+        yield Question("OK", ~H[subject])
+        yield Question("H!", H[subject])
+        if any(known.visited[near].creak for near in grid.beside(subject) if near in known.visited):
+            yield Question("H?", H[subject], Verdict.UNKNOWN)
+
+    def review(self, known: Known, told: Sequence[Sentence]) -> Iterable[Square]:
+        return self.beside(known.state.at) if told else ()
+
+    def goals(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
+        now = known.state
+        if now.at in self.ends:
+            yield COLLECT
+        if now.goal is None or now.at not in now.goal.squares:
+            now.goal = self._next_goal(known)
+        if now.goal:
+            yield replace(now.goal, state=now.goal.squares[now.at])
+
+    def _next_goal(self, known: Known) -> TabularGoal[str] | None:
+        """Take only the OK tiles around the agent, so that a plan costs the same on any lake."""
+        layer = {known.state.at}
+        tiles, unvisited = set(layer), set[Square]()
+        while layer and not (unvisited and len(tiles) >= _PLANNED_TILES):
+            around = {near for tile in layer for near in grid.beside(tile)} - tiles
+            layer = {near for near in around if known.has(near, "OK")}
+            tiles |= layer
+            unvisited |= {near for near in layer if near not in known.visited}
+        if goals := unvisited & self.ends:
+            reason, targets = "head for the goal over OK tiles", frozenset(goals)
+        else:
+            reason, targets = "explore an unvisited OK tile, towards the goal", frozenset(unvisited)
+        return _slippery_goal(self, reason, frozenset(tiles), targets) if targets else None
+
+    def mark(self, percept: Percept) -> str:
+        return "C" if percept.creak else ""
+
+    def dangers(self, known: Known) -> dict[Square, Formula]:
+        around = {near for square in known.visited for near in self.beside(square)}
+        return {square: H[square] for square in sorted(around - {*known.visited})}
+
+    def priors(self) -> dict[Symbol, float]:
+        return {H: self.holes}
+
+    def destination(self, known: Known, action: str) -> Square | None:
+        return None if known.state.at in self.ends else step(known.state.at, action, self.size)
+
+
+@lru_cache(maxsize=4096)  # many episodes meet the same tiles, and near is then solved once
+def _slippery_goal(
+    rules: FogRules, reason: str, tiles: frozenset[Square], targets: frozenset[Square]
+) -> TabularGoal[str]:
+    """The slippery MDP in which one aims only at `tiles`, and every other tile is a hole.
+
+    A target is worth what the goal would be from there, if the rest of the way were firm ice.
+    """
+    from logicagent.planning.tabular.model import MDP
+
+    left = {
+        (x, y): min((abs(x - i) + abs(y - j) for i, j in rules.ends), default=0) for x, y in targets
+    }
+    nearest, actions, states = min(left.values()), rules.ice.actions, sorted(tiles)
+
+    def transitions() -> Iterator[tuple[Square, str, Square | None, float, float]]:
+        for tile in states:
+            if tile in targets:
+                yield tile, actions[0], None, 1, rules.gamma ** (left[tile] - nearest)
+                continue
+            ways = [to if (to := step(tile, way, rules.size)) in tiles else None for way in actions]
+            for action, aim, chances in zip(actions, ways, rules.ice.chances):
+                if aim:
+                    yield from ((tile, action, to, p, 0) for to, p in zip(ways, chances) if p)
+
+    mdp = MDP.from_transitions(transitions(), states, actions)
+    squares = {tile: number for number, tile in enumerate(states)}
+    return TabularGoal(reason, mdp, rules.gamma, 0, actions, squares, worthless=0)

@@ -10,9 +10,8 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Square, World, grid
-from logicagent.worlds.lake.fog import FogRules, H
 from logicagent.worlds.lake.lake import GAMMA, LEGEND, Lake, step
-from logicagent.worlds.lake.rules import ClearRules, Percept
+from logicagent.worlds.lake.rules import ClearRules, FogRules, H, Percept
 from logicagent.worlds.options import check_action, check_range, chosen_map, cut_off, seed_or_fresh
 
 if TYPE_CHECKING:
@@ -97,13 +96,8 @@ class LakeWorld(World[Percept, str]):
     def mdp(self) -> "MDP":
         return self.lake.mdp
 
-    def tile(self, square: Square) -> str:
-        """S, F, H or G, and nothing off the lake."""
-        x, y = square
-        return self.lake.rows[-y][x - 1] if 0 < x <= self.size[0] and 0 < y <= self.size[1] else ""
-
     def percept(self) -> Percept:
-        creaks = self.fog and "H" in map(self.tile, grid.beside(self.at))
+        creaks = self.fog and "H" in map(self.lake.tile, grid.beside(self.at))
         return Percept(self.at, "Creak" if creaks else None)
 
     def observation(self) -> tuple[int, ...]:
@@ -113,7 +107,7 @@ class LakeWorld(World[Percept, str]):
     def execute(self, action: str) -> str | None:
         check_action(action, self.actions)
         self.steps += 1
-        if self.tile(self.at) == "G":
+        if self.lake.tile(self.at) == "G":
             self.score, self.outcome = 1, "goal"
             return None
         way = self.lake.ice.draw(action, self._rng)
@@ -123,10 +117,10 @@ class LakeWorld(World[Percept, str]):
             self.slips += 1
             where = "against the edge" if self.at == before else f"to {grid.name(self.at)}"
             remarks.append(f"slipped {way.lower()} {where}")
-        if self.tile(self.at) == "H":
+        if self.lake.tile(self.at) == "H":
             self.outcome = "dead"
             remarks.append(f"{grid.name(self.at)} is a hole")
-        elif self.tile(self.at) == "G" and not self.lake.ice.absorbing:
+        elif self.lake.tile(self.at) == "G" and not self.lake.ice.absorbing:
             self.score, self.outcome = 1, "goal"
         return "; ".join(remarks) or None
 
@@ -135,7 +129,7 @@ class LakeWorld(World[Percept, str]):
         return 0
 
     def holds(self, symbol: Symbol) -> bool | None:
-        return self.tile(symbol.index) == "H" if symbol.stem is H else None
+        return self.lake.tile(symbol.index) == "H" if symbol.stem is H else None
 
     def board(self) -> Board:
         signs = {square: sign for sign in LEGEND for square in self.lake.squares(sign)}
@@ -148,7 +142,7 @@ class LakeWorld(World[Percept, str]):
 
     def facts(self) -> dict[str, Any]:
         lake = self.lake
-        goal, holes = ([list(each) for each in lake.squares(tile)] for tile in "GH")
+        goal, holes = (list(map(list, lake.squares(tile))) for tile in "GH")
         places = {"start": list(lake.square(lake.start)), "goal": goal, "holes": holes}
         physics = {"rules": lake.rules, "slip": lake.ice.slip, "max_steps": self.max_steps}
         return {"size": list(self.size), **places, **physics, "rows": str(lake).split()}

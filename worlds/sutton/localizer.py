@@ -22,7 +22,7 @@ from logicagent.worlds.sutton.maze import (
 )
 
 if TYPE_CHECKING:
-    from logicagent.worlds.sutton.sets import Sets
+    from logicagent.worlds.sutton.optimum import Sets
 
 START = Symbol("Start")  # Start[1,4]: it started on that field
 # These two count from the start, so Wall[0,1] says that the field north of it is blocked.
@@ -46,7 +46,7 @@ class LocalizerRules(Rules[Percept, str, Walk]):
         self.sets()  # so that a maze with too many is refused before any reasoning
 
     def sets(self) -> "Sets":
-        from logicagent.worlds.sutton.sets import sets_of  # numpy, which the mapper does without
+        from logicagent.worlds.sutton.optimum import sets_of  # the mapper needs no numpy
 
         return sets_of(self.layout)
 
@@ -121,4 +121,4 @@ class LocalizerRules(Rules[Percept, str, Walk]):
 
 
 def _walls(place: Square, percept: Percept) -> list[Formula]:
-    return [literal(WALL[each], bool(wall)) for each, wall in zip(around(place), percept)]
+    return [literal(WALL[field], bool(wall)) for field, wall in zip(around(place), percept)]

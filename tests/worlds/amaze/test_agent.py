@@ -10,8 +10,7 @@ from logicagent.episode import play
 from logicagent.errors import InputError
 from logicagent.strategies import make_agent
 from logicagent.worlds.amaze import AMazeWorld
-from logicagent.worlds.amaze.inputs import sign_in
-from logicagent.worlds.amaze.maze import SIDES
+from logicagent.worlds.amaze.maze import SIDES, sign_in
 
 values = st.sampled_from([0.25, 0.5, 0.75, 1])  # few, so that kinds often share one
 names = st.builds(

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import entropy
 
+from logicagent.worlds.amaze.facts import measure
 from logicagent.worlds.amaze.generation import generate
-from logicagent.worlds.amaze.inputs import path_readings
-from logicagent.worlds.amaze.metrics import measure
+from logicagent.worlds.amaze.maze import path_readings
 from logicagent.worlds.amaze.structure import graph, structure
 from logicagent.worlds.grid import ahead
 

@@ -7,7 +7,7 @@ from logicagent.errors import InputError
 from logicagent.worlds.amaze.generation import generate
 from logicagent.worlds.amaze.images import mask
 from logicagent.worlds.amaze.maze import OPEN_SIDES, side_towards
-from logicagent.worlds.amaze.shapes import SHAPES
+from logicagent.worlds.amaze.names import SHAPES
 from logicagent.worlds.amaze.simulation import simulate
 
 TINY = "M0_2x2"  # north, then east

@@ -8,7 +8,7 @@ from logicagent.evaluate import evaluate
 from logicagent.planning.alpha import qmdp
 from logicagent.strategies import make_agent
 from logicagent.worlds.circular import CircularWorld, Maze
-from logicagent.worlds.circular.model import noise
+from logicagent.worlds.circular.maze import noise
 
 SMALL = {"length": 5, "goals": "2,4"}
 

@@ -15,7 +15,7 @@ def possible_holes(world, creaks):
     """Every set of holes that fits the creaks heard, among the tiles beside the visited ones."""
     inside = set(squares(*world.size))
     edge = sorted({each for at in creaks for each in beside(at)} & inside - {*creaks})
-    free = [each for each in edge if world.tile(each) != "G"]
+    free = [each for each in edge if world.lake.tile(each) != "G"]
     for chosen in product((False, True), repeat=len(free)):
         holes = {square for square, hole in zip(free, chosen) if hole}
         if all(creak == bool(holes & {*beside(at)}) for at, creak in creaks.items()):
@@ -25,7 +25,7 @@ def possible_holes(world, creaks):
 def brute_labels(world, creaks):
     fitting = list(possible_holes(world, creaks))
     always, ever = set.intersection(*fitting), set.union(*fitting)
-    near = {each for at in creaks for each in beside(at) if world.tile(each)}
+    near = {each for at in creaks for each in beside(at) if world.lake.tile(each)}
     safe = near - ever | {*creaks, *world.lake.squares("G")}
     labels = dict.fromkeys(ever, ("H?",)) | dict.fromkeys(always, ("H!",))
     return labels | dict.fromkeys(safe, ("OK",))
@@ -49,7 +49,7 @@ def test_labels_equal_brute_force_and_the_agent_aims_only_at_ok_tiles(rules, sli
             assert labels == brute_labels(world, creaks)
             if action is None:
                 break
-            if world.tile(world.at) != "G":
+            if world.lake.tile(world.at) != "G":
                 assert labels[world.rules.destination(agent.known, action)] == ("OK",)
             world.execute(action)
 
@@ -58,9 +58,9 @@ def provably_reachable(world):
     """Can the goal be reached by entering only tiles that brute force shows to be safe?"""
     creaks, new = {}, {world.at}
     while new:
-        if "G" in map(world.tile, new):
+        if "G" in map(world.lake.tile, new):
             return True
-        creaks |= {at: "H" in map(world.tile, beside(at)) for at in new}
+        creaks |= {at: "H" in map(world.lake.tile, beside(at)) for at in new}
         labels = brute_labels(world, creaks)
         new = {each for at in creaks for each in beside(at) if labels.get(each) == ("OK",)}
         new -= {*creaks}
