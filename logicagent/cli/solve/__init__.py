@@ -75,7 +75,7 @@ def _sutton(kind: Any, options: Options, method: str, output: Output) -> None:
 def _amaze(kind: Any, options: Options, method: str | None, output: Output) -> None:
     """Plan with the whole maze in sight, then follow the plan."""
     from logicagent.worlds.amaze.maze import SIDES
-    from logicagent.worlds.amaze.model import as_mdp
+    from logicagent.worlds.amaze.simulation import as_mdp
 
     world = kind(**options)
     maze, episode, mdp = world.maze, world.simulation, as_mdp(world.maze)
