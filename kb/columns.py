@@ -79,10 +79,6 @@ def true_rows(formula: Formula, symbols: Sequence[Symbol]) -> list[int]:
     return list(set_bits(rows_where([formula], symbols)))
 
 
-def count_rows(formulas: Sequence[Formula], symbols: Sequence[Symbol]) -> int:
-    return rows_where(formulas, symbols).bit_count()
-
-
 def set_bits(bits: int) -> Iterator[int]:
     digits, at = f"{bits:b}"[::-1], -1
     while (at := digits.find("1", at + 1)) >= 0:

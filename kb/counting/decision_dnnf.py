@@ -12,7 +12,6 @@ from itertools import count
 
 from logicagent.kb.counting import Bounded, clause, occurrences
 from logicagent.kb.sat.connected import connected
-from logicagent.kb.sat.solver import Solver
 from logicagent.limits import Budget
 
 LITERAL, SUM, PRODUCT = range(3)
@@ -31,11 +30,8 @@ class Circuit:
         self._cache: dict[frozenset[Bounded], int] = {}
         constraints, variables = _split_wide_clauses(constraints, variables)
         self._rank = _elimination_ranks(constraints)
-        clauses = (list(literals) for _, _, literals in filter(_is_clause, constraints))
-        self._solver = Solver(clauses) if _DENSE in self._rank.values() else None
-        self._path: list[int] = []  # the literals taken so far, for the solver
         part = _Indexed(constraints)
-        units = [each for _, _, literals in constraints if len(literals) == 1 for each in literals]
+        units = [unit for _, _, literals in constraints if len(literals) == 1 for unit in literals]
         try:
             self.root = self._branch(part, units, range(1, variables + 1))
         except RecursionError:  # too deep a search is refused like too long a one
@@ -65,30 +61,20 @@ class Circuit:
         if outcome is None:
             return ZERO
         true, left = outcome
-        before = len(self._path)
-        self._path += true
-        hopeless = self._unsatisfiable(assumed)
-        factors = [ZERO] if hopeless else self._factors(part, true, left, variables)
-        del self._path[before:]
+        factors = self._factors(part, true, left, variables)
         while len(factors) > 1:  # in pairs, so that large numbers meet as late as possible
             paired = [self._node(PRODUCT, *pair) for pair in zip(factors[::2], factors[1::2])]
             factors = paired + factors[2 * len(paired) :]
         return factors[0] if factors else ONE
-
-    def _unsatisfiable(self, assumed: list[int]) -> bool:
-        """In a dense problem most branches have no model, and a SAT solver sees it sooner."""
-        if self._solver is None or (assumed and self._rank.get(abs(assumed[0])) != _DENSE):
-            return False
-        return not self._solver.satisfiable(self._path)
 
     def _factors(
         self, part: "_Indexed", true: set[int], left: list[Bounded | None], variables: Iterable[int]
     ) -> list[int]:
         """The operands of a product: implied literals, free variables and components."""
         components = part.components(left)
-        used = set(map(abs, true.union(*[each[2] for each in left if each])))
+        used = set(map(abs, true.union(*[rest[2] for rest in left if rest])))
         factors = [self._leaf(literal) for literal in true]
-        for free in (each for each in variables if each not in used):
+        for free in (v for v in variables if v not in used):
             factors.append(self._node(SUM, self._leaf(free), self._leaf(-free)))
         for component in components:
             factors.append(self._compile(component))
@@ -140,22 +126,17 @@ class _Indexed:
                     literals -= both
                     room, left[i] = len(literals), None
                     if low == room or high == 0:
-                        queue += literals if low == room else [-each for each in literals]
+                        queue += literals if low == room else [-literal for literal in literals]
                     elif low > 0 or high < room:
                         left[i] = (max(low, 0), min(high, room), literals)
         return true, left
 
     def components(self, left: list[Bounded | None]) -> list[list[Bounded]]:
         """The connected components of what `propagate` left."""
-        literals = {i: each[2] for i, each in enumerate(left) if each}
+        literals = {i: rest[2] for i, rest in enumerate(left) if rest}
         seen = set(range(len(left))).difference(literals)
         found = (connected([i], literals.get, self.occurs, seen) for i in literals if i not in seen)
-        return [[each for i in component if (each := left[i])] for component in found]
-
-
-def _is_clause(constraint: Bounded) -> bool:
-    low, high, literals = constraint
-    return low == 1 and high == len(literals)
+        return [[rest for i in component if (rest := left[i])] for component in found]
 
 
 def _split_wide_clauses(
@@ -163,10 +144,9 @@ def _split_wide_clauses(
 ) -> tuple[list[Bounded], int]:
     """Each wide clause as a tree of ∨ gates, whose new variables change no count."""
     narrow = []
-    for constraint in constraints:
-        _, _, literals = constraint
-        if len(literals) <= _WIDE or not _is_clause(constraint):
-            narrow.append(constraint)
+    for low, high, literals in constraints:
+        if len(literals) <= _WIDE or (low, high) != (1, len(literals)):
+            narrow.append((low, high, literals))
             continue
         queue = sorted(literals, key=abs)
         for i in range(0, 2 * len(literals) - 4, 2):

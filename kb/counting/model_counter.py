@@ -8,15 +8,15 @@ one way, so it connects nothing.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
 from logicagent.kb.counting import Bounded, clause, weighted
-from logicagent.kb.counting.weighted import Cardinality, Number, Pool, Problem, Weights
+from logicagent.kb.counting.weighted import Cardinality, Number, Pool, WeightedProblem, Weights
 from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.sat.connected import connected
 from logicagent.kb.sat.propagation import Constraint
+from logicagent.kb.sat.solver import Renumbering
 from logicagent.kb.sat.tseitin import Encoder, Variables
 from logicagent.kb.syntax.formula import Formula, Iff, Symbol
 
@@ -37,7 +37,6 @@ class SymbolWeights:
     def __init__(self, table: Mapping[Symbol, Weights], one: Number = 1) -> None:
         self.table, self.even = table, (one, one)
         self.kind = getattr(one, "ring", type(one))
-        self.mixed = {symbol.stem for symbol in table if symbol.stem is not symbol}
 
     def __call__(self, symbol: Symbol | None) -> Weights:
         if symbol is None:
@@ -68,7 +67,7 @@ class ModelCounter:
         numbers = [self.variables.number.get(symbol, 0) for symbol in self.asked]
         wanted, found = set(numbers), dict[int, Marginal]()
         for component in self.components(numbers):
-            found.update(_Part(self, {}).fill(component).marginals(wanted))
+            found.update(_Part(self, component).marginals(wanted))
         return {
             symbol: found.get(number) or self._alone(symbol)
             for symbol, number in zip(self.asked, numbers)
@@ -80,14 +79,16 @@ class ModelCounter:
         goal = encoder.literal(query)
         # The query's variables, under the knowledge base's numbers or else under unused ones.
         own, unused = encoder.variables.symbol, len(self.variables.symbol)
-        numbers = [self.variables.number.get(each) or unused + i for i, each in enumerate(own)]  # type: ignore[arg-type]
-        part = _Part(self, dict(zip(numbers[1:], own[1:])))
+        numbers = [self.variables.number.get(s) or unused + i for i, s in enumerate(own)]  # type: ignore[arg-type]
         units = [
             [i if self.values[symbol] else -i]
             for i, symbol in enumerate(own)
             if symbol is not None and symbol in self.values
         ]
-        part.fill(self._connected(numbers[1:]), map(clause, encoder.clauses + units))
+        first = dict(zip(numbers[1:], own[1:]))
+        part = _Part(
+            self, self._connected(numbers[1:]), first, map(clause, encoder.clauses + units)
+        )
         true, total, _ = part.marginals({numbers[abs(goal)]})[numbers[abs(goal)]]
         return Marginal(true if goal > 0 else total - true, total)
 
@@ -95,8 +96,8 @@ class ModelCounter:
         """Those that have any of the variables, each once."""
         return filter(None, (self._connected([variable]) for variable in variables))
 
-    def problem(self, component: list[Constraint]) -> Problem:
-        return _Part(self, {}).fill(component).problem
+    def problem(self, component: list[Constraint]) -> WeightedProblem:
+        return _Part(self, component).problem
 
     def _alone(self, symbol: Symbol) -> Marginal:
         true, false = self.weights_of(symbol)
@@ -106,7 +107,7 @@ class ModelCounter:
 
     def _connected(self, seeds: Sequence[int]) -> list[Constraint]:
         """The constraints that matter, can be reached from `seeds`, and were not given before."""
-        first = (each for variable in seeds for each in self.occurs.get(variable, ()))
+        first = (constraint for variable in seeds for constraint in self.occurs.get(variable, ()))
         return connected(first, self._links, self.occurs, self._seen)
 
     def _links(self, constraint: Constraint) -> Iterable[int] | None:
@@ -143,72 +144,64 @@ class ModelCounter:
 
 
 class _Part:
-    """Connected constraints as a `problem`, with its variables renumbered from 1."""
+    """Connected constraints as a `problem`, with its variables renumbered from 1. The widest
+    cardinality constraints are set aside from the rest.
 
-    def __init__(self, counter: ModelCounter, first: Mapping[int, Symbol | None]) -> None:
-        self.weights_of, self.variables = counter.weights_of, counter.variables
-        self.local = {variable: i for i, variable in enumerate(first, 1)}
-        self._weights = [self.weights_of(symbol) for symbol in first.values()]
+    A query brings its `clauses`, already renumbered, and what their variables stand for (`first`).
+    """
 
-    def fill(self, constraints: list[Constraint], more: Iterable[Bounded] = ()) -> "_Part":
-        """Set `problem`. The widest cardinality constraints are set aside from the rest."""
-        counts = [each for each in constraints if each.low != 1 or each.high < _room(each)]
+    def __init__(
+        self,
+        counter: ModelCounter,
+        constraints: list[Constraint],
+        first: Mapping[int, Symbol | None] = {},
+        clauses: Iterable[Bounded] = (),
+    ) -> None:
+        self._counter, self._first = counter, first
+        new = self._new = Renumbering()
+        new.of(first)
+        counts = [c for c in constraints if c.low != 1 or c.high < _room(c)]
         self._set_aside = sorted(counts, key=_room, reverse=True)[: weighted.MOST_CARDINALITIES]
         kept = [
-            (*_bounds(each), frozenset(map(self._literal, (*each.linked, *each.private))))
-            for each in constraints
-            if each not in self._set_aside
+            (*_bounds(constraint), frozenset(new.of((*constraint.linked, *constraint.private))))
+            for constraint in constraints
+            if constraint not in self._set_aside
         ]
         if len(self._set_aside) == 2:  # what both count can be in the pool of neither
-            other = set(map(abs, self._set_aside[1].linked))
-            for literal in self._set_aside[0].linked:
-                if abs(literal) in other:
-                    self._literal(literal)
+            new.of(_among(self._set_aside[0], map(abs, self._set_aside[1].linked)))
         cardinalities = tuple(map(self._cardinality, self._set_aside))
-        self.problem = Problem(
-            (*kept, *more), tuple(self._weights), cardinalities, self.weights_of.kind
+        weights = tuple(map(self._weight, new.variables))
+        self.problem = WeightedProblem(
+            (*kept, *clauses), weights, cardinalities, counter.weights_of.kind
         )
-        return self
 
     def marginals(self, wanted: set[int]) -> dict[int, Marginal]:
         """Of the `wanted` variables that are here. Those in a pool divide its weight evenly."""
         total, true, pooled = weighted.marginals(self.problem)
-        found = {
-            v: Marginal(true[i - 1], total, self) for v, i in self.local.items() if v in wanted
-        }
+        by_variable = zip(self._new.variables, true)
+        found = {v: Marginal(weight, total, self) for v, weight in by_variable if v in wanted}
         weights = iter(pooled)
         for constraint, cardinality in zip(self._set_aside, self.problem.cardinalities):
             pools = {pool.weights: (next(weights), total * pool.size) for pool in cardinality.pools}
             for literal in _among(constraint, wanted):
-                if abs(literal) not in self.local:
+                if literal not in self._new:
                     hits, every = pools[self._weight(literal)]
-                    found[abs(literal)] = Marginal(
-                        hits if literal > 0 else every - hits, every, self
-                    )
+                    weight = hits if literal > 0 else every - hits
+                    found[abs(literal)] = Marginal(weight, every, self)
         return found
 
-    def _literal(self, literal: int) -> int:
-        variable = abs(literal)
-        if variable not in self.local:
-            self.local[variable] = len(self.local) + 1
-            self._weights.append(self._weight(variable))
-        return self.local[variable] if literal > 0 else -self.local[variable]
-
     def _weight(self, literal: int) -> Weights:
-        true, false = self.weights_of(self.variables.symbol[abs(literal)])
+        symbols = self._first if abs(literal) in self._first else self._counter.variables.symbol
+        true, false = self._counter.weights_of(symbols[abs(literal)])
         return (true, false) if literal > 0 else (false, true)
 
     def _cardinality(self, constraint: Constraint) -> Cardinality:
-        """The constraint, with each literal that has no local number put in a pool."""
-        shared = _among(constraint, self.local)
-        family = _family(constraint, self.variables) if _room(constraint) > 100 else None
-        if family is not None and family not in self.weights_of.mixed:  # no need to look at each
-            sizes = Counter({self.weights_of(family): _room(constraint)})
-        else:
-            sizes = Counter(map(self._weight, (*constraint.linked, *constraint.private)))
+        """The constraint, with each literal that has no new number put in a pool."""
+        shared = _among(constraint, self._new.variables)
+        sizes = Counter(map(self._weight, (*constraint.linked, *constraint.private)))
         sizes.subtract(map(self._weight, shared))
         pools = tuple(Pool(size, weights) for weights, size in sizes.items() if size)
-        return Cardinality(*_bounds(constraint), tuple(map(self._literal, shared)), pools)
+        return Cardinality(*_bounds(constraint), self._new.of(shared), pools)
 
 
 def bounded(constraint: Constraint) -> Bounded:
@@ -228,12 +221,4 @@ def _bounds(constraint: Constraint) -> tuple[int, int]:
 def _among(constraint: Constraint, variables: Iterable[int]) -> list[int]:
     """The open literals of a constraint that are on these variables."""
     signed = (literal for variable in variables for literal in (variable, -variable))
-    return [each for each in signed if each in constraint.linked or each in constraint.private]
-
-
-@lru_cache(maxsize=4)
-def _family(constraint: Constraint, variables: Variables) -> Symbol | None:
-    """P, if the constraint is on P[1,1], P[1,2] and so on, and on nothing else."""
-    symbols = (variables.symbol[each] if each > 0 else None for each in constraint.literals)
-    stems = {None if symbol is None else symbol.stem for symbol in symbols}
-    return stems.pop() if len(stems) == 1 else None
+    return [v for v in signed if v in constraint.linked or v in constraint.private]

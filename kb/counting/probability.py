@@ -30,7 +30,7 @@ def probabilities(
 ) -> list[Probability]:
     """The probability of each query. One pass finds those of all their symbols."""
     with localcontext(_LONG_FLOATS):
-        weights_of, divide = _arithmetic({each: _checked(each, p) for each, p in priors.items()})
+        weights_of, divide = _arithmetic({s: _checked(s, p) for s, p in priors.items()})
         if (
             not all(map(all, weights_of.table.values()))
             and not ModelCounter(known, weights_of).possible()
@@ -43,7 +43,7 @@ def probabilities(
             or ModelCounter(known, weights_of, query.symbols()).marginal(query)
             for query in queries
         )
-        return [divide(each.true, each.total) for each in of_queries]
+        return [divide(marginal.true, marginal.total) for marginal in of_queries]
 
 
 def check_priors(priors: Mapping[Symbol, Probability]) -> None:
@@ -57,13 +57,13 @@ def by_symbol(
     """Each name is that of a symbol or else of a family: P for P[1,2], P_1_2 and P12.
 
     A `spare` one may name nothing, unless it looks like a slip for one of the symbols."""
-    present, stems = set(symbols), {each.stem for each in symbols}
+    present, stems = set(symbols), {symbol.stem for symbol in symbols}
     of_family: dict[Symbol, Probability] = {}
     for name, prior in priors.items():
         if name in present or (name in spare and name.index is not None and name.stem in stems):
             continue
         member = re.compile(rf"{re.escape(name.name)}_?\d+(_\d+)*")
-        family = [each for each in stems if each in present and member.fullmatch(each.name)]
+        family = [stem for stem in stems if stem in present and member.fullmatch(stem.name)]
         if not family and name not in stems:
             near = unknown_symbols([name], symbols)[name]
             if near is not None or name not in spare:
@@ -125,7 +125,7 @@ def _polynomials(priors: Mapping[Symbol, Probability]) -> tuple[SymbolWeights, _
     import sympy
 
     exact = [sympy.nsimplify(p, rational=True).as_numer_denom() for p in priors.values()]
-    ring, odds = sympy.sring([each for top, bottom in exact for each in (top, bottom - top)])
+    ring, odds = sympy.sring([weight for top, bottom in exact for weight in (top, bottom - top)])
     table = dict(zip(priors, zip(odds[::2], odds[1::2])))
 
     middle = dict.fromkeys(ring.symbols, sympy.Rational(1, 2))

@@ -58,7 +58,7 @@ class _Sweep:
         self._unused: list[int] = []  # bits are used again, so that states stay short
         self._fresh = (1 << i for i in count())
         for low, high, literals in constraints:
-            in_order = tuple(sorted(literals, key=lambda each: position[abs(each)]))
+            in_order = tuple(sorted(literals, key=lambda literal: position[abs(literal)]))
             self._opening[abs(in_order[0])].append((low, high, in_order))
 
     def step(self, layer: Layer, variable: int) -> Layer:
@@ -70,8 +70,8 @@ class _Sweep:
         def outcomes(present: int) -> list[int]:
             """What each possible value leaves of the `present` rests, and of those that open."""
             rests = opening + [rest for rest, bit in bits.items() if bit & present]
-            both = (_union(self._after(r, each) for r in rests) for each in (variable, -variable))
-            return [each for each in both if each != _CONFLICT]
+            both = (_union(self._after(r, value) for r in rests) for value in (variable, -variable))
+            return [outcome for outcome in both if outcome != _CONFLICT]
 
         affected, following = _union(bits.values()), defaultdict[int, int](int)
         for state, assignments in layer.items():
@@ -92,7 +92,7 @@ class _Sweep:
             return 0
         if low == room or high == 0:  # as units, which look the same whatever has forced them
             sign = 1 if low == room else -1
-            return _union(self._bit((1, 1, (sign * each,))) for each in literals)
+            return _union(self._bit((1, 1, (sign * other,))) for other in literals)
         return self._bit((max(low, 0), min(high, room), literals))
 
     def _bit(self, rest: Rest) -> int:
@@ -132,7 +132,7 @@ def _widths(constraints: Sequence[Bounded], order: Sequence[int]) -> list[int]:
     """After each variable. A long constraint adds more, as it can be left in more ways."""
     position, change = {variable: i for i, variable in enumerate(order)}, [0] * len(order)
     for _, _, literals in constraints:
-        places = [position[abs(each)] for each in literals]
+        places = [position[abs(literal)] for literal in literals]
         change[min(places)] += len(places) - 1
         change[max(places)] -= len(places) - 1
     return list(accumulate(change))

@@ -38,30 +38,25 @@ def count(sentences: Sequence[Sentence], shown: Collection[Symbol]) -> int:
         formulas = [sentence.formula for sentence in sentences]
         factors.append(rows_where(formulas, list(used)).bit_count())
     else:
-        known = Conclusions()
-        try:
-            known.catch_up(sentences)
-        except Conflict:
-            return 0
-        factors.append(count_models(known, used))
-    return _product(factors)
-
-
-def _product(factors: Sequence[int]) -> int:
-    models = prod(factors)
+        factors += _by_components(sentences, used)
     exact = not any(isinstance(factor, ProbabilisticCount) for factor in factors)
-    return models if exact else ProbabilisticCount(models)
+    return prod(factors) if exact else ProbabilisticCount(prod(factors))
 
 
-def count_models(known: Conclusions, symbols: Collection[Symbol]) -> int:
-    """The product of the counts of the components, and of the symbols that are left free."""
+def _by_components(sentences: Sequence[Sentence], symbols: Collection[Symbol]) -> list[int]:
+    """The count of each component of what is not settled, and that of the symbols left free."""
+    known = Conclusions()
+    try:
+        known.catch_up(sentences)
+    except Conflict:
+        return [0]
     counter = ModelCounter(known, SymbolWeights({}))
     counts, free = [], len(symbols) - len(known.values)
     for component in counter.components(counter.occurs):
         counts.append(_count_component(counter, component))
         variables = occurrences(list(map(bounded, component)))
         free -= sum(known.variables.symbol[variable] is not None for variable in variables)
-    return _product([*counts, 2 ** (free - len(counter.defined))])
+    return [*counts, 2 ** (free - len(counter.defined))]
 
 
 def _count_component(counter: ModelCounter, component: list[Constraint]) -> int:

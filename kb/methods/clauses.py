@@ -24,7 +24,7 @@ _definition = either(eliminate_implication, eliminate_biconditional, eliminate_x
 
 
 def is_tautology(clause: Clause) -> bool:
-    return any(-each in clause for each in clause)
+    return any(-p in clause for p in clause)
 
 
 class ClauseForm:
@@ -50,7 +50,7 @@ class ClauseForm:
 
     def all_clauses(self, formulas: Iterable[Formula]) -> tuple[Clause, ...]:
         """Those of the conjunction, in order and without repeats."""
-        return tuple(dict.fromkeys(clause for each in formulas for clause in self.clauses(each)))
+        return tuple(dict.fromkeys(clause for f in formulas for clause in self.clauses(f)))
 
     def symbol(self, number: int) -> Symbol:
         symbol = self.variables.symbol[abs(number)]
@@ -89,7 +89,7 @@ class ClauseForm:
                 if len(clauses) > 1:  # a single clause times a part is no growth
                     self._made.spend(len(clauses) * len(part))
                 self._literals.spend(_length(clauses) * len(part) + _length(part) * len(clauses))
-                opposites = [(new, frozenset(-each for each in new)) for new in part]
+                opposites = [(new, frozenset(-p for p in new)) for new in part]
                 joined = (
                     old | new
                     for old in clauses

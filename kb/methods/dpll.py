@@ -38,7 +38,7 @@ class Log(list[SearchStep]):
 
 def dpll_satisfiable(clauses: Sequence[Clause], log: Log) -> bool:
     """The textbook's DPLL-SATISFIABLE?, for a sentence that is already in CNF."""
-    symbols = frozenset(each for p in EMPTY.union(*clauses) for each in (p, -p))
+    symbols = frozenset(literal for p in EMPTY.union(*clauses) for literal in (p, -p))
     return dpll(clauses, symbols, frozenset(), log)
 
 

@@ -54,7 +54,7 @@ Method = Callable[[list[HornClause], Sequence[Formula], Budget], tuple[Formula |
 
 def chain(method: Method[Step], sentences: Sequence[Sentence], goal: Formula) -> Chaining[Step]:
     form, chains = ClauseForm(), []
-    rules = list(dict.fromkeys(rule for each in sentences for rule in horn_clauses(each, form)))
+    rules = list(dict.fromkeys(rule for told in sentences for rule in horn_clauses(told, form)))
     can_fail = any(rule.head is FALSE for rule in rules)
     visits = Budget(limits.CLAUSE_VISITS, "clauses to look at")
     for clause in form.clauses(goal):
@@ -81,14 +81,14 @@ def horn_clauses(sentence: Sentence, form: ClauseForm) -> list[HornClause]:
 def _sides(clause: Clause, form: ClauseForm) -> tuple[tuple[Formula, ...], tuple[Formula, ...]]:
     """The symbols that are negative in the clause, and those that are positive."""
     ordered = sorted(clause, key=abs)
-    negative = tuple(form.symbol(each) for each in ordered if each < 0)
-    return negative, tuple(form.symbol(each) for each in ordered if each > 0)
+    negative = tuple(form.symbol(p) for p in ordered if p < 0)
+    return negative, tuple(form.symbol(p) for p in ordered if p > 0)
 
 
 def _not_horn(sentence: Sentence, clause: Formula) -> InputError:
     from textwrap import shorten
 
-    whole, part = (shorten(str(each), 200, placeholder=" …") for each in (sentence.formula, clause))
+    whole, part = (shorten(str(f), 200, placeholder=" …") for f in (sentence.formula, clause))
     culprit = "it" if whole == part else f"its clause {part}"
     cause = (
         f"{whole} is not Horn: {culprit} has more than one positive literal. Chaining needs Horn"

@@ -55,7 +55,7 @@ class Assignment:
 
     def __init__(self, clauses: Sequence[Clause], random: Random) -> None:
         symbols = sorted(set(map(abs, EMPTY.union(*clauses))))
-        self.start = frozenset(random.choice((each, -each)) for each in symbols)
+        self.start = frozenset(random.choice((symbol, -symbol)) for symbol in symbols)
         self.true = set(self.start)
         self._count = [len(clause & self.start) for clause in clauses]
         self.false_clauses = [at for at, count in enumerate(self._count) if count == 0]  # sorted

@@ -45,7 +45,7 @@ class Combined(NamedTuple):
     premises: Sequence[int]
 
     def sides(self, literal: int) -> Sequence[Side]:
-        return [Side(each, self.premises, -1) for each in self.sentences]
+        return [Side(sentence, self.premises, -1) for sentence in self.sentences]
 
 
 class EasiestFirst(Propagator):
@@ -89,17 +89,17 @@ class EasiestFirst(Propagator):
         return self.record.variables.symbol[abs(number)] is not None or number in self._goals
 
     def _steps_behind(self, literals: Iterable[int]) -> int:
-        return reduce(or_, (self._behind.get(each, 0) for each in literals), 0)
+        return reduce(or_, (self._behind.get(number, 0) for number in literals), 0)
 
     def _enqueue(self, literals: Sequence[int], reason: Reason) -> None:
         sides = reason.sides(literals[0])
-        behind = self._steps_behind(-side.sign * each for side in sides for each in side.literals)
+        behind = self._steps_behind(-side.sign * n for side in sides for n in side.literals)
         heappush(self._queue, (behind.bit_count(), next(self._arrivals), behind, literals, reason))
 
     def _take(self, behind: int, literals: Sequence[int], reason: Reason) -> None:
-        if any(-each in self.position for each in literals):
+        if any(-number in self.position for number in literals):
             raise Contradiction(reason.sides(literals[0]))
-        new = [each for each in literals if each not in self.position]
+        new = [number for number in literals if number not in self.position]
         if any(map(self._is_wanted, new)):  # to set one of Tseitin's variables is no step
             use = id(reason.sides(literals[0])[0].sentence), behind
             behind |= 1 << self._steps.setdefault(use, len(self._steps))
@@ -123,29 +123,29 @@ class EasiestFirst(Propagator):
         if forced is None:
             raise Contradiction(self._needed(sentences, []).sides(0))
         wanted = sorted(self._goals) if ends(forced) else forced
-        reasons = {each: self._needed(sentences, [[-each]]) for each in wanted}
+        reasons = {number: self._needed(sentences, [[-number]]) for number in wanted}
         fewest = min((reason.sentences for reason in reasons.values()), key=len)
-        for each, reason in reasons.items():
+        for number, reason in reasons.items():
             if reason.sentences == fewest:
-                self._take(self._steps_behind(reason.premises), [each], reason)
+                self._take(self._steps_behind(reason.premises), [number], reason)
 
     def _known(self, sentences: Sequence[Sentence]) -> Iterator[int]:
         """The literals on the trail that these sentences mention."""
-        number = self.record.variables.number
+        numbers = self.record.variables.number
         for sentence in sentences:
             if sentence is QUERY:
-                variables = [each for clause in self._definitions for each in clause]
+                variables = [number for clause in self._definitions for number in clause]
             else:
-                variables = [number[symbol] for symbol in sentence.formula.symbols()]
-            for each in filter(self._is_wanted, variables):
-                yield from (either for either in (each, -each) if either in self.position)
+                variables = [numbers[symbol] for symbol in sentence.formula.symbols()]
+            for number in filter(self._is_wanted, variables):
+                yield from (either for either in (number, -number) if either in self.position)
 
     def _needed(self, sentences: Sequence[Sentence], denial: list[list[int]]) -> Combined:
         """The sentences and premises that contradict `denial`. Costly premises are spared first."""
         known = sorted(set(self._known(sentences)), key=lambda n: (self._behind[n].bit_count(), n))
-        told = [each for each in sentences if each is not QUERY]
-        groups = [[[each]] for each in known]
-        groups += [encode(each.formula, self.record.variables) for each in told]
+        told = [sentence for sentence in sentences if sentence is not QUERY]
+        groups = [[[number]] for number in known]
+        groups += [encode(sentence.formula, self.record.variables) for sentence in told]
         core = find_core(groups, self._definitions + denial)
         assert core is not None
         used = [told[i - len(known)] for i in core.positions if i >= len(known)]
@@ -201,11 +201,11 @@ class _FewestSentences:
         if problem not in self._backbones:
             self._effort.spend(_CONFLICT * len(problem))
             solver, variables = CountingSolver(problem), range(1, size_of(problem) + 1)
-            self._backbones[problem] = solver.backbone(variables, (), partial(self._solve, solver))
+            self._backbones[problem] = solver.backbone(variables, (), partial(self._model, solver))
         found = self._backbones[problem]
         return found and list(filter(self._wanted, map(new.old, found)))
 
-    def _solve(self, solver: Solver, assumptions: Sequence[int]) -> bool:
+    def _model(self, solver: Solver, assumptions: Sequence[int]) -> list[int] | None:
         """One sentence may hold a hard problem, so each call is within the limit on effort."""
         conflicts, visits = solver.effort()
         allowed = (self._effort.limit - self._effort.spent) // _CONFLICT + 1
@@ -214,7 +214,7 @@ class _FewestSentences:
         self._effort.spend(10 + len(assumptions) // 4 + (more_visits - visits) // _CONFLICT)
         self._effort.spend(_CONFLICT * (more_conflicts - conflicts))
         assert answer is not None  # or else the effort ran out just above
-        return answer
+        return solver.model() if answer else None
 
     def _cores(self) -> list[list[int]]:
         """For each literal that follows, the solver names sentences. The fewest are kept."""
@@ -228,7 +228,7 @@ class _FewestSentences:
         everything = [first + number for number in self._left if number]
 
         def core(denial: int, selectors: Sequence[int]) -> list[int] | None:
-            if self._solve(solver, [*selectors, denial]):
+            if self._model(solver, [*selectors, denial]) is not None:
                 return None
             return sorted(selector for selector in solver.core() if selector > first)
 

@@ -63,9 +63,6 @@ class Rule(str, Enum):
         return self.value
 
 
-EQUIVALENCES = tuple(Rule)[tuple(Rule).index(Rule.COMMUTATIVITY) :]  # the last group above
-
-
 class Step(NamedTuple):
     number: int
     formula: Formula

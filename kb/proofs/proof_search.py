@@ -30,11 +30,11 @@ _LAWS = {
 def derive(sentences: Sequence[Sentence], goal: Formula) -> Proof:
     """A proof of `goal`, which the sentences entail. A LimitError if none is short enough."""
     limits.require(len(sentences), limits.DERIVATION_LINES, "lines or more")
-    rewrite.require_writable([goal, *(each.formula for each in sentences)])
+    rewrite.require_writable([goal, *(sentence.formula for sentence in sentences)])
     as_written = partial(rewrite.everywhere, rewrite.unwrap)
-    sentences = [each._replace(formula=as_written(each.formula)) for each in sentences]
+    sentences = [s._replace(formula=as_written(s.formula)) for s in sentences]
     goal = as_written(goal)
-    proof = _by_rules([premise(each) for each in sentences], goal)
+    proof = _by_rules([premise(sentence) for sentence in sentences], goal)
     if proof is None:
         proof = _by_resolution(sentences, goal)
     elif proof.steps[-1].rule is Rule.CONTRADICTION or len(proof) > limits.DERIVATION_LINES:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from logicagent import limits
+from logicagent.display import printed
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, And, Formula, KnowledgeBase, Or, Sentence, Symbol, any_of, literal
 from logicagent.kb.answer import Answer, Verdict
@@ -28,6 +29,8 @@ class Deduction(NamedTuple):
     conclusions: tuple[Formula, ...]
     sentences: tuple[Sentence, ...]
     premises: tuple[Formula, ...] = ()
+
+    __str__ = printed
 
 
 def steps_to(kb: KnowledgeBase, answer: Answer) -> list[Deduction]:
@@ -64,7 +67,7 @@ def _easiest(
         lasts = list(map(explainer.forcing, goals, numbers))
     except Contradiction as found:
         lasts = [explainer.step(FALSE, found.sides, len(search.trail))]
-    order = {search.named(each): place for place, each in enumerate(search.trail)}
+    order = {search.named(number): place for place, number in enumerate(search.trail)}
     steps = [step for last in lasts for step in explainer.leading_to(last)]
     steps.sort(key=lambda step: order.get(step.conclusions[0], len(search.trail)))
     return _merged(steps)
@@ -78,16 +81,16 @@ def _merged(steps: Iterable[Deduction]) -> list[Deduction]:
     for step in steps:
         used = frozenset(map(id, step.sentences))
         place = last_use.get(used)
-        if place is None or any(shown_at[each] >= place for each in step.premises):
+        if place is None or any(shown_at[premise] >= place for premise in step.premises):
             place = last_use[used] = len(uses)
             uses.append([])
         uses[place].append(step)
         shown_at.update(dict.fromkeys(step.conclusions, place))
     return [
         Deduction(
-            _sorted(tuple(each for step in use for each in step.conclusions)),
+            _sorted(tuple(conclusion for step in use for conclusion in step.conclusions)),
             use[0].sentences,
-            tuple(dict.fromkeys(each for step in use for each in step.premises)),
+            tuple(dict.fromkeys(premise for step in use for premise in step.premises)),
         )
         for use in uses
     ]
@@ -96,7 +99,7 @@ def _merged(steps: Iterable[Deduction]) -> list[Deduction]:
 def _sorted(literals: tuple[Formula, ...]) -> tuple[Formula, ...]:
     if len(literals) == 1:  # which may be the query, and no literal
         return literals
-    about = {each.symbols()[0]: each for each in literals}
+    about = {formula.symbols()[0]: formula for formula in literals}
     return tuple(about[symbol] for symbol in in_order(about))
 
 
@@ -116,7 +119,7 @@ class Explainer:
     def grounds(self, query: Formula, verdict: Verdict) -> list[Deduction]:
         """The last steps to a verdict. For unknown, the clauses that leave the symbols in doubt."""
         if verdict is Verdict.UNKNOWN:
-            return [step for each in query.symbols() if (step := self._open_clause(each))]
+            return [step for symbol in query.symbols() if (step := self._open_clause(symbol))]
         entailed, steps = verdict is Verdict.ENTAILED, []
         for part in operands(query, And if entailed else Or):
             if signed := as_literal(part):
@@ -130,7 +133,7 @@ class Explainer:
         stack = [(last, iter(last.premises))]  # a chain can be longer than Python's own stack
         while stack:
             step, premises = stack[-1]
-            missing = next((each for each in premises if each not in self._given), None)
+            missing = next((premise for premise in premises if premise not in self._given), None)
             if missing is not None:
                 before = self._settled(missing.symbols()[0])
                 stack.append((before, iter(before.premises)))
@@ -161,16 +164,16 @@ class Explainer:
         known = self.record
         number, symbols = known.variables.number.get(symbol, 0), known.variables.symbol
         unmet = [
-            each
-            for each in known.propagator.occurs.get(number, ())
-            if each.low > 0 and (number in each.linked or number in each.private)
-            if len(each.linked) + len(each.private) <= _FEW
+            clause
+            for clause in known.propagator.occurs.get(number, ())
+            if clause.low > 0 and (number in clause.linked or number in clause.private)
+            if len(clause.linked) + len(clause.private) <= _FEW
         ]
         if not unmet:
             return None
         best = min(unmet, key=lambda c: (len(c.linked) + len(c.private), len(c.literals)))
-        left = [each for each in best.literals if each in best.linked or each in best.private]
-        options = [found for each in left if each > 0 and (found := symbols[each]) is not None]
+        left = [n for n in best.literals if n in best.linked or n in best.private]
+        options = [found for n in left if n > 0 and (found := symbols[n]) is not None]
         if len(options) < len(left):
             return None
         side = Side(best.sentence, best.literals, 1)
@@ -192,12 +195,12 @@ class Explainer:
         queue = [(side, before) for side in sides]
         for side, before in queue:
             sentences[id(side.sentence)] = side.sentence
-            for against in (-side.sign * each for each in side.literals):
+            for against in (-side.sign * number for number in side.literals):
                 if position.get(against, before) < before and against not in premises:
                     premises[against] = symbols[abs(against)]
                     if premises[against] is None:
                         more, earlier = self._support(against)
-                        queue += [(each, earlier) for each in more]
-        named = (literal(each, n > 0) for n, each in premises.items() if each is not None)
+                        queue += [(cause, earlier) for cause in more]
+        named = (literal(symbol, n > 0) for n, symbol in premises.items() if symbol is not None)
         sentences.pop(id(QUERY), None)
         return Deduction((conclusion,), tuple(sentences.values()), tuple(named))

@@ -33,14 +33,14 @@ def entailed_values(sentences: Iterable[Sentence]) -> dict[Symbol, bool] | None:
     solver = CountingSolver(tuple(counts), encoder.clauses)
     models = limits.Budget(_MODELS, "models")
 
-    def satisfiable(assumptions: Sequence[int]) -> bool:
-        if answer := solver.satisfiable(assumptions):
+    def find(assumptions: Sequence[int]) -> list[int] | None:
+        if (model := solver.find(assumptions)) is not None:
             models.spend()
-        return answer
+        return model
 
     symbols = {number: symbol for symbol, number in encoder.variables.number.items()}
     try:
-        forced = solver.backbone(symbols, satisfiable=satisfiable)
+        forced = solver.backbone(symbols, find=find)
     except LimitError:
         return None
     return None if forced is None else {symbols[abs(each)]: each > 0 for each in forced}

@@ -50,7 +50,7 @@ class Frugal(Compiled):
         groups = [[symbol] for symbol in self._open] + [group for group in self._counts if group]
         by_number = {self.variables.of(next(iter(group))): group for group in groups}
         settled: list[Symbol] = []
-        for forced in self.solver.backbone(by_number, satisfiable=self._satisfiable) or ():
+        for forced in self.solver.backbone(by_number, find=self._find) or ():
             group = by_number[abs(forced)]
             self._impossible.update(literal(symbol, forced < 0) for symbol in group)
             settled += group
@@ -71,9 +71,6 @@ class Frugal(Compiled):
                 elif symbol in self._group[symbol]:
                     self._open[symbol] = self._group[symbol].pop(symbol)
         self._unseen.clear()
-
-    def _satisfiable(self, assumptions: Sequence[int]) -> bool:  # TEMPORARY
-        return self._find(assumptions) is not None if assumptions else self.solver.satisfiable()
 
     def _find(self, assumptions: Sequence[int]) -> list[int] | None:
         """A model in which the assumptions hold. It is kept."""

@@ -33,7 +33,7 @@ class Equation(NamedTuple):
 
     def clauses(self) -> Iterator[Clause]:
         """One to rule out each assignment of the wrong parity."""
-        for literals in product(*((each, -each) for each in self.variables)):
+        for literals in product(*((v, -v) for v in self.variables)):
             if _rules_out_odd(literals) != self.odd:
                 yield [*literals, *self.unless]
 
@@ -45,7 +45,7 @@ def consequences(clauses: Clauses, assumptions: Sequence[int]) -> list[Clause]:
         return []
     equations = dict.fromkeys(_equations(clauses, assumptions))
     try:
-        found = [each for each in _eliminate(equations) if each not in equations]
+        found = [row for row in _eliminate(equations) if row not in equations]
     except LimitError:
         return []
     return [clause for equation in found for clause in equation.clauses()]
@@ -53,13 +53,13 @@ def consequences(clauses: Clauses, assumptions: Sequence[int]) -> list[Clause]:
 
 def _rules_out_odd(clause: Iterable[int]) -> bool:
     """A clause rules out one assignment, in which just the variables that it negates are true."""
-    return sum(each < 0 for each in clause) % 2 == 1
+    return sum(literal < 0 for literal in clause) % 2 == 1
 
 
 def _equations(clauses: Clauses, assumptions: Sequence[int]) -> Iterator[Equation]:
     """An equation on n variables is written as 2ⁿ⁻¹ clauses, apart from any false literals."""
     true = {*assumptions, *(clause[0] for clause in clauses if len(clause) == 1)}
-    false = frozenset(-each for each in true)
+    false = frozenset(-literal for literal in true)
     groups: dict[frozenset[int], dict[frozenset[int], Sequence[int]]] = defaultdict(dict)
     for clause in filter(true.isdisjoint, clauses):
         left = frozenset(clause) - false
@@ -92,7 +92,7 @@ def _eliminate(equations: Iterable[Equation]) -> Iterator[Equation]:
     # Substitute back, so that each pivot is a sum of free variables. Equal sums then cancel.
     by_sum: dict[frozenset[int], Equation] = {}
     for pivot, row in sorted(rows.items()):
-        for lower in [each for each in row.variables if each != pivot and each in rows]:
+        for lower in [v for v in row.variables if v != pivot and v in rows]:
             row = row.plus(rows[lower])
             effort.spend(10 + len(row.variables) + len(row.unless))
         rows[pivot], free = row, row.variables - {pivot}

@@ -12,7 +12,7 @@ from logicagent.kb.sat import parity
 from logicagent.kb.sat.bounds import Problem, encode_bounds
 from logicagent.kb.sat.tseitin import Clauses
 
-Satisfiable = Callable[[Sequence[int]], bool]  # under these assumptions
+FindModel = Callable[[Sequence[int]], list[int] | None]  # under these assumptions
 
 _QUICK = 20_000  # conflicts: about a tenth of a second
 # python-sat reads Minisat's budget of conflicts as a C long, into 64 bits. Where a long has 32
@@ -44,10 +44,14 @@ class Solver:
         answer = self.satisfiable_within(_QUICK, assumptions)
         return self._hard(assumptions) if answer is None else answer
 
-    def solve(self, assumptions: Sequence[int]) -> list[int] | None:
-        """A model, or None. False is tried first, so that little is true without need."""
-        self._quick.set_phases(range(-self._quick.nof_vars(), 0))
+    def find(self, assumptions: Sequence[int] = ()) -> list[int] | None:
+        """Any model, or None."""
         return self.model() if self.satisfiable(assumptions) else None
+
+    def solve(self, assumptions: Sequence[int]) -> list[int] | None:
+        """The same, but False is tried first, so that little is true without need."""
+        self._quick.set_phases(range(-self._quick.nof_vars(), 0))
+        return self.find(assumptions)
 
     def satisfiable_within(self, conflicts: int, assumptions: Sequence[int] = ()) -> bool | None:
         """None if that many conflicts do not settle it, even with the help of parity."""
@@ -81,8 +85,7 @@ class Solver:
     def models(self, variables: Sequence[int]) -> Iterator[list[int]]:
         """Each assignment to these variables that extends to a model. It is then ruled out."""
         self.add([variable, -variable] for variable in variables)  # so that a model has them all
-        while self.satisfiable():
-            model = self.model()
+        while (model := self.find()) is not None:
             literals = [model[variable - 1] for variable in variables]
             yield literals
             self.add([[-literal for literal in literals]])
@@ -97,28 +100,23 @@ class Solver:
         return stats["conflicts"], stats["propagations"]
 
     def backbone(
-        self,
-        variables: Iterable[int],
-        assumptions: Sequence[int] = (),
-        satisfiable: Satisfiable | None = None,
+        self, variables: Iterable[int], assumed: Sequence[int] = (), find: FindModel | None = None
     ) -> list[int] | None:
         """The literals on these variables that hold in every model; None if there is no model.
-        A caller that limits the effort gives its own `satisfiable`."""
-        satisfiable = satisfiable or self.satisfiable
-        if not satisfiable(assumptions):
+        A caller that limits the effort, or keeps the models, gives its own `find`."""
+        find, forced = find or self.find, []
+        if (model := find(assumed)) is None:
             return None
-        forced, model = [], self.model()
         candidates = [model[variable - 1] for variable in variables if variable <= len(model)]
         self._quick.set_phases([-literal for literal in candidates])  # to rule out many at once
         while candidates:
             candidate = candidates.pop()
-            if satisfiable([*assumptions, -candidate]):
-                model = self.model()
+            if (model := find([*assumed, -candidate])) is not None:
                 candidates = [kept for kept in candidates if model[abs(kept) - 1] == kept]
                 self._quick.set_phases([-literal for literal in candidates])
             else:
                 forced.append(candidate)  # as a clause, it helps with the rest
-                self.add([[candidate, *(-literal for literal in assumptions)]])
+                self.add([[candidate, *(-literal for literal in assumed)]])
         return forced[::-1]
 
 
