@@ -27,7 +27,9 @@ class Pattern(Formula):
         super().__init__(*args)
         self.leaves = [leaf for arg in args for leaf in _leaves(arg)]
         self.inner = [leaf for leaf in self.leaves if isinstance(leaf, Pattern)]
-        self.names: set[str] = {name for part in self.inner for name in part.names}  # not bound
+        # The names that it uses and does not bind, and those of them that its work depends on.
+        self.names: set[str] = {name for part in self.inner for name in part.names}
+        self.sized_by: set[str] = {name for part in self.inner for name in part.sized_by}
         widths = (leaf.width if isinstance(leaf, Pattern) else 1 for leaf in self.leaves)
         self.width: int = max(1, sum(widths))  # its symbols, where a quantified part counts as one
 
@@ -75,13 +77,17 @@ class Quantified(Pattern):
         super().__init__(body)
         self.join, self.binder, self.body, self.width = join, binder, Pattern(body), 1
         self.unused: list[str] = []  # the variables that nothing depends on
+        self._varies: list[bool] = []  # for each variable: does the work inside depend on it?
         if join is all_of and isinstance(body, Quantified) and body.join is all_of:
             self.binder, self.body = binder + body.binder, body.body  # so each is a sentence
+            self._varies += body._varies
         for loop in reversed(binder):
             self.names |= loop.condition.names if loop.condition else set()
             if loop.variable not in self.names:
                 self.unused.insert(0, loop.variable)
+            self._varies.insert(0, loop.variable in self.sized_by)
             self.names = (self.names - {loop.variable}) | loop.members.names
+            self.sized_by = (self.sized_by - {loop.variable}) | loop.sized_by
 
     def meant(self, unused: str) -> Symbol:
         """How a symbol of the body may have been meant to use this variable."""
@@ -112,7 +118,7 @@ class Quantified(Pattern):
         return self.join(self.instances(values, budget))
 
     def estimate(self, values: Values, first: int = 0) -> int:
-        """The candidate in the middle stands for all."""
+        """Where the work differs between candidates, two of them stand for all."""
         if first == len(self.binder):
             return self.body.width - 1 + self.body.estimate(values)
         loop = self.binder[first]
@@ -120,9 +126,13 @@ class Quantified(Pattern):
             candidates = loop.candidates(values)
         except InputError:  # the expansion reports this, unless a condition keeps it away
             return 0
-        if not (n := len(candidates)):
-            return 0
-        return n + n * self.estimate({**values, loop.variable: candidates[n // 2]}, first + 1)
+        n, inside = len(candidates), 0
+        sample = {n // 4, n - 1 - n // 4} if self._varies[first] else {0}
+        for i in sample if n else ():
+            inside += self.estimate({**values, loop.variable: candidates[i]}, first + 1)
+            if inside > limits.EXPANSION:
+                break
+        return n + n * inside // len(sample)
 
 
 class Counted(Pattern):

@@ -153,6 +153,8 @@ class Loop:
         self.condition = None if later else condition
         sums = _at_most_zero(condition)
         self.bounds = [b for terms in sums for b in _solve(terms, variable, later | {variable})]
+        in_bounds = (term.names for _, terms in self.bounds for _, term in terms)
+        self.sized_by = members.names.union(*in_bounds)  # the names that the candidates depend on
 
     def candidates(self, values: Values) -> Sequence[Member]:
         members: Sequence[Member] = self.members.value(values)

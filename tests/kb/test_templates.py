@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
-from logicagent import InputError, KnowledgeBase, limits, parse
+from logicagent import InputError, KnowledgeBase, examples, limits, parse
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, TRUE, AtLeast, AtMost, Exactly, Symbol, all_of, any_of
 from logicagent.kb.formats import read
@@ -219,6 +219,11 @@ def test_too_much_is_refused_before_anything_is_built(text):
     with pytest.raises(LimitError, match=r"line 2: .* the limit is"):
         formulas(f"forall x in 1..2: Huge[x]\n{text}")
     assert "Huge[1]" not in Symbol._by_name
+
+
+def test_the_estimate_refuses_no_cave_that_fits(monkeypatch):
+    monkeypatch.setattr(limits, "EXPANSION", 20_000)  # the expansion takes 18,630
+    assert len(formulas(examples.text("cave").replace("N = 4", "N = 30"))) == 1802
 
 
 def test_what_the_estimate_misses_is_still_refused(monkeypatch):
