@@ -42,7 +42,7 @@ class DNF(NormalForm):
 
     def term_formulas(self) -> list[Formula]:
         return [
-            all_of([literal(self.symbols[abs(each) - 1], each > 0) for each in term])
+            all_of([literal(self.symbols[abs(number) - 1], number > 0) for number in term])
             for term in self.terms
         ]
 
@@ -86,8 +86,8 @@ def _contradiction(formula: Formula) -> Formula | None:
 
 
 def _whole(sentences: Told) -> Formula:
-    return all_of(each.formula for each in as_sentences(sentences))
+    return all_of(sentence.formula for sentence in as_sentences(sentences))
 
 
 def _negated(cnf: normal_forms.CNF) -> DNF:
-    return DNF([[-each for each in clause] for clause in cnf.clauses], cnf.symbols)
+    return DNF([[-number for number in clause] for clause in cnf.clauses], cnf.symbols)

@@ -23,7 +23,7 @@ def natural(part: Hashable) -> tuple[Any, ...]:
     if isinstance(part, int):
         return 0, part
     pieces = _NUMBER.split(str(part).casefold())
-    return 1, [int(each) if i % 2 else each for i, each in enumerate(pieces)], str(part)
+    return 1, [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)], str(part)
 
 
 def in_order(symbols: Iterable[Symbol]) -> list[Symbol]:
@@ -33,7 +33,7 @@ def in_order(symbols: Iterable[Symbol]) -> list[Symbol]:
     Q[9] Q[10] x9 x10
     """
     key = cache(natural)
-    return sorted(symbols, key=lambda each: (key(each.stem.name), *map(key, indices(each))))
+    return sorted(symbols, key=lambda symbol: (key(symbol.stem.name), *map(key, indices(symbol))))
 
 
 def counts(sentences: Iterable[Sentence]) -> list[Count]:
@@ -44,9 +44,9 @@ def counts(sentences: Iterable[Sentence]) -> list[Count]:
 
 def worth_saying(literals: Sequence[Formula], sentences: Iterable[Sentence]) -> list[Formula]:
     """Without the negations that a count implies: a cell that holds a 5 holds no 6."""
-    true = {each for each in literals if type(each) is not Not}
+    true = {literal for literal in literals if type(literal) is not Not}
     implied = set()
     for count in counts(sentences):
-        if 0 < count.bounds[1] == sum(each in true for each in count.args):
-            implied |= {opposite(each) for each in count.args if type(each) is Symbol}
-    return [each for each in literals if each not in implied]
+        if 0 < count.bounds[1] == sum(operand in true for operand in count.args):
+            implied |= {opposite(operand) for operand in count.args if type(operand) is Symbol}
+    return [literal for literal in literals if literal not in implied]

@@ -51,7 +51,7 @@ class CNF(NormalForm):
 
     def clause_formulas(self) -> list[Formula]:
         return [
-            any_of([literal(self.symbols[abs(each) - 1], each > 0) for each in clause])
+            any_of([literal(self.symbols[abs(number) - 1], number > 0) for number in clause])
             for clause in self.clauses
         ]
 
@@ -61,15 +61,15 @@ class CNF(NormalForm):
 
     def positives(self) -> list[int]:
         """How many positive literals each clause has."""
-        return [sum(each > 0 for each in clause) for clause in self.clauses]
+        return [sum(number > 0 for number in clause) for clause in self.clauses]
 
     def not_horn(self) -> list[Formula]:
         """The clauses with more than one positive literal."""
-        return [each for each, n in zip(self.clause_formulas(), self.positives()) if n > 1]
+        return [clause for clause, n in zip(self.clause_formulas(), self.positives()) if n > 1]
 
     def not_definite(self) -> list[Formula]:
         """The clauses that do not have exactly one positive literal."""
-        return [each for each, n in zip(self.clause_formulas(), self.positives()) if n != 1]
+        return [clause for clause, n in zip(self.clause_formulas(), self.positives()) if n != 1]
 
     __str__ = printed
 
@@ -130,7 +130,7 @@ def tseitin(sentences: Told, first: Sequence[Symbol] = ()) -> CNF:
     for formula in formulas:
         encoder.require(formula)
     # If the sentences have a t1 of their own, the new symbols are tt1, tt2 and so on.
-    taken = {found[1] for each in symbols if (found := re.fullmatch(r"(t+)\d+", each.name))}
+    taken = {found[1] for symbol in symbols if (found := re.fullmatch(r"(t+)\d+", symbol.name))}
     stem = next("t" * n for n in range(1, len(taken) + 2) if "t" * n not in taken)
     symbols += [Symbol(f"{stem}{n}") for n in range(1, len(encoder.variables.symbol) - own)]
 
@@ -160,11 +160,11 @@ class _Namer(Encoder):
 
 
 def _formulas(sentences: Told) -> list[Formula]:
-    return [each.formula for each in as_sentences(sentences)]
+    return [sentence.formula for sentence in as_sentences(sentences)]
 
 
 def _symbols(first: Sequence[Symbol], formulas: Sequence[Formula]) -> list[Symbol]:
-    return list(dict.fromkeys([*first, *(each for f in formulas for each in f.symbols())]))
+    return list(dict.fromkeys([*first, *(symbol for f in formulas for symbol in f.symbols())]))
 
 
 def _numbering(symbols: Sequence[Symbol]) -> Variables:

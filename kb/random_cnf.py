@@ -21,8 +21,8 @@ def random_cnf(k: int, m: int, n: int, seed: int = 0) -> CNF:
     clauses: dict[tuple[int, ...], None] = {}
     while len(clauses) < m:
         chosen = sorted(random.sample(range(1, n + 1), k))
-        clauses[tuple(random.choice((each, -each)) for each in chosen)] = None
-    return CNF(list(map(list, clauses)), [Symbol(f"x{each}") for each in range(1, n + 1)])
+        clauses[tuple(random.choice((variable, -variable)) for variable in chosen)] = None
+    return CNF(list(map(list, clauses)), [Symbol(f"x{number}") for number in range(1, n + 1)])
 
 
 def _check_sizes(k: int, m: int, n: int) -> None:

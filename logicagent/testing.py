@@ -23,7 +23,7 @@ __all__ = ["assert_consistent", "assert_entails", "assert_equivalent", "assert_n
 __tracebackhide__ = True
 __unittest = True
 
-_SLIPS = ("twin", "glued")  # the kinds of other reading that come from a slip of the keys
+_TYPOS = ("twin", "glued")  # the kinds of other reading that come from a typo
 
 
 def assert_entails(knowledge: Told, query: Query) -> None:
@@ -33,7 +33,7 @@ def assert_entails(knowledge: Told, query: Query) -> None:
     if answer.verdict is Verdict.INCONSISTENT:
         raise _inconsistent(kb, f", so that it entails {answer.query} proves nothing")
     if answer.model_false is None:
-        _require_no_slip(kb, answer, "is entailed")
+        _require_no_typo(kb, answer, "is entailed")
         return
     asked = answer.query.symbols()
     lines = [f"{answer.query} is not entailed: it is {answer.verdict}."]
@@ -54,7 +54,7 @@ def assert_not_entails(knowledge: Told, query: Query) -> None:
         raise _inconsistent(kb, f", so it entails {answer.query} and everything else")
     if answer.verdict is Verdict.ENTAILED:
         raise AssertionError(f"{answer.query} should not be entailed.\n{kb.why(answer)}")
-    _require_no_slip(kb, answer, "is not entailed")
+    _require_no_typo(kb, answer, "is not entailed")
     meant = _misspelt(answer.query.symbols(), kb.symbols)
     if meant and kb.entails(answer.query.substitute(meant)):
         hints = " ".join(unknown_symbol_in_words(*pair) for pair in meant.items())
@@ -64,12 +64,14 @@ def assert_not_entails(knowledge: Told, query: Query) -> None:
 def assert_equivalent(first: Told, second: Told) -> None:
     """Fail unless the two have the same models."""
     sides = [list(as_knowledge_base(first)), list(as_knowledge_base(second))]
-    left, right = (all_of(each.formula for each in side) for side in sides)
+    left, right = (all_of(sentence.formula for sentence in side) for side in sides)
     answer = KnowledgeBase().ask(left.iff(right))
     model = answer.model_false
     if model is not None:
         holds, fails = ("first", "second") if left.holds(model) else ("second", "first")
-        broken = next(each for side in sides for each in side if not each.formula.holds(model))
+        broken = next(
+            sentence for side in sides for sentence in side if not sentence.formula.holds(model)
+        )
         notes = Readings(()).notes(answer.query, answer.verdict, _equivalence)
         raise AssertionError(
             f"They are not equivalent. The {holds} holds and the {fails} fails in the model "
@@ -83,11 +85,11 @@ def assert_consistent(knowledge: Told) -> None:
     kb = as_knowledge_base(knowledge)
     if not kb.consistent():
         raise _inconsistent(kb)
-    if notes := kb.readings.notes(TRUE, Verdict.ENTAILED, kinds=_SLIPS):
+    if notes := kb.readings.notes(TRUE, Verdict.ENTAILED, kinds=_TYPOS):
         raise _only_as_spelt("The knowledge base is consistent", notes[0])
 
 
-def _require_no_slip(kb: KnowledgeBase, answer: Answer, passed: str) -> None:
+def _require_no_typo(kb: KnowledgeBase, answer: Answer, passed: str) -> None:
     """Fail where the assertion holds only by the way that a name is spelt."""
 
     def outcome(verdict: Verdict) -> str:
@@ -97,7 +99,7 @@ def _require_no_slip(kb: KnowledgeBase, answer: Answer, passed: str) -> None:
         """A T or F that cannot be a constant without a contradiction is a symbol."""
         return outcome(answer.verdict if verdict is Verdict.INCONSISTENT else verdict)
 
-    notes = kb.readings.notes(answer.query, answer.verdict, outcome, _SLIPS)
+    notes = kb.readings.notes(answer.query, answer.verdict, outcome, _TYPOS)
     notes = notes or kb.readings.notes(answer.query, answer.verdict, if_consistent)
     if notes:
         raise _only_as_spelt(f"{answer.query} {passed}", notes[0])

@@ -44,9 +44,9 @@ def listing(items: Collection[object], most: int, between: str = ", ") -> str:
 
 def with_commas(words: list[str]) -> list[str]:
     """A comma after each but the last, for a list that is yet to be broken into lines."""
-    return [f"{each}," for each in words[:-1]] + words[-1:]
+    return [f"{word}," for word in words[:-1]] + words[-1:]
 
 
 def because(claim: T, grounds: Sequence[T]) -> list[tuple[T, str]]:
     """The form of every step, an agent's or a puzzle's: its pieces, each with what follows it."""
-    return [(claim, ", because"), *((each, ";") for each in grounds[:-1]), (grounds[-1], "")]
+    return [(claim, ", because"), *((ground, ";") for ground in grounds[:-1]), (grounds[-1], "")]

@@ -104,7 +104,7 @@ def _both_ways(
     verdict = Verdict.of(not attempts[1].proved, not attempts[0].proved)
     if verdict is Verdict.INCONSISTENT:
         return verdict, (prove(sentences, FALSE),)
-    return verdict, tuple(each for each in attempts if each.proved) or attempts
+    return verdict, tuple(tried for tried in attempts if tried.proved) or attempts
 
 
 @contextmanager

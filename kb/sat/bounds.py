@@ -16,7 +16,10 @@ def encode_bounds(problem: Problem, size: int) -> tuple[list[list[Clause]], Vari
     for _ in range(size):
         variables.new()
     for low, high, literals in problem:
-        for k, inputs in (low, literals), (len(literals) - high, [-each for each in literals]):
+        for k, inputs in (
+            (low, literals),
+            (len(literals) - high, [-literal for literal in literals]),
+        ):
             encoder = Encoder(variables)
             if k > 0:
                 encoder.clauses.append(list(inputs) if k == 1 else [encoder.at_least(k, inputs)])

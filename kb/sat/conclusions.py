@@ -63,10 +63,14 @@ class Conclusions:
         held = [
             number[s] if on else -number[s] for s, on in values.items() if number.get(s) in occurs
         ]
-        bound = [each for each in held if not occurs[abs(each)][0].can_spare(-each, len(held))]
+        bound = [
+            literal
+            for literal in held
+            if not occurs[abs(literal)][0].can_spare(-literal, len(held))
+        ]
         if len(bound) < 2:
             return True
-        seeds = [constraint for each in bound for constraint in self.propagator.link(each)]
+        seeds = [constraint for literal in bound for constraint in self.propagator.link(literal)]
         return Component(seeds, self.propagator).allows(bound)
 
     def add(self, sentence: Sentence) -> None:
@@ -96,8 +100,8 @@ class Conclusions:
 
     def _publish(self) -> None:
         trail, symbols = self.propagator.trail, self.variables.symbol
-        for each in trail[self._published :]:
-            if (symbol := symbols[abs(each)]) is not None:
-                self.values[symbol] = each > 0
+        for literal in trail[self._published :]:
+            if (symbol := symbols[abs(literal)]) is not None:
+                self.values[symbol] = literal > 0
                 self._newly_settled.append(symbol)
         self._published = len(trail)

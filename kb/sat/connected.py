@@ -18,7 +18,7 @@ def connected(
     always holds, which is left out and joins nothing. What is in `seen` is skipped and what is
     met is added to it, so calls that share one set give each component once.
     """
-    queue = [each for each in dict.fromkeys(seeds) if each not in seen]
+    queue = [seed for seed in dict.fromkeys(seeds) if seed not in seen]
     seen.update(queue)
     component, reached = [], set()
     for constraint in queue:

@@ -43,4 +43,4 @@ def entailed_values(sentences: Iterable[Sentence]) -> dict[Symbol, bool] | None:
         forced = solver.backbone(symbols, find=find)
     except LimitError:
         return None
-    return None if forced is None else {symbols[abs(each)]: each > 0 for each in forced}
+    return None if forced is None else {symbols[abs(literal)]: literal > 0 for literal in forced}

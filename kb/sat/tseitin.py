@@ -95,7 +95,8 @@ class Encoder:
     def literals(self, formulas: Sequence[Formula]) -> list[int]:
         number = self.variables.number  # most are symbols that have been seen before
         return [
-            (type(each) is Symbol and number.get(each)) or self.literal(each) for each in formulas
+            (type(formula) is Symbol and number.get(formula)) or self.literal(formula)
+            for formula in formulas
         ]
 
     def literal(self, formula: Formula) -> int:
@@ -128,12 +129,12 @@ class Encoder:
         """output ⇔ a ∨ b ∨ ..., where the output is a new variable unless it is given."""
         output = output or self.variables.new()
         self.clauses.append([-output, *inputs])
-        self.clauses += [[output, -each] for each in inputs]
+        self.clauses += [[output, -operand] for operand in inputs]
         return output
 
     def all(self, inputs: Sequence[int]) -> int:
         output = self.variables.new()
-        self.any([-each for each in inputs], -output)  # De Morgan
+        self.any([-operand for operand in inputs], -output)  # De Morgan
         return output
 
     def odd(self, inputs: Sequence[int]) -> int:
@@ -149,7 +150,7 @@ class Encoder:
         if k <= 0 or k > n:
             return self.all([]) if k <= 0 else self.any([])
         if k > n - k + 1:  # counting the false ones is shorter
-            return -self.at_least(n - k + 1, [-each for each in inputs])
+            return -self.at_least(n - k + 1, [-operand for operand in inputs])
         if k == 1:
             return self.any(inputs)
         return self.counter(inputs, k)[-1]
@@ -160,7 +161,7 @@ class Encoder:
         n = len(inputs)
         limits.require(n * k, limits.COUNTER_CELLS, f"steps to count {k:,} of {n:,} operands")
         reached: list[int] = []
-        for each in inputs:
-            raised = [each] + [self.all([each, before]) for before in reached[: k - 1]]
+        for operand in inputs:
+            raised = [operand] + [self.all([operand, before]) for before in reached[: k - 1]]
             reached = [self.any(pair) for pair in zip(reached, raised)] + raised[len(reached) :]
         return reached

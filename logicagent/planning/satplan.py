@@ -84,7 +84,7 @@ class RouteProblem(Generic[State, Action]):
         found: list[Action] = []
         t = 0
         while t < horizon:
-            move = next(each for each in self._move_numbers if model.get(self.take(each, t)))
+            move = next(option for option in self._move_numbers if model.get(self.take(option, t)))
             found += move
             t += max(len(move), 1)
         return found

@@ -93,12 +93,14 @@ def compare(student: Told, reference: Told) -> Comparison:
     found = _compare(theirs, ours)
     if found.correct:
         return found
-    # A slip of the keys, such as rain beside Rain, makes a helper that the student never meant.
+    # A typo, such as rain beside Rain, makes a helper that the student never meant.
     helpers, readings = set(found.helpers), theirs.readings.of(FALSE)
-    if slips := [each for each in readings if helpers.intersection(each.assumed.symbols())]:
-        other = _compare(KnowledgeBase(theirs, [each.assumed for each in slips]), ours)
+    if typos := [
+        reading for reading in readings if helpers.intersection(reading.assumed.symbols())
+    ]:
+        other = _compare(KnowledgeBase(theirs, [reading.assumed for reading in typos]), ours)
         if other.verdict != found.verdict:
-            return replace(found, note=note(slips, f"the verdict is: {other.verdict}"))
+            return replace(found, note=note(typos, f"the verdict is: {other.verdict}"))
     return found
 
 
@@ -116,7 +118,7 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
     our_renamed = {symbol: name for name, symbol in our_names.items()}
     rules, legal = _groups(theirs, renamed), _groups(ours, our_renamed)
     too_weak, too_strong = _fault(rules, legal, shared), _fault(legal, rules, shared)
-    helpers = tuple(each for each in theirs.symbols if each not in renamed)
+    helpers = tuple(symbol for symbol in theirs.symbols if symbol not in renamed)
     undefined = () if about_cave or too_weak or too_strong else _undefined(theirs, helpers)
     return Comparison(too_weak, too_strong, theirs.clash(), helpers, undefined, about_cave)
 
@@ -124,9 +126,9 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
 def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, Symbol]:
     """The student's symbol for each of the reference's: itself, or else one that is spelt alike.
     Where the reference has both P and p, say, only the very name will do."""
-    used, spellings = set(theirs), Counter(spelling(each.name) for each in ours)
-    matched = {each: each for each in ours if each in used}
-    alike = {spelling(each.name): each for each in reversed(theirs)}
+    used, spellings = set(theirs), Counter(spelling(symbol.name) for symbol in ours)
+    matched = {symbol: symbol for symbol in ours if symbol in used}
+    alike = {spelling(symbol.name): symbol for symbol in reversed(theirs)}
     for symbol in ours:
         spelt = spelling(symbol.name)
         if spellings[spelt] == 1 and spelt in alike and are_twins(symbol, alike[spelt]):
@@ -146,14 +148,14 @@ def _undefined(kb: KnowledgeBase, helpers: Sequence[Symbol]) -> tuple[Symbol, ..
     Rain ⇒ Wet ∧ Cold. The other is a fact that the student made up, such as ¬Fire. It has one
     value in every model, and not because it is defined by what is known.
     """
-    copies = {each: Symbol(f"copy of {each.name}") for each in helpers}
-    both = KnowledgeBase(kb, (each.formula.substitute(copies) for each in kb))
-    free = {each for each in helpers if not both.entails(Iff(each, copies[each]))}
-    facts = {each for each in helpers if kb.entails(each) != kb.entails(~each)}
+    copies = {helper: Symbol(f"copy of {helper.name}") for helper in helpers}
+    both = KnowledgeBase(kb, (sentence.formula.substitute(copies) for sentence in kb))
+    free = {helper for helper in helpers if not both.entails(Iff(helper, copies[helper]))}
+    facts = {helper for helper in helpers if kb.entails(helper) != kb.entails(~helper)}
     definitions = list(_definitions(kb, facts))
     while defined := {name for name, by in definitions if name in facts and facts.isdisjoint(by)}:
         facts -= defined
-    return tuple(each for each in helpers if each in free or each in facts)
+    return tuple(helper for helper in helpers if helper in free or helper in facts)
 
 
 def _definitions(kb: KnowledgeBase, names: set[Symbol]) -> Iterator[tuple[Symbol, set[Symbol]]]:
@@ -165,7 +167,7 @@ def _definitions(kb: KnowledgeBase, names: set[Symbol]) -> Iterator[tuple[Symbol
             groups[frozenset(part.symbols())].append(part)
     for symbols, parts in groups.items():
         for name in names & symbols:
-            if any(_defines(each, name) for each in {*parts, all_of(parts)}):
+            if any(_defines(formula, name) for formula in {*parts, all_of(parts)}):
                 yield name, set(symbols - {name})
 
 
@@ -177,10 +179,12 @@ def _defines(formula: Formula, name: Symbol) -> bool:
 
 def _cave(names: Iterable[Symbol]) -> list[Symbol]:
     """Each hazard and percept that the names speak of, on every square that they span."""
-    placed = [each for each in names if square_of(each)]
-    spans = [range(min(1, *axis), max(axis) + 1) for axis in zip(*(each.index for each in placed))]
+    placed = [symbol for symbol in names if square_of(symbol)]
+    spans = [
+        range(min(1, *axis), max(axis) + 1) for axis in zip(*(symbol.index for symbol in placed))
+    ]
     limits.require(len(spans[0]) * len(spans[1]), limits.AXIOM_SQUARES, "squares")
-    stems = [stem for stem in (P, W, B, S) if any(each.stem is stem for each in placed)]
+    stems = [stem for stem in (P, W, B, S) if any(symbol.stem is stem for symbol in placed)]
     return [stem[square] for stem in stems for square in product(*spans)]
 
 
@@ -199,17 +203,17 @@ class _Group(NamedTuple):
         """What this model leaves to say of the helpers. A sentence's note is its position."""
         facts = _constants(model)
         left = (formula.substitute(facts) for formula in self.formulas)
-        return KnowledgeBase(*(Sentence(each, str(i)) for i, each in enumerate(left)))
+        return KnowledgeBase(*(Sentence(formula, str(i)) for i, formula in enumerate(left)))
 
     def against(self, model: Model) -> list[Sentence]:
-        return [self.sentences[int(each.note)] for each in self.on(model).clash()]
+        return [self.sentences[int(sentence.note)] for sentence in self.on(model).clash()]
 
 
 def _groups(kb: KnowledgeBase, standard: Mapping[Symbol, Symbol]) -> list[_Group]:
     """One side's rules, with `standard` names for what is shared and private ones for the rest."""
-    names = {each: standard.get(each, Symbol(f"helper {each.name}")) for each in kb.symbols}
-    helpers = {each: n for n, each in enumerate(names) if each not in standard}
-    uses = [[helpers[s] for s in each.formula.symbols() if s in helpers] for each in kb]
+    names = {symbol: standard.get(symbol, Symbol(f"helper {symbol.name}")) for symbol in kb.symbols}
+    helpers = {symbol: n for n, symbol in enumerate(names) if symbol not in standard}
+    uses = [[helpers[s] for s in sentence.formula.symbols() if s in helpers] for sentence in kb]
     users: dict[int, list[int]] = {}
     for i, used in enumerate(uses):
         for helper in used:
@@ -219,7 +223,7 @@ def _groups(kb: KnowledgeBase, standard: Mapping[Symbol, Symbol]) -> list[_Group
     for first in range(len(told)):
         if members := connected([first], uses.__getitem__, users, seen):
             sentences = [told[i] for i in sorted(members)]
-            formulas = [each.formula.substitute(names) for each in sentences]
+            formulas = [sentence.formula.substitute(names) for sentence in sentences]
             groups.append(_Group(sentences, formulas, bool(uses[first])))
     return groups
 
@@ -237,11 +241,13 @@ def _fault(allowing: list[_Group], forbidding: list[_Group], shared: list[Symbol
         return None
     # The clearest model breaks the simplest rule, has few hazards, and breaks few other rules.
     simplest = min(faulty, key=lambda group: len(group.formula.symbols()))
-    wishes = [~each for each in shared if each.stem in (P, W)]
+    wishes = [~symbol for symbol in shared if symbol.stem in (P, W)]
     wishes += [group.formula for group in faulty if not group.has_helpers]
-    model = _Search(rules, simplest, shared).best([*wishes, *(~each for each in shared)])
+    model = _Search(rules, simplest, shared).best([*wishes, *(~symbol for symbol in shared)])
     against = [group.against(model) for group in faulty]
-    others = (each for group, some in zip(faulty, against) if not some for each in group.sentences)
+    others = (
+        sentence for group, some in zip(faulty, against) if not some for sentence in group.sentences
+    )
     return Fault(model, tuple(chain.from_iterable(against)), tuple(others))
 
 

@@ -115,7 +115,9 @@ class _Audit:
         for sentence in sentences[self.checked :]:
             symbols = sentence.formula.symbols()
             self.truth.update((symbol, self.world.holds(symbol)) for symbol in symbols)
-            facts = {each: value for each in symbols if (value := self.truth[each]) is not None}
+            facts = {
+                symbol: value for symbol in symbols if (value := self.truth[symbol]) is not None
+            }
             if len(facts) < len(symbols):
                 self.undecided.tell(sentence, *(literal(*fact) for fact in facts.items()))
             elif not sentence.formula.holds(facts):
@@ -123,12 +125,14 @@ class _Audit:
         self.checked = len(sentences)
         if not self.undecided.consistent():
             told = set(map(id, sentences))
-            raise self.falsehood([each for each in self.undecided.clash() if id(each) in told])
+            raise self.falsehood(
+                [clashing for clashing in self.undecided.clash() if id(clashing) in told]
+            )
 
     def check_labels(self) -> None:
         """True sentences give true labels, unless one has outlived the answer that gave it."""
         for subject, labels in self.agent.known.labels.items():
-            due = [each.label for each in self.agent.answers(subject)]
+            due = [question.label for question in self.agent.answers(subject)]
             if stale := [label for label in labels if label not in due]:
                 raise self.error(
                     f"the label {stale[0]} on [{key(subject)}] no longer follows from the "
@@ -136,13 +140,13 @@ class _Audit:
                 )
 
     def falsehood(self, sentences: Sequence[Sentence]) -> WorldError:
-        symbols = dict.fromkeys(each for told in sentences for each in told.formula.symbols())
+        symbols = dict.fromkeys(symbol for told in sentences for symbol in told.formula.symbols())
         true = [str(symbol) for symbol in symbols if self.truth[symbol]]
         what = "one of these sentences is" if sentences[1:] else "this sentence is"
         whose = "their" if sentences[1:] else "its"
         return self.error(
             f"{what} false of the world:",
-            *(_abridged(str(each)) for each in sentences),
+            *(_abridged(str(sentence)) for sentence in sentences),
             f"of {whose} symbols, these are true: {listing(true, 12, ' ') or 'none'}",
         )
 

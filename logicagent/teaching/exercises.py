@@ -62,8 +62,12 @@ class Exercise:
     def saturations(self) -> list[tuple[Formula, Proof]]:
         """Each goal that resolution fails to prove, with the clauses at which it stops."""
         attempts = self.work.work if isinstance(self.work, Result) else ()
-        failed = (each for each in attempts if isinstance(each, Refutation) and not each.proved)
-        return [(each.goal, _saturated(each)) for each in failed]
+        failed = (
+            attempt
+            for attempt in attempts
+            if isinstance(attempt, Refutation) and not attempt.proved
+        )
+        return [(attempt.goal, _saturated(attempt)) for attempt in failed]
 
     __str__ = printed
 
@@ -108,7 +112,7 @@ class _Generator:
         self.columns, self.every = symbol_columns(self.symbols), every_row(level.symbols)
         horn = kind in ("forward", "backward")
         drawn = (self.horn() if horn else self.sentence(level.size) for _ in range(_POOL))
-        self.pool = [(each, self.rows(each)) for each in drawn]
+        self.pool = [(formula, self.rows(formula)) for formula in drawn]
         self.queries = self.symbols if horn else [self.sentence(level.size - 1) for _ in range(99)]
         self.used: set[tuple[Formula, ...]] = set()
 

@@ -87,9 +87,9 @@ def json_value(thing: Any) -> Any:
     if type(thing) in _PLAIN:
         return thing
     if isinstance(thing, (tuple, list)):
-        return [each if type(each) in _PLAIN else json_value(each) for each in thing]
+        return [part if type(part) in _PLAIN else json_value(part) for part in thing]
     if isinstance(thing, (dict, Mapping)):
-        return {key(name): json_value(each) for name, each in thing.items()}
+        return {key(name): json_value(part) for name, part in thing.items()}
     if isinstance(thing, (set, frozenset)):
         return sorted(map(json_value, thing), key=str)
     return json_value(thing.tolist()) if hasattr(thing, "tolist") else str(thing)

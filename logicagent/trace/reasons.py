@@ -29,7 +29,7 @@ class Reasons:
             for label, formula, verdict in questions:
                 grounds = self._explainer.grounds(formula, verdict)
                 why.setdefault(key(subject), {})[label] = [
-                    str(each) for step in grounds for each in step.conclusions
+                    str(conclusion) for step in grounds for conclusion in step.conclusions
                 ]
                 for last in grounds:
                     derived += map(self._stored, self._explainer.leading_to(last))
@@ -39,6 +39,6 @@ class Reasons:
         (conclusion,) = step.conclusions
         return {
             "conclusion": str(conclusion),
-            "sentences": [self._numbers[id(each)] for each in step.sentences],
-            "premises": [str(each) for each in step.premises],
+            "sentences": [self._numbers[id(sentence)] for sentence in step.sentences],
+            "premises": [str(premise) for premise in step.premises],
         }

@@ -138,7 +138,7 @@ class Recorder:
             heat |= self._heat_of(plan)
         if heat:
             rounded = {name: _rounded(values) for name, values in heat.items()}
-            fields["heat"] = {n: each for n, each in rounded.items() if each != self._heat.get(n)}
+            fields["heat"] = {n: new for n, new in rounded.items() if new != self._heat.get(n)}
             self._heat |= rounded
         return fields
 
@@ -165,7 +165,7 @@ class Recorder:
         if model is self._model:
             return {}
         known, outcomes = self._outcomes, model["outcomes"].items()
-        new = {state: each for state, each in outcomes if each != known.get(state)}
+        new = {state: rows for state, rows in outcomes if rows != known.get(state)}
         self._model, self._outcomes = model, known | new
         return {"model": {**model, "outcomes": new}}
 
@@ -194,14 +194,16 @@ def _warn_of_untimed(agent: KnowledgeAgent) -> None:
     rules = agent.rules
     if rules.timed or type(rules).subject is not Rules.subject:
         return
-    if any(isinstance(each, tuple) and len(each) == 3 for each in agent.known.relabelled):
+    if any(isinstance(subject, tuple) and len(subject) == 3 for subject in agent.known.relabelled):
         cause = "a label is on three indices, which are no square"
         warn(f"{cause}; if the last is the time, list the symbol in Rules.timed", InputWarning, 1)
 
 
 def _fluents(agent: KnowledgeAgent) -> Iterator[dict[str, str | None]]:
     """The successor-state axioms just told, each with its fluent if that has changed."""
-    for axiom in (each.formula for each in agent.known.news if type(each.formula) is Iff):
+    for axiom in (
+        sentence.formula for sentence in agent.known.news if type(sentence.formula) is Iff
+    ):
         fluent = axiom.args[0]
         if isinstance(fluent, Symbol) and fluent.stem in agent.rules.timed:
             index = fluent.index
@@ -215,7 +217,7 @@ def _fluents(agent: KnowledgeAgent) -> Iterator[dict[str, str | None]]:
 def _plan(plan: Plan) -> dict[str, Any]:
     fields = {"reason": plan.reason, "actions": json_value(plan.actions)}
     if plan.horizon is not None:
-        fields["horizons"] = [[each, each == plan.horizon] for each in range(plan.horizon + 1)]
+        fields["horizons"] = [[tried, tried == plan.horizon] for tried in range(plan.horizon + 1)]
     # A policy's action values go with its heat map, and a very large map has neither.
     choices = plan.weighed() if plan.heat else plan.choices
     return fields | {"choices": json_value(choices)} if choices else fields

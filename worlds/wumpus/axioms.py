@@ -35,8 +35,8 @@ def _count(k: int, kind: Symbol, one: str, many: str, variant: Variant) -> Sente
 def cause(variant: Variant, stem: Symbol, square: Square) -> Formula:
     """What gives a breeze (B) or a stench (S) on the square: any one of some hazards."""
     if stem is B:
-        return any_of([P[each] for each in variant.beside(square)])
-    return any_of([W[each] for each in variant.smelt_from(square)])
+        return any_of([P[near] for near in variant.beside(square)])
+    return any_of([W[near] for near in variant.smelt_from(square)])
 
 
 def define(variant: Variant, symbol: Symbol) -> Sentence | None:
@@ -63,9 +63,9 @@ def shot(variant: Variant, now: Situation) -> Iterator[Sentence]:
     """What a scream, or silence, says about the squares that the arrow passed."""
     line = list(variant.line(now.square, now.heading))
     if not now.killed:
-        yield from (Sentence(~W[each], f"the arrow passed {name(each)}") for each in line)
+        yield from (Sentence(~W[passed], f"the arrow passed {name(passed)}") for passed in line)
         return
-    yield Sentence(any_of(W[each] for each in line), "the arrow hit a wumpus")
+    yield Sentence(any_of(W[passed] for passed in line), "the arrow hit a wumpus")
     if variant.wumpuses == 1:
         yield Sentence(DEAD, "the only wumpus screamed")
     yield from survivors(variant, now)
@@ -77,5 +77,5 @@ def survivors(variant: Variant, now: Situation) -> Iterator[Sentence]:
         return
     line = list(variant.line(now.square, now.heading))
     for square in line:
-        shielded = any_of(W[each] for each in takewhile(square.__ne__, line))
+        shielded = any_of(W[nearer] for nearer in takewhile(square.__ne__, line))
         yield Sentence(LIVE[square].iff(W[square] & shielded), "the arrow kills the first it meets")

@@ -20,8 +20,10 @@ from logicagent.worlds.wumpus.variant import Variant
 L, HAVE_ARROW, WUMPUS_ALIVE, HAVE_GOLD = symbols("L HaveArrow WumpusAlive HaveGold")
 FACING = [Symbol(f"Facing{heading.title()}") for heading in grid.HEADINGS]
 SENSES = STENCH, BREEZE, GLITTER, BUMP, SCREAM = symbols("Stench Breeze Glitter Bump Scream")
-DEEDS = FORWARD, TURN_LEFT, TURN_RIGHT, SHOOT, GRAB, CLIMB = [Symbol(each) for each in ACTIONS]
-TIMED = frozenset([L, HAVE_ARROW, WUMPUS_ALIVE, HAVE_GOLD, *FACING, *SENSES, *DEEDS])
+ACTION_SYMBOLS = FORWARD, TURN_LEFT, TURN_RIGHT, SHOOT, GRAB, CLIMB = [
+    Symbol(action) for action in ACTIONS
+]
+TIMED = frozenset([L, HAVE_ARROW, WUMPUS_ALIVE, HAVE_GOLD, *FACING, *SENSES, *ACTION_SYMBOLS])
 
 
 def at(square: Square, t: int) -> Symbol:
@@ -29,7 +31,7 @@ def at(square: Square, t: int) -> Symbol:
 
 
 def initially(variant: Variant) -> Iterator[Sentence]:
-    facing = (literal(each[0], each is FACING[0]) for each in FACING)
+    facing = (literal(heading[0], heading is FACING[0]) for heading in FACING)
     gold = (~HAVE_GOLD[k + 1, 0] for k in range(variant.golds))
     for fact in at(variant.start, 0), *facing, HAVE_ARROW[0], WUMPUS_ALIVE[0], *gold:
         yield Sentence(fact)
@@ -45,7 +47,7 @@ def percept_sentences(percept: Percept, t: int) -> Iterator[Sentence]:
 def action_sentences(action: str, t: int) -> Iterator[Sentence]:
     """MAKE-ACTION-SENTENCE, and the action exclusion axiom."""
     yield Sentence(Symbol(action)[t], f"the action at time {t} was {action}")
-    yield Sentence(Exactly(1, *(each[t] for each in DEEDS)), "one action at a time")
+    yield Sentence(Exactly(1, *(action[t] for action in ACTION_SYMBOLS)), "one action at a time")
 
 
 def successor_state_axioms(variant: Variant, here: Square, t: int) -> Iterator[Formula]:
@@ -76,4 +78,4 @@ def sensor_axioms(square: Square, t: int) -> Iterator[Formula]:
 
 def arrow_axiom(variant: Variant, square: Square, heading: int, t: int) -> Formula:
     shot = SHOOT[t] & HAVE_ARROW[t] & at(square, t) & FACING[heading][t]
-    return shot >> SCREAM[t + 1].iff(any_of(W[each] for each in variant.line(square, heading)))
+    return shot >> SCREAM[t + 1].iff(any_of(W[passed] for passed in variant.line(square, heading)))

@@ -40,7 +40,7 @@ class HybridRules(WumpusRules):
 
         before, t = known.state, known.time
         near = [before.square, *self.variant.beside(before.square)]
-        square = next((each for each in near if proved(at(each, t))), None)
+        square = next((candidate for candidate in near if proved(at(candidate, t))), None)
         heading = next((n for n, facing in enumerate(FACING) if proved(facing[t])), None)
         if square is None or heading is None:
             return before._replace(lost=True)
@@ -86,5 +86,7 @@ class HybridRules(WumpusRules):
         """Each step's axioms named only the squares where it could be."""
         match symbol.index:
             case int(), int(), int(t) if symbol.stem is L:
-                told = (each for each in known.kb.symbols if each.stem is L and each.index[2] == t)
+                told = (
+                    place for place in known.kb.symbols if place.stem is L and place.index[2] == t
+                )
                 yield Sentence(AtMost(1, *dict.fromkeys([*told, symbol])), "it is in one place")

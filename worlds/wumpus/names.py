@@ -36,8 +36,8 @@ def cave_kinds(symbols: Collection[Symbol]) -> set[Symbol]:
     P11 among P1 to P12 is no pit, so one kind of thing counts only if there is nothing else.
     """
     names = set(map(standard_name, symbols))
-    placed = [each for each in names if square_of(each)]
-    kinds = {each.stem for each in placed}
+    placed = [name for name in names if square_of(name)]
+    kinds = {name.stem for name in placed}
     meant = len(names) == len(symbols) and (len(kinds) > 1 or len(placed) == len(names))
     return kinds if meant else set()
 
@@ -46,11 +46,11 @@ def standard_names(symbols: Iterable[Symbol]) -> dict[Symbol, Symbol]:
     """For each standard name, the symbol that stands for it.
 
     P_1_2 and P12 are different symbols in a file that has both, and merging them would hide
-    the slip. The one in the file's usual style wins.
+    the typo. The one in the file's usual style wins.
     """
     styles = {symbol: re.sub(r"\d+", "0", symbol.name) for symbol in symbols}
     usual = Counter(styles.values())
     chosen: dict[Symbol, Symbol] = {}
-    for symbol in sorted(styles, key=lambda each: -usual[styles[each]]):
+    for symbol in sorted(styles, key=lambda symbol: -usual[styles[symbol]]):
         chosen.setdefault(standard_name(symbol), symbol)
     return chosen

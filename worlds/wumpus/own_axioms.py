@@ -40,7 +40,7 @@ def read_axioms(path: str | PathLike[str], lets: Lets = NO_LETS) -> tuple[Senten
     for symbol in kb.symbols:  # a symbol of the student's own must not pass for one of the agent's
         if symbol not in names and symbol.stem in {DEAD, LIVE, *TIMED}:
             names[symbol] = Symbol(f"My{symbol.name}")
-    return tuple(each._replace(formula=each.formula.substitute(names)) for each in kb)
+    return tuple(sentence._replace(formula=sentence.formula.substitute(names)) for sentence in kb)
 
 
 @dataclass(frozen=True)
@@ -78,13 +78,15 @@ class OwnRules(WumpusRules):
         """The sentences that are false of a cave. Where they have symbols of their own, some
         that no values of those can make true together."""
         kb = KnowledgeBase(self.sentences)
-        values = {each: _truth(each, cave, self.variant) for each in kb.symbols}
+        values = {symbol: _truth(symbol, cave, self.variant) for symbol in kb.symbols}
         truth = {symbol: value for symbol, value in values.items() if value is not None}
-        decided = (each for each in kb if all(s in truth for s in each.formula.symbols()))
-        if false := [each for each in decided if not each.formula.holds(truth)]:
+        decided = (
+            sentence for sentence in kb if all(s in truth for s in sentence.formula.symbols())
+        )
+        if false := [sentence for sentence in decided if not sentence.formula.holds(truth)]:
             return false
-        kb.tell(literal(*each) for each in truth.items())
-        return [each for each in kb.clash() if each in self.sentences]
+        kb.tell(literal(*fact) for fact in truth.items())
+        return [sentence for sentence in kb.clash() if sentence in self.sentences]
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class Variant:
         around = grid.beside(square)
         if 1 < square[0] < self.width and 1 < square[1] < self.height:
             return around  # it is at no wall
-        return [each for each in around if self.contains(each)]
+        return [near for near in around if self.contains(near)]
 
     def smelt_from(self, square: Square) -> list[Square]:
         """The squares on which a wumpus gives a stench here."""

@@ -167,7 +167,9 @@ class WumpusWorld(World[Percept, str]):
     def _shoot(self) -> None:
         self.has_arrow = False
         self.score -= self.variant.arrow_cost
-        hit = [each for each in self.variant.line(self.at, self.heading) if each in self.alive]
+        hit = [
+            square for square in self.variant.line(self.at, self.heading) if square in self.alive
+        ]
         self.alive, self._scream = self.alive.difference(hit[:1]), bool(hit)
 
     def _grab(self) -> None:
@@ -208,7 +210,7 @@ class WumpusWorld(World[Percept, str]):
         cave = self.cave
         closed, stack = {cave.start, *cave.pits}, [cave.start]
         while stack and stack[-1] not in cave.golds:
-            around = [each for each in self.variant.beside(stack.pop()) if each not in closed]
+            around = [near for near in self.variant.beside(stack.pop()) if near not in closed]
             closed.update(around)
             stack += around
         return bool(stack)
@@ -243,5 +245,7 @@ class WumpusWorld(World[Percept, str]):
     def facts(self) -> dict[str, Any]:
         cave = self.cave
         places = {"wumpus": cave.wumpuses, "gold": cave.golds, "pits": cave.pits}
-        listed = {what: [list(each) for each in sorted(where)] for what, where in places.items()}
+        listed = {
+            what: [list(square) for square in sorted(where)] for what, where in places.items()
+        }
         return {"size": [cave.width, cave.height], **listed, "start": list(cave.start)}

@@ -31,7 +31,7 @@ def test_the_textbook_cave_with_no_dead_reckoning(monkeypatch):
     facts = [
         parse(each).symbols()[0] for step in steps[1:] for each in step.told if " " not in each
     ]
-    assert {each.stem for each in facts} <= {*fluents.SENSES, *fluents.DEEDS}
+    assert {each.stem for each in facts} <= {*fluents.SENSES, *fluents.ACTION_SYMBOLS}
 
 
 @pytest.mark.parametrize(("inference", "caves"), [("sat", 4), ("incremental", 30)])

@@ -52,7 +52,7 @@ class CautiousGoals:
     def useful_shot(self) -> Iterator[Goal[Pose, str]]:
         """Shoot at a square that only a wumpus may make unsafe. If any shot can open a square,
         this one can, and it cannot fail to."""
-        blocked = [each for each in self.frontier() if self.known.rules_out(P[each])]
+        blocked = [square for square in self.frontier() if self.known.rules_out(P[square])]
         if blocked:
             yield self.shoot_at(blocked, "it has no pit, so hit or miss it becomes OK")
 
@@ -83,7 +83,7 @@ class CautiousGoals:
     def frontier(self) -> list[Square]:
         """The unvisited squares beside visited ones."""
         visited = self.known.visited
-        around = {each for square in visited for each in self.variant.beside(square)}
+        around = {near for square in visited for near in self.variant.beside(square)}
         return sorted(around.difference(visited))
 
     def walk(

@@ -43,8 +43,8 @@ class Gambler:
         start = self.rules.variant.start
         if known.state.square != start and not known.has(start, "OK"):
             return  # a student's axioms may prove no way home, and so no worth for any option
-        options = sorted(Gambles(self.rules, cautious).options(), key=lambda each: -each.worth)
-        yield replace(options[0].plan, choices=[(each.words, each.worth) for each in options])
+        options = sorted(Gambles(self.rules, cautious).options(), key=lambda option: -option.worth)
+        yield replace(options[0].plan, choices=[(option.words, option.worth) for option in options])
 
 
 class Gambles:

@@ -102,11 +102,13 @@ def solve_cave(cave: KnowledgeStates) -> list[Array]:
     first, which = np.unique(cave.canonical(states[chances > 0]), return_inverse=True)
     stages = [first]
     while len(stages[-1]):
-        found = np.sort(np.concatenate([each.next_states for each in _blocks(cave, stages[-1])]))
+        found = np.sort(np.concatenate([block.next_states for block in _blocks(cave, stages[-1])]))
         stages.append(found[np.diff(found, prepend=-1) > 0])
     values = [np.zeros(0)] * len(stages)
     for n in reversed(range(len(stages) - 1)):
-        solved = (each.solve(stages[n + 1], values[n + 1])[1] for each in _blocks(cave, stages[n]))
+        solved = (
+            block.solve(stages[n + 1], values[n + 1])[1] for block in _blocks(cave, stages[n])
+        )
         values[n] = np.concatenate(list(solved))
     return _follow(cave, stages, values, np.bincount(which, chances[chances > 0]))
 

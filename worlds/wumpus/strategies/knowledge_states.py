@@ -216,7 +216,7 @@ class KnowledgeStates:
 
     def _likelihood(self, visited: Array, breezy: Array) -> Array:
         """The weight of the layouts with no pit on `visited`, of which just `breezy` are breezy."""
-        tables = [self._patterns(int(each)) for each in np.flatnonzero(np.bincount(visited))]
+        tables = [self._patterns(int(mask)) for mask in np.flatnonzero(np.bincount(visited))]
         tables.append((np.array([1 << 32]), np.zeros(1)))  # so that every search ends on an entry
         patterns, weights = map(np.concatenate, zip(*tables))
         wanted = visited << 16 | breezy

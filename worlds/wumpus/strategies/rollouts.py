@@ -90,7 +90,7 @@ class Region:
         self, squares: Sequence[Square], pit: Mapping[Square, Caves], wumpus: Mapping[Square, Caves]
     ) -> None:
         self.number = number = {square: i for i, square in enumerate(squares)}
-        self.around = [[number[at] for at in beside(each) if at in number] for each in squares]
+        self.around = [[number[at] for at in beside(square) if at in number] for square in squares]
         self.pit = [pit[at] for at in squares]
         self.no_wumpus = [ALL ^ wumpus.get(at, 0) for at in squares]
         self.no_breeze = [self._no_pit_on(around) for around in self.around]
