@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from logicagent.render.blocks import Block, latex_document
+from logicagent.render.blocks import Block, Phrase, indented, latex_document
 from logicagent.render.trace import Scene, few, layout
 from logicagent.render.trace.reasons import is_told, short
 from logicagent.trace.events import Event, Step
@@ -14,7 +14,7 @@ _STEP = re.compile(r"(?m)^\\subsection\*\{(Step \d+)\}")
 
 def document(events: Iterable[Event], reveal: bool = False) -> str:
     """A comment marks where each step starts, for those who copy one into slides."""
-    blocks = layout.episode(events, reveal, _SIGNS, _Derivation().lines)
+    blocks = layout.episode(events, reveal, _SIGNS, _Derivation().continued)
     return _STEP.sub(r"% \1\n\g<0>", latex_document(blocks))
 
 
@@ -26,7 +26,10 @@ class _Derivation:
         self.of_sentence: list[int] = []
         self.of_conclusion: dict[str, int] = {}
 
-    def lines(self, scene: Scene, step: Step) -> Iterator[Block]:
+    def continued(self, scene: Scene, step: Step) -> list[Block]:
+        return [indented(self._lines(scene, step))]
+
+    def _lines(self, scene: Scene, step: Step) -> Iterator[Phrase]:
         for sentence in step.told:
             yield self._line(sentence, scene.notes.get(len(self.of_sentence)))
             self.of_sentence.append(self.count)
@@ -41,6 +44,6 @@ class _Derivation:
             yield self._line(short(conclusion), f"from {', '.join(names)}")
             self.of_conclusion[conclusion] = self.count
 
-    def _line(self, formula: str, reason: str | None) -> Block:
+    def _line(self, formula: str, reason: str | None) -> Phrase:
         self.count += 1
-        return layout.row(f"R[{self.count}]", layout.sentence(formula, reason))
+        return f"R[{self.count}]: ", layout.sentence(formula, reason)

@@ -43,7 +43,7 @@ def test_each_derived_line_follows_from_those_it_cites():
     episode = run("wumpus")
     whole = next(each for each in episode.steps[0].told if each.startswith("exactly"))
     lines, derived = {}, 0
-    item = r"\\item\[\\textbf\{\$R_\{(\d+)\}\$\}\\hfill\] (.*?)\n\\end"
+    item = r"\$R_\{(\d+)\}\$: (.*?)\\par"
     for number, line in re.findall(item, latex.document(episode), re.DOTALL):
         formula, _, reason = line.partition(r"\quad")
         formula = re.sub(r"\\ensuremath\{(\\\w+)\}", r"\1 ", formula).replace("$", "")

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.syntax.formula import Symbol
@@ -67,7 +68,7 @@ def _lines(block: Block) -> Iterator[str]:
 def _labelled(block: Labelled) -> Iterator[str]:
     """A list of one item. A label that is wider than the margin pushes the first line along."""
     if body := latex(block.body):
-        yield r"\begin{list}{}{\leftmargin=5em \labelwidth=4.5em \topsep=-\parskip \partopsep=0pt}"
+        yield r"\begin{list}{}{\leftmargin=5em \labelwidth=4.5em \topsep=0pt \parsep=0pt}"
         yield rf"\raggedright\item[\textbf{{{_phrase(block.label)}}}\hfill] {body}"
         yield r"\end{list}"
 
@@ -120,6 +121,7 @@ def _phrase(phrase: Phrase) -> str:
     return math(phrase)
 
 
+@lru_cache(maxsize=4096)  # a trace repeats its labels and sentences many times
 def _prose(text: str) -> str:
     """Words, in which a name such as P[1,2] is set as a symbol."""
     if len(text) > _LONGEST:
