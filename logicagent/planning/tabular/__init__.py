@@ -178,6 +178,8 @@ def solve(
         found = methods.by_policy_iteration(pruned, gamma, policy, max_iterations, watch)
     else:
         found = fast.solve(pruned, float(gamma), float(theta), max_iterations)
+    if found.taken is None:  # finding the policy is part of solving
+        found = replace(found, taken=undiscounted.greedy_policy(found.mdp, found.lookahead, gamma))
     if dead.any():
         found = _with_dead_ends(found, mdp, dead)
     warning, seconds = _warning(found, theta), perf_counter() - start - sum(untimed)

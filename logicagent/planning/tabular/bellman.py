@@ -28,9 +28,9 @@ def max_a(mdp: MDP, q: Floats) -> Floats:
     return best
 
 
-def greedy_pairs(mdp: MDP, value: Floats, gamma: float) -> Mask:
+def greedy_pairs(mdp: MDP, value: Floats, gamma: float, q: Floats | None = None) -> Mask:
     """argmax_a Q(s, a) as a set: the best pairs, and those that differ only by rounding."""
-    q = action_values(mdp, value, gamma)
+    q = action_values(mdp, value, gamma) if q is None else q
     best = max_a(mdp, q)
     size = np.abs(best)
     if min(mdp.reward.min(), value.min()) < 0 < max(mdp.reward.max(), value.max()):

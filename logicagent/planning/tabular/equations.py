@@ -14,13 +14,13 @@ from logicagent.planning.tabular.sparse import Floats, Ints, Table
 
 _BLOCK = 32  # rows that numpy eliminates together
 _MOST_HUBS = 16
-_MOST_SWEEPS = 20_000  # after which only elimination is left, whatever it costs
+MOST_SWEEPS = 20_000  # for an exact value, after which only elimination is left
 
 
 def solve(chain: Table, reward: Floats, gamma: float) -> Floats:
-    """As exactly as floating point allows: by sweeps, until they cost what elimination will."""
+    """As exactly as floating point allows: by sweeps, if they cost far less than elimination."""
     value = reward
-    for _ in range(elimination_cost(chain)):
+    for _ in range(min(elimination_cost(chain) // 10, MOST_SWEEPS)):
         old, value = value, reward + chain @ (gamma * value)
         if bellman.has_converged(old, value, gamma, 0):
             return value
@@ -36,8 +36,9 @@ def eliminate(chain: Table, reward: Floats, gamma: float) -> Floats:
 def elimination_cost(chain: Table) -> int:
     """Roughly how many sweeps take as long as elimination. A small chain's is not worth counting.
 
-    Elimination fills a dense block as wide as the set of states that cuts the chain in two. That
-    is no wider than a band that holds the transitions, or than the number of branches.
+    Where w states cut the chain in two, elimination takes about 10 w³ operations (George's count
+    for a grid). w is at most the width of a band that holds the transitions, and at most the
+    number of branches.
     """
     if not chain.large:
         return 0
@@ -47,7 +48,7 @@ def elimination_cost(chain: Table) -> int:
     rank = np.argsort(reverse_cuthill_mckee(moves.scipy))
     band = np.abs(rank[moves.rows] - rank[moves.indices]).max(initial=0)
     branches = moves.nnz - np.count_nonzero(np.diff(moves.indptr))
-    return min(int(min(band, branches)) ** 3 // max(chain.nnz, 1), _MOST_SWEEPS)
+    return 10 * int(min(band, branches)) ** 3 // max(chain.nnz, 1)
 
 
 def _hubs(chain: Table) -> Ints:

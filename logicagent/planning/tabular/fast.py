@@ -15,7 +15,7 @@ from logicagent.planning.tabular.sparse import Table
 
 SMALL = 3_000  # states, up to which a model is solved in far less time than numba takes to load
 _NEARLY_1 = 1 - 1e-9
-_SWEEPS = 50  # in one round of modified policy iteration, at most
+_SWEEPS = 100  # in one round of modified policy iteration, at most
 
 
 def solve(mdp: MDP, gamma: float, theta: float, limit: int) -> Solution:
@@ -35,7 +35,8 @@ def modified_policy_iteration(
     A few sweeps are enough where the chain mixes quickly. Where they prove slow, the policy is
     evaluated by elimination whenever they have cost as much as that will.
     """
-    least, rounding, slow_sweeps = np.inf, ROUNDING, 0
+    least, rounding, slow_sweeps, cost = np.inf, ROUNDING, 0, 0
+    policy = np.full(mdp.n_states, -1)
     for rounds in range(1, limit + 1):
         progress.done["iterations"] += 1
         q = bellman.action_values(mdp, value, gamma)
@@ -46,23 +47,30 @@ def modified_policy_iteration(
         least = min(least, residual)
         if (done := bellman.has_converged(value, best, gamma, theta, rounding)) or rounds == limit:
             break
-        policy = bellman.first_pairs(mdp, q == best[mdp.state])
+        before, policy = policy, bellman.first_pairs(mdp, q == best[mdp.state])
         chain, reward = mdp.transition[policy], mdp.reward[policy]
-        value, settled = _sweep(chain, reward, gamma, best, np.ptp(best - value) / 10)
-        slow_sweeps += 0 if settled else _SWEEPS
-        if not settled and slow_sweeps >= equations.elimination_cost(chain):
-            value, slow_sweeps = equations.eliminate(chain, reward, gamma), 0
+        if slow_sweeps <= cost:
+            # The fewer states that switched, the more exactly the policy is worth knowing.
+            share = (np.count_nonzero(policy != before) + 1) / mdp.n_states
+            best, settled = _sweep(chain, reward, gamma, best, share * np.ptp(best - value))
+            slow_sweeps += 0 if settled else _SWEEPS
+        value = best
+        # Finding the cost takes time too, so it is looked at again only once it seems due.
+        if slow_sweeps > cost and slow_sweeps > (cost := equations.elimination_cost(chain)):
+            value, slow_sweeps = equations.eliminate(chain, reward, gamma), slow_sweeps - cost - 1
+    taken = bellman.first_pairs(mdp, bellman.greedy_pairs(mdp, value, gamma, q))
     bound = bellman.error_bound(residual, value, 1 / (1 - gamma))
-    return Solution(mdp, gamma, value, rounds, done, bound, lookahead=value)
+    return Solution(mdp, gamma, value, rounds, done, bound, lookahead=value, taken=taken)
 
 
 def _sweep(
     chain: Table, reward: Floats, gamma: float, value: Floats, span: float
 ) -> tuple[Floats, bool]:
     """Sweep until all states' changes are within `span` of each other, and say if they came to."""
-    for _ in range(_SWEEPS):
-        old, value = value, reward + chain @ (gamma * value)
-        if settled := bool(np.ptp(value - old) < span):
+    discounted = replace(chain, data=gamma * chain.data)
+    for number in range(1, _SWEEPS + 1):
+        old, value = value, reward + discounted @ value
+        if settled := number % 5 == 0 and bool(np.ptp(value - old) < span):  # a look costs too
             break
     return value + bellman.extrapolation(value - old, gamma), settled
 
@@ -72,7 +80,7 @@ def _undiscounted(mdp: MDP, theta: float, limit: int) -> Solution:
     if has_goals(mdp, 1):
         value, sweeps = _from_the_goals(mdp, _NEARLY_1, THETA, limit - 1)
         if not load_gauss_seidel():
-            value = modified_policy_iteration(mdp, _NEARLY_1, value, THETA, _SWEEPS).value
+            value = modified_policy_iteration(mdp, _NEARLY_1, value, THETA, 50).value
         policy = undiscounted.greedy_policy(mdp, value, _NEARLY_1)
     else:  # sweeps soon finish a model with no cycle or no chance, but others may take for ever
         swept = methods.by_value_iteration(mdp, 1, np.zeros(mdp.n_states), theta, min(limit, 100))
@@ -93,7 +101,9 @@ def _from_the_goals(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[F
     if compiled := load_gauss_seidel():
         return compiled(mdp, gamma, theta, limit)
     policy = head_start(mdp)
-    return equations.solve(mdp.transition[policy], mdp.reward[policy], gamma), 1
+    if equations.elimination_cost(chain := mdp.transition[policy]) > equations.MOST_SWEEPS:
+        return np.zeros(mdp.n_states), 0
+    return equations.eliminate(chain, mdp.reward[policy], gamma), 1
 
 
 def head_start(mdp: MDP) -> Policy:

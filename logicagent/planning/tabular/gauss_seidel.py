@@ -1,4 +1,4 @@
-"""Gauss-Seidel value iteration, compiled, for large models with a few goals and γ < 1.
+"""Gauss-Seidel value iteration, compiled by numba, for large models with a few goals and γ < 1.
 
 States are backed up in place, nearest to a goal first, and only while their successors change.
 """
@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
 from logicagent.planning.tabular.bellman import TIE, states_with
 from logicagent.planning.tabular.model import MDP, Floats
@@ -17,22 +19,9 @@ Array = np.ndarray[Any, Any]
 
 WIDEST = 16  # the most actions, or successors, of a state
 BLOCK = 16  # states that are active or idle together
-_DEPTH = 50  # active layers, beyond which the front slows down: work so far ahead would be redone
-_SWEEPS = 1500  # at most, which is about what a few exact evaluations cost
-_SWEEPS_PER_LAYER = 10  # at most: a shallow model mixes quickly, so other sweeps finish it sooner
+_MOST_SWEEPS = 1500  # after which elimination is the better way on
+_CROSSINGS = 10  # sweeps for each layer, at most: a shallow model suits extrapolation better
 _BUDGET = 20_000_000  # backups between chances for Ctrl-C
-
-
-def compiled(function: Callable[..., Any]) -> Any:
-    loop = njit(function, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
-    with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
-        loop.enable_caching()
-    return loop
-
-
-def unsigned(indices: Array) -> Array:
-    """Unsigned indices spare every look-up a test for a negative one."""
-    return indices.view(np.uint32) if indices.itemsize == 4 else indices.astype(np.uint32)
 
 
 def solve(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[Floats, int]:
@@ -41,23 +30,23 @@ def solve(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[Floats, int
     It gives up where another method would finish sooner, and at once if a backup is too wide.
     """
     n, table = mdp.n_states, mdp.transition
-    first, starts, targets = map(unsigned, (mdp.first, table.indptr, table.indices))
-    *backward, width = reverse_graph(starts[first], targets)
+    backward = _reversed(table.indices, table.indptr[mdp.first])
+    width = int((np.bincount(backward.indices, minlength=n) - backward.diagonal()).max())
     if max(width, mdp.n_actions) > WIDEST:
         return np.zeros(n), 0
-    paying = mdp.reward > max(0, mdp.reward.min())  # if nothing pays, the goals cost least
-    goals = states_with(mdp, paying if paying.any() else mdp.reward == mdp.reward.max())
-    rank, layers = breadth_first(*backward, np.flatnonzero(goals), n)
-    limit = min(limit, _SWEEPS, _SWEEPS_PER_LAYER * len(layers))
+    rank, layers = _by_distance(mdp, backward)
+    limit = min(limit, _MOST_SWEEPS, _CROSSINGS * len(layers))
 
     # Sizes are rounded up to fours, since each new pair of them is compiled anew.
     width, actions = (-(-max(size, 1) // 4) * 4 for size in (width, mdp.n_actions))
     successor = np.empty((n, width), np.uint32)
     tables = successor, np.zeros((n, width + 1, actions))
     worst = mdp.reward.min() / (1 - gamma)
-    pack((first, starts, targets, table.data, mdp.reward), gamma, worst, rank, *tables)
-    cuts = unsigned(np.append(np.arange(0, successor.size, BLOCK * width), successor.size))
-    graph = *reverse_graph(cuts, successor.ravel() // BLOCK)[:2], layers
+    layout = map(_unsigned, (mdp.first, table.indptr, table.indices))
+    _pack((*layout, table.data, mdp.reward), gamma, worst, rank, *tables)
+    cuts = np.append(np.arange(0, successor.size, BLOCK * width), successor.size)
+    blocks = _reversed(successor.ravel() // BLOCK, cuts)
+    graph = _unsigned(blocks.indptr), _unsigned(blocks.indices), layers
 
     value, active = np.full(n, worst), np.ones(len(cuts) - 1, bool)
     work = value, value.copy(), active
@@ -65,70 +54,46 @@ def solve(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[Floats, int
     shape, front, backups = ((0,) * width, (0,) * actions), np.zeros(2, int), 0
     while active.any() and backups < limit * n:
         budget = min(_BUDGET, limit * n - backups)
-        backups += sweep(tables, shape, graph, work, tolerance, front, budget)
+        backups += _sweep(tables, shape, graph, work, tolerance, front, budget)
     return value[rank], min(limit, -(-backups // n))
 
 
-@compiled
-def reverse_graph(starts: Array, targets: Array) -> tuple[Array, Array, int]:
-    """Turn each edge round, without repeats or self-loops. Also the most successors of a node."""
-    n = len(starts) - 1
-    last = np.full(n, n, np.uint32)  # the node from which each was last seen
-    ends = np.zeros(n + 2, np.uint32)
-    edges, count, widest = np.empty((len(targets), 2), np.uint32), 0, 0
-    for node in range(n):
-        last[node], before = node, count
-        for entry in range(starts[node], starts[node + 1]):
-            target = targets[entry]
-            if last[target] != node:
-                last[target] = node
-                edges[count, 0], edges[count, 1] = node, target
-                ends[target + 2] += 1
-                count += 1
-        widest = max(widest, count - before)
-    for node in range(n):
-        ends[node + 2] += ends[node + 1]
-    sources = np.empty(count, np.uint32)
-    for edge in range(count):
-        slot = edges[edge, 1] + 1
-        sources[ends[slot]] = edges[edge, 0]
-        ends[slot] += 1
-    return ends, sources, widest
+def _reversed(targets: Array, starts: Array) -> csr_array:
+    """Each node's predecessors, once each, from a row of targets for each node."""
+    n, layout = len(starts) - 1, (_unsigned(part).view(np.int32) for part in (targets, starts))
+    backward = csr_array((np.ones(len(targets), bool), *layout), (n, n)).T.tocsr()
+    backward.sum_duplicates()
+    return backward
 
 
-@compiled
-def breadth_first(starts: Array, targets: Array, roots: Array, n: int) -> tuple[Array, ...]:
-    """Each node's rank, and where each layer ends. Nodes out of reach come first.
+def _by_distance(mdp: MDP, backward: csr_array) -> tuple[Array, Array]:
+    """Each state's rank by its steps to a goal, and the rank at which each layer of them ends.
 
-    On the reversed graph those lead to no goal, so their values depend on no other node's.
+    States that lead to no goal come first, since their values depend on no other state's.
     """
-    rank, order, layers = np.full(n, n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.int64)
-    depth, count, at = 0, len(roots), 0
-    rank[roots], order[:count], layers[0] = np.arange(count), roots, count
-    while True:
-        while at < layers[depth]:
-            for entry in range(starts[order[at]], starts[order[at] + 1]):
-                target = targets[entry]
-                if rank[target] == len(rank):
-                    rank[target], order[count] = count, target
-                    count += 1
-            at += 1
-        if count == at:
-            break
-        depth += 1
-        layers[depth] = count
-    unreached, count = n - count, 0
-    for node in range(n):
-        if rank[node] == n:
-            rank[node] = count
-            count += 1
-        else:
-            rank[node] += unreached
-    return rank, layers[: depth + 1] + unreached
+    paying = mdp.reward > max(0, mdp.reward.min())  # if nothing pays, the goals cost least
+    goals = np.flatnonzero(states_with(mdp, paying | (mdp.reward == mdp.reward.max())))
+    steps = dijkstra(backward, indices=goals, unweighted=True, min_only=True)
+    layer = np.nan_to_num(steps + 1, posinf=0).astype(int)
+    rank = np.empty(len(layer), np.uint32)
+    rank[np.argsort(layer, kind="stable")] = np.arange(len(layer))
+    return rank, np.bincount(layer).cumsum()[1:]
 
 
-@compiled
-def pack(
+def _unsigned(indices: Array) -> Array:
+    """Unsigned indices spare every look-up a test for a negative one."""
+    return indices.view(np.uint32) if indices.itemsize == 4 else indices.astype(np.uint32)
+
+
+def _compiled(function: Callable[..., Any]) -> Any:
+    loop = njit(function, error_model="numpy", fastmath={"contract", "nnan", "ninf", "nsz"})
+    with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
+        loop.enable_caching()
+    return loop
+
+
+@_compiled
+def _pack(
     model: Any, gamma: float, worst: float, rank: Array, successor: Array, weight: Array
 ) -> None:
     """Write each state's backup as a small dense table, with its self-loops solved for.
@@ -162,8 +127,8 @@ def pack(
             successor[at, unused] = at
 
 
-@compiled
-def sweep(
+@_compiled
+def _sweep(
     tables: Any, shape: Any, graph: Any, work: Any, tolerance: Any, front: Array, budget: int
 ) -> int:
     """Back up the active blocks in place, up to a front that moves on by a layer each pass.
@@ -179,10 +144,9 @@ def sweep(
     value, propagated, active = work
     absolute, relative, worst = tolerance
     low, layer, backups = front[0], front[1], 0
-    work_per_layer, advance = _DEPTH * len(value) / len(layers), 0.0
     while low < len(active) and backups < budget:
         high = (layers[layer] + BLOCK - 1) // BLOCK
-        start, low, before = low, high, backups
+        start, low = low, high
         for block in range(start, high):
             if not active[block]:
                 continue
@@ -207,9 +171,7 @@ def sweep(
                 for entry in range(starts[block], starts[block + 1]):
                     active[predecessors[entry]] = True
                     low = min(low, predecessors[entry])
-        advance += min(1.0, work_per_layer / (backups - before + 1))
-        if advance >= 1:
-            layer, advance = min(layer + 1, len(layers) - 1), advance - 1
+        layer = min(layer + 1, len(layers) - 1)
     front[0], front[1] = low, layer
     return backups
 
