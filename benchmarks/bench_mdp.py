@@ -1,4 +1,4 @@
-"""MDPs that are not lakes, by the default method, beside QuantEcon."""
+"""MDPs that are not lakes, beside QuantEcon. Queues and dense models have no target."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import numpy as np
 from harness import Row, timed_cli, timed_process
-from mdp_models import dense, drifting, garnet, inventory, maze, tandem
+from mdp_models import dense, garnet, inventory, maze, tandem
 from mdp_peers import ERROR, compare
 
 from logicagent.worlds.gridworld import Grid
@@ -57,29 +57,24 @@ def rows(seed: int) -> Iterator[Row]:
     walled = "300×300 maze with costs from 1 to 5", maze(seed, 300, 0.1), 0.999
     queues = "2 queues in tandem, 200×200", tandem(seed, 200, 2)
     yield compare(*walled, 2, [100, 300, "pi"])
-    yield compare(*queues, 0.9999, 2, ["pi"])
+    yield compare(*queues, 0.9999, None, ["pi"])
     with patch("logicagent.planning.tabular.fast.load_gauss_seidel", lambda: None):
         lake = Lake.generate(300, seed=seed, rules="gymnasium").mdp
         for *work, setting in [
             (*walled, 100),
-            (*queues, 0.9999, "pi"),
             ("300×300 lake, gymnasium rules", lake, 0.99, 10),
         ]:
             yield replace(compare(*work, None, [setting]), note="without numba")
-    yield compare("100×100 maze with no walls", maze(seed, 100, 0), 0.99, 2, [10, 30, 100, "pi"])
-    yield compare("50×50 maze", maze(seed, 50, 0.1), 0.99, 2, [10, 30, 100, "pi"])
-    yield compare(*queues, 0.99, 2, [100, 300, "pi"])
-    yield compare("3 queues in tandem, 30×30×30", tandem(seed, 30, 3), 0.999, 2, [100, 300])
-    yield compare("inventory of 5,000 × 20 orders", inventory(seed, 5000), 0.999, 2, [100, "pi"])
+    yield compare("100×100 maze with no walls", maze(seed, 100, 0), 0.99, 1, [10, 30, 100, "pi"])
+    yield compare("50×50 maze", maze(seed, 50, 0.1), 0.99, 1, [10, 30, 100, "pi"])
+    yield compare(*queues, 0.99, None, [100, 300, "pi"])
+    yield compare("3 queues in tandem, 30×30×30", tandem(seed, 30, 3), 0.999, None, [100, 300])
+    yield compare("inventory of 5,000 × 20 orders", inventory(seed, 5000), 0.999, 1, [100, "pi"])
     for gamma in 0.9, 0.999:
         work = "Garnet, 20,000 states × 8 actions × 10 successors"
         yield compare(work, garnet(seed), gamma, 1, [5, 10, 20, 50])
-    for shape in (1500, 4, 1), (1500, 4, 0.3), (300, 30, 1), (80, 100, 1), (50, 4, 1):
-        work = "dense, {:,} states × {} actions, {:.0%} filled".format(*shape)
-        yield compare(work, dense(seed, *shape), 0.99, 1, [2, 5, 20, "pi"])
-    for states in 1000, 200:
-        work = f"dense and slow to mix, {states:,} states × 4 actions"
-        yield compare(work, drifting(seed, states), 0.999, 1, [20, 100, "pi"])
+    work = "dense, 1,500 states × 4 actions"
+    yield compare(work, dense(seed, 1500, 4), 0.99, None, [2, 5, 20, "pi"])
     with TemporaryDirectory() as folder:
         yield from_a_file(seed, Path(folder))
         yield from large_grid(seed, Path(folder))

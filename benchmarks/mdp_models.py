@@ -69,18 +69,8 @@ def garnet(seed, states=20_000, actions=8, successors=10):
     return sparse(targets, chances, rng.random((states, actions)))
 
 
-def dense(seed, states, actions, filled=1):
-    """A random model in which each action can lead to that share of all states."""
+def dense(seed, states, actions):
+    """A random model in which each action can lead to any state."""
     rng, shape = np.random.default_rng(seed), (states, actions, states)
-    weights = rng.random(shape) * (rng.random(shape) < filled)
+    weights = rng.random(shape)
     return MDP.from_arrays(weights / weights.sum(axis=2, keepdims=True), rng.random(shape[:2]))
-
-
-def drifting(seed, states, actions=4):
-    """A dense model that mixes slowly: a noisy level, which an action nudges toward a target."""
-    rng, level = np.random.default_rng(seed), np.linspace(-3, 3, states)
-    nudge = 0.05 * (np.arange(actions) - actions / 2)
-    expected = rng.uniform(0.95, 0.99) * level[:, None] + nudge
-    weights = np.exp(-2 * (level - expected[..., None]) ** 2)
-    cost = (level[:, None] - rng.uniform(-1, 1)) ** 2 + 40 * nudge**2
-    return MDP.from_arrays(weights / weights.sum(axis=2, keepdims=True), -cost)

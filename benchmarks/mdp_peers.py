@@ -10,9 +10,9 @@ import numpy as np
 from harness import Row, timed
 from quantecon.markov import DiscreteDP
 from scipy.sparse import csr_matrix
+from threadpoolctl import threadpool_limits
 
 from logicagent.planning.tabular import solve
-from logicagent.planning.threads import one_thread
 
 ERROR = 1e-6
 
@@ -51,7 +51,7 @@ def mdpsolver_times(mdp, gamma):
         yield seconds, f"mdpsolver ({update})", np.array(peer.getValueVector())
 
 
-@one_thread()  # for both, since a waiting thread would count as CPU time
+@threadpool_limits.wrap(1, "blas")  # for both, since a waiting thread would count as CPU time
 def compare(work, mdp, gamma, target, settings, with_mdpsolver=False):
     """Our default method beside the quickest of the peers' runs that agree with it."""
     first, ours = timed(lambda: solve(mdp, gamma))

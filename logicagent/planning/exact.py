@@ -5,7 +5,6 @@ from math import lcm
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import breadth_first_order
 from sympy import ZZ, Poly, Symbol, factor_terms
 from sympy.polys.matrices import DomainMatrix
@@ -18,7 +17,7 @@ from logicagent.planning.tabular.model import MDP
 GAMMA = Symbol("γ")
 
 
-def value_formula(model: Any, policy: ArrayLike, state: int = 0) -> Any:
+def value_formula(model: Any, policy: Any, state: int = 0) -> Any:
     """V(state) under `policy`, as a sympy ratio of polynomials in `GAMMA`.
 
     >>> coin = MDP.from_transitions([(0, "toss", 0, 0.5, 0), (0, "toss", 1, 0.5, 1)])
@@ -54,11 +53,11 @@ def value_formula(model: Any, policy: ArrayLike, state: int = 0) -> Any:
 
 def _as_integers(numbers: Any) -> tuple[Any, int]:
     """Floats as the fractions that they stand for: a matrix of integers, and their denominator."""
-    exact = {each: _fraction(each) for each in np.unique(numbers).tolist()}
-    scale = lcm(*(each.denominator for each in exact.values()))
+    exact = {number: _fraction(number) for number in np.unique(numbers).tolist()}
+    scale = lcm(*(fraction.denominator for fraction in exact.values()))
     if scale > 10**20:
         raise InputError("the model's numbers have too many digits for an exact formula")
-    rows = [[int(exact[each] * scale) for each in row] for row in numbers.tolist()]
+    rows = [[int(exact[number] * scale) for number in row] for row in numbers.tolist()]
     return DomainMatrix.from_list(rows, ZZ).to_sparse(), scale
 
 

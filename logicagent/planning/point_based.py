@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from threadpoolctl import threadpool_limits
+
 from logicagent.errors import InputError
 from logicagent.planning.alpha import AlphaPolicy, qmdp
 from logicagent.planning.pomdp.beliefs import Dynamics
 from logicagent.planning.pomdp.lower_bound import LowerBound
 from logicagent.planning.pomdp.model import POMDP
 from logicagent.planning.pomdp.upper_bound import UpperBound
-from logicagent.planning.threads import one_thread
 
 _LOWER_SHARE = 3  # seconds for each one of the upper bound, since only the lower gives a policy
 
@@ -27,7 +28,7 @@ class Bounds:
     model: POMDP = field(repr=False)
 
 
-@one_thread()
+@threadpool_limits.wrap(1, "blas")  # products are small, so more threads would only wait
 def solve_pomdp(
     model: POMDP,
     time_limit: float = 2.0,
@@ -57,7 +58,7 @@ def solve_pomdp(
     return Bounds(least, most, lower.policy(), most - least <= precision, clock() - began, model)
 
 
-@one_thread()
+@threadpool_limits.wrap(1, "blas")
 def steady_policy(model: POMDP, rounds: int = 60, work: float = 3e10) -> AlphaPolicy:
     """The policy after so many rounds or multiplications, however fast the machine is."""
     guide = qmdp(model)

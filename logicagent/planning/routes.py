@@ -1,11 +1,12 @@
 """An agent's goals, solved by value or policy iteration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from math import inf
+from typing import Any
 from warnings import warn
 from weakref import WeakKeyDictionary
 
 from logicagent.errors import InputError, InputWarning
-from logicagent.planning.followed import Followed
 from logicagent.planning.goals import (
     Action,
     Goal,
@@ -18,10 +19,59 @@ from logicagent.planning.goals import (
 )
 from logicagent.planning.satplan import RouteProblem
 from logicagent.planning.search import Route
-from logicagent.planning.tabular import solve
+from logicagent.planning.tabular import Solution, solve
 from logicagent.planning.tabular.model import MDP
 
-_solved: WeakKeyDictionary[MDP, dict[object, Followed]] = WeakKeyDictionary()
+
+class _SolvedModel:
+    """A policy that an agent follows, and the numbers behind it, which only a trace asks for.
+
+    It does not hold the model, so that a cache that is keyed weakly by the model can let it go.
+    """
+
+    def __init__(self, found: Solution) -> None:
+        self.policy, self.value = found.policy, found.value
+        self._squares: Mapping[Square, int] = {}  # those of the heat map and the model
+        self._heat = Heat("value", {})
+        self._model: dict[str, Any] = {}
+
+    def heat(self, goal: TabularGoal[Any]) -> Heat:
+        """The same object at every step, for as long as the goal has the same squares."""
+        if goal.squares != self._squares:
+            self._squares, self._model = dict(goal.squares), {}
+            self._heat = Heat("value", {at: self.value[s] for at, s in goal.squares.items()})
+        return self._heat
+
+    def action_values(self, goal: TabularGoal[Any]) -> list[tuple[str, float]]:
+        """Q(s, a) where the agent is: for the action that it takes, and then the next best."""
+        mdp, q = goal.mdp, {}
+        for pair in range(*mdp.first[goal.state : goal.state + 2]):
+            ahead = sum(p * self.value[to] for to, p in mdp.transition.row(pair).items())
+            q[int(mdp.action[pair])] = float(mdp.reward[pair] + goal.gamma * ahead)
+        ranked = sorted(q, key=lambda action: (action != self.policy[goal.state], -q[action]))
+        return [(_name(goal.actions[action]), q[action]) for action in ranked if q[action] > -inf]
+
+    def model(self, goal: TabularGoal[Any]) -> dict[str, Any]:
+        """All that any state's backup needs, as JSON values. It is empty without a map."""
+        self.heat(goal)  # which forgets a model that names other squares
+        if not self._model and goal.on_a_map:
+            mdp = goal.mdp
+            names = [_name(mdp.state_name(state)) for state in range(mdp.n_states)]
+            if mdp.absorbing[-1] and mdp.state_name(mdp.n_states - 1) in (None, mdp.n_states - 1):
+                names[-1] = "end"
+            for square, state in goal.squares.items():
+                names[state] = _name(square)
+            outcomes = mdp.outcomes_by_name(names, list(map(_name, goal.actions)))
+            value = {name: worth for name, worth in zip(names, self.value.tolist()) if worth > -inf}
+            self._model = {"gamma": goal.gamma, "value": value, "outcomes": outcomes}
+        return self._model
+
+
+def _name(thing: object) -> str:
+    return ",".join(map(str, thing)) if isinstance(thing, tuple) else str(thing)
+
+
+_solved: WeakKeyDictionary[MDP, dict[object, _SolvedModel]] = WeakKeyDictionary()
 
 
 def best_action(goal: TabularGoal[Action], method: str | None) -> Plan[Action] | None:
@@ -31,14 +81,14 @@ def best_action(goal: TabularGoal[Action], method: str | None) -> Plan[Action] |
         found = solve(goal.mdp, goal.gamma, method, dead_ends=True)
         if not found.converged:
             raise InputError(f"there is no policy to follow: {found.warning}")
-        solutions[goal.gamma, method] = Followed(found)
-    followed = solutions[goal.gamma, method]
-    if followed.value[goal.state] <= goal.worthless:
+        solutions[goal.gamma, method] = _SolvedModel(found)
+    solved = solutions[goal.gamma, method]
+    if solved.value[goal.state] <= goal.worthless:
         return None
-    plan = Plan(goal.reason, [goal.actions[followed.policy[goal.state]]])
+    plan = Plan(goal.reason, [goal.actions[solved.policy[goal.state]]])
     if goal.squares:
-        plan.heat, plan.model = lambda: followed.heat(goal), lambda: followed.model(goal)
-    plan.action_values = lambda: followed.action_values(goal)
+        plan.heat, plan.model = lambda: solved.heat(goal), lambda: solved.model(goal)
+    plan.action_values = lambda: solved.action_values(goal)
     return plan
 
 
@@ -55,7 +105,7 @@ def solve_route(
                 if number.setdefault(after, len(states)) == len(states):
                     states.append(after)
     # A move costs 1. Its actions cost so little that they can only break ties.
-    tie = 1e-3 / (1 + sum(len(actions) for each in moves.values() for actions, _ in each))
+    tie = 1e-3 / (1 + sum(len(actions) for ways in moves.values() for actions, _ in ways))
     transitions = [
         (state, choice, after, 1.0, -1 - tie * len(actions))
         for state, options in moves.items()
@@ -92,15 +142,14 @@ def by_satplan(goal: TabularGoal[Action]) -> Plan[Action] | None:
         taken[state] = mdp.pair(state, policy[state])
         state = after[taken[state]]
     path = list(taken)[:-1]  # without the absorbing state
-    rewards = {mdp.reward[taken[each]] for each in path[:-1]}
+    rewards = {mdp.reward[taken[visited]] for visited in path[:-1]}
     if next_action is None or len(rewards) != 1:
         return next_action
 
     def moves(state: int) -> list[Successor[Action, int]]:
-        pairs = (
-            each for each in range(*mdp.first[state : state + 2]) if mdp.reward[each] in rewards
-        )
-        return [((goal.actions[mdp.action[each]],), after[each]) for each in pairs]
+        pairs = range(*mdp.first[state : state + 2])
+        allowed = (pair for pair in pairs if mdp.reward[pair] in rewards)
+        return [((goal.actions[mdp.action[pair]],), after[pair]) for pair in allowed]
 
     actions, horizon = RouteProblem(goal.state, moves, path[-1]).solve()
     if horizon < len(path) - 1:  # the policy takes its time on purpose

@@ -12,12 +12,11 @@ import numpy as np
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.planning.tabular.model import MDP, Floats, Ints
+from logicagent.planning.tabular.model import MDP, TYPED_TOLERANCE, Floats, Ints
 from logicagent.source import Source
 from logicagent.wording import abridged
-from logicagent.worlds.model_csv import ROUNDING
 from logicagent.worlds.pomdp_reader.syntax import PREAMBLE, TABLES, Statement, quote, sections
-from logicagent.worlds.pomdp_reader.table import ANY, Table
+from logicagent.worlds.pomdp_reader.table import ANY, WildcardTable
 
 if TYPE_CHECKING:  # an MDP is read without scipy
     from scipy.sparse import csr_array
@@ -32,7 +31,7 @@ def read_pomdp(path: str | PathLike[str], discount: float | None = None) -> POMD
 def parse_pomdp(source: Source | str, discount: float | None = None) -> POMDP:
     """A `discount` takes the place of the text's own, which may then be missing."""
     source = Source(source) if isinstance(source, str) else source
-    required = [each for each in PREAMBLE if each != "discount" or discount is None]
+    required = [keyword for keyword in PREAMBLE if keyword != "discount" or discount is None]
     header, remaining = sections(source, required)
     if discount is None:
         [discount] = header["discount"].numbers(1, 0, 1)
@@ -102,7 +101,7 @@ class _Reader:
         if "observations" in header:
             self.observations = _Names("observation", header["observations"], limits.POMDP_STATES)
             kinds["observation"] = self.observations
-        widest = max(len(each.names) for each in kinds.values())
+        widest = max(len(axis.names) for axis in kinds.values())
         most = min(limits.POMDP_ACTIONS, limits.POMDP_PROBABILITIES // widest)
         self.actions = _Names("action", header["actions"], most)
         kinds["action"] = self.actions
@@ -111,7 +110,7 @@ class _Reader:
             for keyword in TABLES
         }
         self.tables = {
-            keyword: Table(*(len(axis.names) for axis in axes))
+            keyword: WildcardTable(*(len(axis.names) for axis in axes))
             for keyword, axes in self.axes.items()
         }
         self.start = self._start(header.get("start"))
@@ -126,7 +125,7 @@ class _Reader:
         one_state = not others and first.isdecimal() and (count > 1 or first == "0")
         if statement.keyword == "start" and numeric and not one_state:
             start = np.array(statement.numbers(count, 0, 1))
-            if abs(start.sum() - 1) > ROUNDING:
+            if abs(start.sum() - 1) > TYPED_TOLERANCE:
                 raise statement.error(f"the start probabilities sum to {start.sum():g}, not 1")
         else:
             start = np.zeros(count)
@@ -170,7 +169,7 @@ class _Reader:
         from logicagent.planning.pomdp.model import POMDP
 
         transition, sensor = self._matrices("T"), self._matrices("O")
-        reward = np.array([self._reward(*each) for each in enumerate(zip(transition, sensor))])
+        reward = np.array(list(map(self._reward, range(len(sensor)), transition, sensor)))
         names = self.states.names, self.actions.names, self.observations.names
         reward = 0 - reward if self.costs else reward
         return POMDP(*names, transition, sensor, reward, self.start, discount, self.costs)
@@ -199,7 +198,7 @@ class _Reader:
         values, _ = table.look_up(action, state, column)
         row = action * states + state
         sums = np.bincount(row, values, actions * states)
-        if len(bad := np.flatnonzero(abs(sums - 1) > ROUNDING)):
+        if len(bad := np.flatnonzero(abs(sums - 1) > TYPED_TOLERANCE)):
             raise self._bad_row(keyword, *divmod(int(bad[0]), states), sums[bad[0]])
         return action, state, column, values / sums[row]
 
@@ -212,9 +211,9 @@ class _Reader:
         cause = f"the probabilities of {row} sum to {total:g}, not 1"
         return self.source.error_at(int(ranks.max()), cause)
 
-    def _reward(self, action: int, matrices: tuple[csr_array, csr_array]) -> Floats:
+    def _reward(self, action: int, transition: csr_array, sensor: csr_array) -> Floats:
         """The expected reward in each state, over the next states and observations it can have."""
-        table, moves, sensor = self.tables["R"], matrices[0].tocoo(), matrices[1]
+        table, moves = self.tables["R"], transition.tocoo()
         index, chances = [moves.row, moves.col], moves.data
         if table.depends_on(3):
             count = int(np.diff(sensor.indptr)[moves.col].sum())

@@ -19,7 +19,7 @@ from logicagent.planning.tabular.model import Floats, Ints
 ANY = -1  # the wildcard
 
 
-class Table:
+class WildcardTable:
     def __init__(self, *shape: int) -> None:
         limits.require(prod(shape), 2**62, "cells in a table")
         self.shape, self.size = shape, 0

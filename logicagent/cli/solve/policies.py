@@ -11,7 +11,7 @@ from logicagent.errors import InputError
 from logicagent.render.policy.layout import Layout, Map, Names
 from logicagent.source import Line, Source
 from logicagent.wording import listing
-from logicagent.worlds.model_csv import table_rows
+from logicagent.worlds.mdp import table_rows
 
 # What each form of file comes down to: a place in it, a state, an action and its chance.
 Entry = tuple[Line | Source, str, str, object]

@@ -4,21 +4,74 @@ Every alpha vector here is the value of a conditional plan that could be carried
 bound holds whenever the work is stopped.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
 from logicagent import limits
 from logicagent.planning.alpha import LONGEST_EPISODE, AlphaPolicy, horizon, visible_values
-from logicagent.planning.pomdp.beliefs import BATCH, Dynamics, batches, distinct
+from logicagent.planning.pomdp.beliefs import (
+    BATCH,
+    Dynamics,
+    as_columns,
+    batches,
+    best_columns,
+    distinct,
+)
 from logicagent.planning.pomdp.model import Floats, Indices
-from logicagent.planning.pomdp.plans import Plan, Plans, with_sequels
 
 _DEPTH = 40  # trials deepen to this, and further while nothing beats the blind plans
 _RANDOM_STEPS = 0.1  # the share of a trial's actions that are random
 _GUIDED_TRIALS = 0.15  # the share of trials that act on the true state, to find far rewards;
 _GUIDED_AT_FIRST = 0.8  # and the same while they deepen
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class ConditionalPlan:
+    """Do `action`, and go on with one of the plans in `then`, according to the observation."""
+
+    action: int
+    vector: Floats
+    then: list["ConditionalPlan"]
+
+
+def _with_sequels(plans: Iterable[ConditionalPlan]) -> list[ConditionalPlan]:
+    """These plans, and all that they can lead to."""
+    found = list(plans)
+    seen = set(found)
+    for plan in found:
+        for sequel in plan.then:
+            if sequel not in seen:
+                seen.add(sequel)
+                found.append(sequel)
+    return found
+
+
+class Plans:
+    """The plans that backups choose from, with their alpha vectors in one array."""
+
+    def __init__(self, plans: list[ConditionalPlan]) -> None:
+        self._keep(plans, np.array([plan.vector for plan in plans]), np.zeros(len(plans), np.intp))
+
+    def _keep(self, plans: list[ConditionalPlan], vectors: Floats, used: Indices) -> None:
+        self.kept, self.vectors, self._columns = plans, vectors, as_columns(vectors)
+        self.used = used  # the round in which each plan was last of use
+
+    def best(self, beliefs: Floats) -> tuple[Indices, Floats]:
+        """Each belief's best plan, and its value there."""
+        return best_columns(beliefs, self._columns)
+
+    def add(self, plans: list[ConditionalPlan], now: int) -> None:
+        if plans:
+            vectors = np.vstack([self.vectors, *(plan.vector for plan in plans)])
+            self._keep(self.kept + plans, vectors, np.append(self.used, [now] * len(plans)))
+
+    def forget(self, before: int) -> None:
+        """Stop choosing from plans that were last of use before this round. They slow backups."""
+        kept = np.flatnonzero(self.used >= before)
+        self._keep([self.kept[k] for k in kept], self.vectors[kept], self.used[kept])
 
 
 class LowerBound:
@@ -31,10 +84,12 @@ class LowerBound:
         self.sensor = [matrix.tocoo() for matrix in self.model.sensor]
         self.plans = Plans([self._blind_plan(action) for action in range(len(self.model.actions))])
 
-    def _blind_plan(self, action: int) -> Plan:
+    def _blind_plan(self, action: int) -> ConditionalPlan:
         """The plan that repeats one action, blindly."""
         transition, reward = [self.model.transition[action]], self.model.reward[[action]]
-        return Plan(action, visible_values(transition, reward, self.model.discount)[0], [])
+        return ConditionalPlan(
+            action, visible_values(transition, reward, self.model.discount)[0], []
+        )
 
     def value(self) -> float:
         return float((self.plans.vectors @ self.model.start).max())
@@ -48,7 +103,7 @@ class LowerBound:
         As each plan's sequels are there too, choosing the best vector afresh at every step earns
         at least the bound. With only the vectors that are best somewhere, it might not.
         """
-        plans = with_sequels([self.plans.kept[self._best()]])
+        plans = _with_sequels([self.plans.kept[self._best()]])
         return AlphaPolicy(np.array([p.vector for p in plans]), np.array([p.action for p in plans]))
 
     def improve(self) -> Iterator[None]:
@@ -75,7 +130,7 @@ class LowerBound:
             if not informed:
                 depth = min(2 * depth, LONGEST_EPISODE)
             if self.plan_count > room:
-                self.plan_count = len(with_sequels(self.plans.kept))
+                self.plan_count = len(_with_sequels(self.plans.kept))
                 if self.plan_count > 0.9 * room:
                     return
 
@@ -112,7 +167,7 @@ class LowerBound:
     def _back_up(self, beliefs: Floats, fallback: Indices) -> None:
         """Find each belief's best plan that is one step longer, and keep it if it is a gain."""
         size, actions, observations = self.dynamics.shape
-        each = np.arange(len(beliefs))
+        rows = np.arange(len(beliefs))
         branches = self.dynamics.branches(beliefs)
         sequels, future = np.tile(fallback, (len(beliefs), 1)), np.zeros(len(branches.pair))
         for part in batches(len(future), size):
@@ -121,7 +176,7 @@ class LowerBound:
         self.work += len(future) * (self.plans.vectors.size + 50 * size)
         expected = np.bincount(branches.pair, future, len(beliefs) * actions).reshape(-1, actions)
         chosen = (beliefs @ self.model.reward.T + self.model.discount * expected).argmax(axis=1)
-        sequels = sequels.reshape(-1, actions, observations)[each, chosen]
+        sequels = sequels.reshape(-1, actions, observations)[rows, chosen]
 
         vectors = np.empty_like(beliefs)
         for action in set(chosen.tolist()):
@@ -131,11 +186,13 @@ class LowerBound:
         new = np.einsum("bs,bs->b", beliefs, vectors)
         gains = new > old + 1e-9 * abs(old)
         self.plans.used[sequels] = self.plans.used[current[~gains]] = self.round
-        one_of_each = {(chosen[b], sequels[b].tobytes()): b for b in each[gains]}
-        for b in one_of_each.values():
+        different = {(chosen[b], sequels[b].tobytes()): b for b in rows[gains]}
+        longer = []
+        for b in different.values():
             then = [self.plans.kept[k] for k in set(sequels[b].tolist())]
-            self.plans.add(Plan(chosen[b], vectors[b].copy(), then), self.round)
-            self.plan_count += 1
+            longer.append(ConditionalPlan(chosen[b], vectors[b].copy(), then))
+        self.plans.add(longer, self.round)
+        self.plan_count += len(longer)
 
     def _vectors(self, action: int, sequels: Indices) -> Floats:
         """α(s) = R(s, a) + γ Σ P(s′ | s, a) P(o | a, s′) α_o(s′), for each row of sequels α_o."""

@@ -13,6 +13,7 @@ Policy: TypeAlias = Ints  # for each state, the number of the state-action pair 
 
 THETA = 1e-7  # the error allowed in a value, unless the caller says otherwise
 TIE = 1e-12  # relative, never absolute: far from a reward, all that matters is tiny
+TINY = float(np.finfo(float).tiny)  # below this, floating point runs out of digits
 ROUNDING = 4 * float(np.finfo(float).eps)
 
 
@@ -70,7 +71,7 @@ def has_converged(
     allowed = theta * (1 - gamma) if gamma < 1 else theta
     if change > max(allowed, rounding * size.max()):
         return False
-    return bool((size - np.abs(old) <= max(theta, TIE) * size).all())
+    return bool((size - np.abs(old) <= max(theta, TIE) * size + TINY).all())
 
 
 def extrapolation(change: Floats, gamma: float) -> float:

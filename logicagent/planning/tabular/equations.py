@@ -5,12 +5,10 @@ so elimination needs no pivoting, and tiny values keep their digits. LAPACK and 
 only in its transpose.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from logicagent.planning.tabular import bellman
-from logicagent.planning.tabular.sparse import Floats, Ints, Table
+from logicagent.planning.tabular.sparse import LARGE_ENTRIES, Floats, Ints, Table
 
 _BLOCK = 32  # rows that numpy eliminates together
 _MOST_HUBS = 16
@@ -38,17 +36,18 @@ def elimination_cost(chain: Table) -> int:
 
     Where w states cut the chain in two, elimination takes about 10 w³ operations (George's count
     for a grid). w is at most the width of a band that holds the transitions, and at most the
-    number of branches.
+    number of branches. A sweep is counted as no less than that of a large table, for its overhead.
     """
     if not chain.large:
         return 0
     from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-    moves = _without(chain, _hubs(chain)).tidied()
+    moves = chain.only(~np.isin(chain.indices, _hubs(chain)))
     rank = np.argsort(reverse_cuthill_mckee(moves.scipy))
     band = np.abs(rank[moves.rows] - rank[moves.indices]).max(initial=0)
     branches = moves.nnz - np.count_nonzero(np.diff(moves.indptr))
-    return 10 * int(min(band, branches)) ** 3 // max(chain.nnz, 1)
+    operations = min(10 * int(min(band, branches)) ** 3, chain.width**3 // 3)  # or all is filled
+    return operations // max(chain.nnz, LARGE_ENTRIES)
 
 
 def _hubs(chain: Table) -> Ints:
@@ -58,19 +57,14 @@ def _hubs(chain: Table) -> Ints:
     return hubs[np.argsort(-arrivals[hubs])[:_MOST_HUBS]]
 
 
-def _without(chain: Table, states: Ints) -> Table:
-    """A copy with zeros for the transitions to these states."""
-    chances = chain.data * ~np.isin(chain.indices, states)
-    return replace(chain, data=chances, indices=chain.indices.copy(), indptr=chain.indptr.copy())
-
-
 def _by_superlu(chain: Table, reward: Floats, gamma: float) -> Floats:
     """Hubs would slow SuperLU badly, so their values stay unknowns until the rest is solved."""
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import splu
 
     hubs = _hubs(chain)
-    system = eye_array(chain.width, format="csr") - gamma * _without(chain, hubs).scipy
+    others = chain.only(~np.isin(chain.indices, hubs))
+    system = eye_array(chain.width, format="csr") - gamma * others.scipy
     settings = {"diag_pivot_thresh": 0, "relax": 1, "panel_size": 1}
     factors = splu(system.T, "MMD_AT_PLUS_A", **settings, options={"SymmetricMode": True})
     before_a_hub = factors.solve(reward, "T")

@@ -14,7 +14,9 @@ from logicagent.planning.tabular.results import Solution
 from logicagent.planning.tabular.sparse import Table
 
 SMALL = 3_000  # states, up to which a model is solved in far less time than numba takes to load
+_WIDEST = 16  # the most actions, or successors, of a state in Gauss-Seidel's tables
 _NEARLY_1 = 1 - 1e-9
+_ROUNDS = 50  # of modified policy iteration, to find where to start with no discount
 _SWEEPS = 100  # in one round of modified policy iteration, at most
 
 
@@ -35,8 +37,8 @@ def modified_policy_iteration(
     A few sweeps are enough where the chain mixes quickly. Where they prove slow, the policy is
     evaluated by elimination whenever they have cost as much as that will.
     """
+    policy, eliminated = np.full(mdp.n_states, -1), False
     least, rounding, slow_sweeps, cost = np.inf, ROUNDING, 0, 0
-    policy = np.full(mdp.n_states, -1)
     for rounds in range(1, limit + 1):
         progress.done["iterations"] += 1
         q = bellman.action_values(mdp, value, gamma)
@@ -47,17 +49,20 @@ def modified_policy_iteration(
         least = min(least, residual)
         if (done := bellman.has_converged(value, best, gamma, theta, rounding)) or rounds == limit:
             break
+
         before, policy = policy, bellman.first_pairs(mdp, q == best[mdp.state])
         chain, reward = mdp.transition[policy], mdp.reward[policy]
-        if slow_sweeps <= cost:
+        switched = int(np.count_nonzero(policy != before))
+        eliminated = eliminated and not switched
+        if eliminated or slow_sweeps <= cost:
             # The fewer states that switched, the more exactly the policy is worth knowing.
-            share = (np.count_nonzero(policy != before) + 1) / mdp.n_states
-            best, settled = _sweep(chain, reward, gamma, best, share * np.ptp(best - value))
+            span = np.ptp(best - value) * (switched + 1) / mdp.n_states
+            value, settled = _sweep(chain, reward, gamma, best, span)
             slow_sweeps += 0 if settled else _SWEEPS
-        value = best
-        # Finding the cost takes time too, so it is looked at again only once it seems due.
-        if slow_sweeps > cost and slow_sweeps > (cost := equations.elimination_cost(chain)):
-            value, slow_sweeps = equations.eliminate(chain, reward, gamma), slow_sweeps - cost - 1
+        if not eliminated and slow_sweeps > cost:
+            cost = equations.elimination_cost(chain)  # this takes time too, so only when it is due
+            if eliminated := slow_sweeps > cost:
+                value, slow_sweeps = equations.eliminate(chain, reward, gamma), slow_sweeps - cost
     taken = bellman.first_pairs(mdp, bellman.greedy_pairs(mdp, value, gamma, q))
     bound = bellman.error_bound(residual, value, 1 / (1 - gamma))
     return Solution(mdp, gamma, value, rounds, done, bound, lookahead=value, taken=taken)
@@ -79,11 +84,13 @@ def _undiscounted(mdp: MDP, theta: float, limit: int) -> Solution:
     """Policy iteration, from a policy that needs few more rounds."""
     if has_goals(mdp, 1):
         value, sweeps = _from_the_goals(mdp, _NEARLY_1, THETA, limit - 1)
-        if not load_gauss_seidel():
-            value = modified_policy_iteration(mdp, _NEARLY_1, value, THETA, 50).value
+        if not load_gauss_seidel():  # then those are only the values of a first policy
+            value = modified_policy_iteration(mdp, _NEARLY_1, value, THETA, _ROUNDS).value
         policy = undiscounted.greedy_policy(mdp, value, _NEARLY_1)
     else:  # sweeps soon finish a model with no cycle or no chance, but others may take for ever
-        swept = methods.by_value_iteration(mdp, 1, np.zeros(mdp.n_states), theta, min(limit, 100))
+        swept = methods.by_value_iteration(
+            mdp, 1, np.zeros(mdp.n_states), theta, min(limit, _SWEEPS)
+        )
         if swept.converged or (sweeps := swept.iterations) == limit:
             return swept
         greedy = undiscounted.greedy_policy(mdp, swept.value, 1)
@@ -99,7 +106,7 @@ def _from_the_goals(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[F
     if not (limit and has_goals(mdp, gamma)):
         return np.zeros(mdp.n_states), 0
     if compiled := load_gauss_seidel():
-        return compiled(mdp, gamma, theta, limit)
+        return compiled(mdp, gamma, theta, limit, _WIDEST)
     policy = head_start(mdp)
     if equations.elimination_cost(chain := mdp.transition[policy]) > equations.MOST_SWEEPS:
         return np.zeros(mdp.n_states), 0
@@ -112,18 +119,19 @@ def head_start(mdp: MDP) -> Policy:
 
 
 def has_goals(mdp: MDP, gamma: float) -> bool:
-    """Is it large, and do few actions pay, or most cost until the episode ends?"""
-    has_chance = mdp.transition.nnz > len(mdp.state)
-    if gamma == 1 and (mdp.n_states <= SMALL or not has_chance or undiscounted.is_acyclic(mdp)):
+    """Is it large and sparse, and do few actions pay, or most cost until the episode ends?"""
+    table, pairs = mdp.transition, len(mdp.state)
+    if not table.large or mdp.n_actions > _WIDEST or table.nnz > _WIDEST * pairs:
+        return False
+    if gamma == 1 and (mdp.n_states <= SMALL or table.nnz == pairs or undiscounted.is_acyclic(mdp)):
         return False  # plain sweeps finish it sooner than numba loads
-    half = len(mdp.state) / 2
-    few_pay = 0 < np.count_nonzero(mdp.reward > mdp.reward.min()) <= half
-    most_cost = np.count_nonzero(mdp.reward < 0) > half
-    return mdp.transition.large and bool(few_pay or (most_cost and mdp.absorbing.any()))
+    few_pay = 0 < np.count_nonzero(mdp.reward > mdp.reward.min()) <= pairs / 2
+    most_cost = np.count_nonzero(mdp.reward < 0) > pairs / 2
+    return bool(few_pay or (most_cost and mdp.absorbing.any()))
 
 
 @cache
-def load_gauss_seidel() -> Callable[[MDP, float, float, int], tuple[Floats, int]] | None:
+def load_gauss_seidel() -> Callable[[MDP, float, float, int, int], tuple[Floats, int]] | None:
     """The compiled solver, or None if numba is missing or refuses to load beside this numpy."""
     try:
         from logicagent.planning.tabular.gauss_seidel import solve

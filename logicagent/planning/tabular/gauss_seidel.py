@@ -17,22 +17,22 @@ from logicagent.planning.tabular.model import MDP, Floats
 
 Array = np.ndarray[Any, Any]
 
-WIDEST = 16  # the most actions, or successors, of a state
 BLOCK = 16  # states that are active or idle together
 _MOST_SWEEPS = 1500  # after which elimination is the better way on
 _CROSSINGS = 10  # sweeps for each layer, at most: a shallow model suits extrapolation better
 _BUDGET = 20_000_000  # backups between chances for Ctrl-C
 
 
-def solve(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[Floats, int]:
+def solve(mdp: MDP, gamma: float, theta: float, limit: int, widest: int) -> tuple[Floats, int]:
     """Values that rise toward the optimum, and the backups that they took, in whole sweeps.
 
-    It gives up where another method would finish sooner, and at once if a backup is too wide.
+    It gives up where another method would finish sooner, and at once if a state has more than
+    `widest` successors.
     """
     n, table = mdp.n_states, mdp.transition
     backward = _reversed(table.indices, table.indptr[mdp.first])
     width = int((np.bincount(backward.indices, minlength=n) - backward.diagonal()).max())
-    if max(width, mdp.n_actions) > WIDEST:
+    if width > widest:
         return np.zeros(n), 0
     rank, layers = _by_distance(mdp, backward)
     limit = min(limit, _MOST_SWEEPS, _CROSSINGS * len(layers))
@@ -177,4 +177,4 @@ def _sweep(
 
 
 # On import, so that compiling the loops, or reading them from numba's cache, is not timed.
-solve(MDP.from_transitions([(0, 0, 1, 1, 1)]), 0.5, 0.0, 9)
+solve(MDP.from_transitions([(0, 0, 1, 1, 1)]), 0.5, 0.0, 9, 1)

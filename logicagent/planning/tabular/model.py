@@ -16,11 +16,12 @@ from logicagent.errors import InputError
 from logicagent.planning.tabular.sparse import Floats, Ints, Mask, Table
 from logicagent.wording import abridged
 
-__all__ = ["END", "MDP", "SUM_TOLERANCE", "Floats", "Ints", "Mask"]
+__all__ = ["MDP", "Floats", "Ints", "Mask"]
 
 END = "end"  # the name of the state that is added to a Gymnasium table
 LARGEST_REWARD = 1e280  # so that sums over the longest horizons stay within floating point
 SUM_TOLERANCE = 1e-6  # lets float32 tables in; what is let in is rescaled to sum to 1
+TYPED_TOLERANCE = 1.001e-3  # the same in a file, so that three times 0.333 passes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,6 +109,14 @@ class MDP:
         paid = {} if self.payoff is None else self.payoff.row(pair)
         otherwise = float(self.reward[pair]) if self.payoff is None else 0.0
         return [(to, p, paid.get(to, otherwise)) for to, p in self.transition.row(pair).items()]
+
+    def outcomes_by_name(self, states: Sequence[str], actions: Sequence[str]) -> dict[str, Any]:
+        """For each state, its [action, outcomes], each [next state, probability, reward]."""
+        table: dict[str, list[Any]] = {name: [] for name in states}
+        for pair, (state, action) in enumerate(zip(self.state.tolist(), self.action.tolist())):
+            ends = [[states[to], round(p, 12), round(r, 12)] for to, p, r in self.outcomes(pair)]
+            table[states[state]].append([actions[action], ends])
+        return table
 
     def p(self, next_state: int, state: int, action: int) -> float:
         """The probability that `action` in `state` leads to `next_state`."""

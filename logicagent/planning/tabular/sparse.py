@@ -90,11 +90,11 @@ class Table:
         entries = slice(*self.indptr[number : number + 2])
         return dict(zip(self.indices[entries].tolist(), self.data[entries].tolist()))
 
-    def only(self, rows: Mask) -> "Table":
-        """With the other rows made empty."""
-        lengths = np.diff(self.indptr)
-        kept = np.repeat(rows, lengths)
-        return Table(self.data[kept], self.indices[kept], _starts(lengths * rows), self.width)
+    def only(self, entries: Mask) -> "Table":
+        """Without the other entries."""
+        return Table(
+            self.data[entries], self.indices[entries], _starts(entries)[self.indptr], self.width
+        )
 
     def with_loops(self, states: Ints) -> "Table":
         """A copy with one more row for each of these states, which is sure to lead to it."""
@@ -119,7 +119,7 @@ class Table:
         return Table(sums[sums != 0], columns, starts, self.width)
 
 
-def _starts(lengths: Ints) -> Ints:
+def _starts(lengths: Ints | Mask) -> Ints:
     return np.concatenate(([0], lengths)).cumsum(dtype=np.int32)
 
 

@@ -36,7 +36,8 @@ def resting_pairs(mdp: MDP, allowed: Mask | bool = True) -> Mask:
 
 def distances(mdp: MDP, targets: Mask, allowed: Mask | bool) -> Floats:
     """The fewest steps from each state to a target, by allowed pairs and their luckiest results."""
-    table = mdp.transition if allowed is True else mdp.transition.only(np.asarray(allowed))
+    table = mdp.transition
+    table = table if allowed is True else table.only(np.asarray(allowed)[table.rows])
     return steps_to(Table(table.data, table.indices, table.indptr[mdp.first], table.width), targets)
 
 
@@ -135,7 +136,7 @@ def _transient_chain(mdp: MDP, policy: Policy) -> tuple[Table, Mask]:
     endless = recurrent(chain)
     for state in np.flatnonzero(endless & (mdp.reward[policy] != 0)):
         raise not_finite(mdp, int(state), "a policy returns there for ever, and rewards never stop")
-    return chain.only(~endless), ~endless
+    return chain.only(~endless[chain.rows]), ~endless
 
 
 def policy_value(mdp: MDP, policy: Policy, gamma: float) -> Floats:

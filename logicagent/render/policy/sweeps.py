@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from logicagent import limits
-from logicagent.planning.followed import outcomes_by_name
 from logicagent.planning.tabular import Solution, Sweep
 from logicagent.planning.tabular.model import Floats
 from logicagent.render import policy
@@ -86,7 +85,7 @@ class SweepLog:
         start = {"title": title, "legend": {}, "map_legend": {}, "first": keys[first]}
         frames = list(self._frames(solution))
         frames[-1] |= {"teaches": True, "ending": " ".join(policy.conclusion(layout, solution))}
-        outcomes = outcomes_by_name(mdp, keys, layout.actions)
+        outcomes = mdp.outcomes_by_name(keys, layout.actions)
         story = {
             "start": start | _board(layout) if isinstance(layout, Map) else start,
             "frames": frames,
