@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from threadpoolctl import threadpool_limits
 
+from logicagent.display import printed
 from logicagent.errors import InputError
 from logicagent.planning.alpha import AlphaPolicy, qmdp
 from logicagent.planning.pomdp.beliefs import Dynamics
@@ -26,6 +27,8 @@ class Bounds:
     converged: bool
     seconds: float
     model: POMDP = field(repr=False)
+
+    __str__ = printed
 
 
 @threadpool_limits.wrap(1, "blas")  # products are small, so more threads would only wait

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from logicagent.display import printed
 from logicagent.planning.tabular import bellman, undiscounted
 from logicagent.planning.tabular.model import MDP, Floats, Ints, Mask
 
@@ -37,6 +38,8 @@ class Backup:
     actions: tuple[ActionValue, ...]  # in the model's order
     best: tuple[Hashable, ...]  # the action with the largest Q, or all that tie for it
     model: Any = field(default=None, repr=False, compare=False)  # as it was given
+
+    __str__ = printed
 
     @property
     def q(self) -> dict[Hashable, float]:
@@ -148,6 +151,8 @@ class Solution(_Values):
     warning: str = ""  # why it did not converge
     horizon: int | None = None  # the steps that the values look ahead, if not for ever
     missed_numba: bool = False  # would the extra [fast] have been used, if it were installed?
+
+    __str__ = printed
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.policy, self.value))
