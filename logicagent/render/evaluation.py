@@ -49,8 +49,9 @@ def _figures(record: Record, summary: Summary) -> Iterator[tuple[str, Phrase]]:
     yield "worst", Pieces(worst, 3)
     if failure := record.first_failure:
         yield "failed", Pieces(failure["error"].split())
-    episode = failure or fields["worst"][0]
-    yield "replay", Verbatim(_replay(episode, record.name, summary.experiment))
+    if record.name in summary.experiment.entrants:  # a class itself cannot be named in a command
+        episode = failure or fields["worst"][0]
+        yield "replay", Verbatim(_replay(episode, record.name, summary.experiment))
 
 
 def _estimate(mean: Mean, sign: str = "") -> str:

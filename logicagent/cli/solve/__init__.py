@@ -42,8 +42,8 @@ def _wumpus(kind: Any, options: Options, size: str, output: Output) -> None:
         if chance:
             agent = KnowledgeAgent(rules, kind.strategies["optimal"](rules))
             agent.act(percept := Percept(stench, breeze, None, None, None))
-            assert agent.new_plan is not None
-            move, value = agent.new_plan.choices[0]
+            assert agent.current_plan is not None
+            move, value = agent.current_plan.choices[0]
             sensed = ", ".join(filter(None, percept)) or "nothing"
             openings.append({"percept": sensed, "chance": chance, "move": move, "value": value})
     home = max(1 - policy.gold - policy.death, 0)

@@ -63,7 +63,7 @@ def _read(source: Source, layout: Layout, actions: Names) -> Choices:
             choice, number = chosen.setdefault(layout.find(state), {}), actions.find(action)
             if number in choice or (chance == 1 and 1 in choice.values()):
                 raise InputError(f"a second action for {state}")
-            choice[number] = float(str(chance))
+            choice[number] = float(str(chance).replace(",", "."))
         except InputError as error:
             raise place.error(error.cause) from None
         except ValueError:

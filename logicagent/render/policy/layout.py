@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
+from unicodedata import normalize
 
 from logicagent.errors import InputError
 from logicagent.planning.tabular import Solution, Sweep
@@ -26,22 +27,24 @@ class Names:
 
     def __init__(self, kind: str, numbers: Mapping[str, int]) -> None:
         self.kind, self.numbers = kind, numbers
-        loose = list(map(_loose, numbers))
-        uses = Counter(loose)
-        self._loose = {name: n for name, n in zip(loose, numbers.values()) if uses[name] == 1}
+
+    @cached_property
+    def _by_words(self) -> dict[str, int]:
+        uses = Counter(map(_words, self.numbers))
+        return {_words(name): n for name, n in self.numbers.items() if uses[_words(name)] == 1}
 
     def __contains__(self, text: str) -> bool:
-        return text in self.numbers or _loose(text) in self._loose
+        return text in self.numbers or _words(text) in self._by_words
 
     def find(self, text: str) -> int:
         if text not in self:
             known = f"the {self.kind}s are {listing(self.numbers, 8)}"
             raise InputError(f"there is no {self.kind} {text[:40]!r}; {known}")
-        return self.numbers[text] if text in self.numbers else self._loose[_loose(text)]
+        return self.numbers[text] if text in self.numbers else self._by_words[_words(text)]
 
 
-def _loose(name: str) -> str:
-    return " ".join(re.findall(r"[^\s,\[\]()]+", name.lower()))
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\s,\[\]()]+", normalize("NFC", name).lower()))
 
 
 class Layout:

@@ -7,10 +7,10 @@ class Backup {
   constructor(state, actions, gamma, value) {
     Object.assign(this, { state, gamma, value });
     const term = ([next, chance, reward]) => chance * (reward + gamma * value(next));
-    const q = (outcomes) => outcomes.reduce((sum, each) => sum + term(each), 0);
+    const q = (outcomes) => outcomes.reduce((sum, outcome) => sum + term(outcome), 0);
     this.actions = actions.map(([name, outcomes]) => ({ name, outcomes, q: q(outcomes) }));
-    this.top = Math.max(...this.actions.map((each) => each.q));
-    this.best = this.actions.filter((each) => this.top - each.q <= TIE * Math.abs(this.top));
+    this.top = Math.max(...this.actions.map(({ q }) => q));
+    this.best = this.actions.filter(({ q }) => this.top - q <= TIE * Math.abs(this.top));
     const distinct = new Set(actions.map(([, outcomes]) => JSON.stringify(outcomes)));
     this.alike = actions.length > 1 && distinct.size === 1;
   }
@@ -22,7 +22,7 @@ class Backup {
 
   /** "North is best", or the actions that tie. */
   winners() {
-    const names = this.best.map((each) => each.name);
+    const names = this.best.map(({ name }) => name);
     if (this.alike || this.actions.length === 1) return "There is no choice to make";
     if (names.length < 2) return `${names[0] ?? "No action"} is best`;
     return `${names.slice(0, -1).join(", ")} and ${names.at(-1)} tie`;

@@ -7,6 +7,7 @@ from base64 import b64decode
 
 import pytest
 
+from logicagent.site.planning import sweep
 from logicagent.worlds.gridworld import Grid
 
 # A tree that is felled pays by its size, so with one step left nobody waits.
@@ -19,6 +20,11 @@ oak,fell,stump,1,9
 """
 CORRIDOR = "+1 S . . +10"
 GRID = "grid", "--map", CORRIDOR, "--noise", 0, "--step-reward", 0, "--gamma", 0.9
+
+
+def frames_of(page):
+    packed = re.search(r'id="story"[^>]*>([^<]*)', page)[1]
+    return json.loads(zlib.decompress(b64decode(packed)))["frames"]
 
 
 @pytest.fixture
@@ -60,8 +66,7 @@ def test_an_arrow_appears_with_the_value_that_it_earns(cli):
 def test_every_frame_of_the_replay(cli, options):
     grid = Grid.load("4x3")
     page = cli("solve", "grid", "--gamma", 0.9, "--format", "html", *options).stdout
-    packed = re.search(r'id="story"[^>]*>([^<]*)', page)[1]
-    frames, states = json.loads(zlib.decompress(b64decode(packed)))["frames"], range(grid.n_states)
+    frames, states = frames_of(page), range(grid.n_states)
     for frame in (frame for frame in frames if "policy" in frame):
         before = frame["from"] if frame["improves"] else frames[frame["from"]]["value"]
         for state in states[:-1]:
@@ -84,3 +89,8 @@ def test_a_random_policys_backup_adds_up_at_a_horizon(forest):
     text = " ".join(forest("--evaluate", "uniform", "--horizon", 2, "--why", "sapling").split())
     assert "sapling 1.5 " in text and "0.5 × 2 + 0.5 × 1 = 1.5." in text
     assert "The policy is random" in text
+
+
+def test_the_site_replays_the_same_frames(cli):
+    page = sweep(CORRIDOR, gamma="0.9", noise="0", reward="0", solver="vi")["page"]
+    assert frames_of(page) == frames_of(cli("solve", *GRID, "--format", "html").stdout)

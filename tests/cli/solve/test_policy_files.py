@@ -32,7 +32,7 @@ def evaluate(cli, tmp_path):
         ("lyon,perrache;go, fast\n# 2;Go", 5),
         ("# a remark, on no state\nLyon, Perrache: wait\n# 2 = Go", 2),
         ('note,action,state\n"two\nlines","go, fast","Lyon, Perrache"\n,Go,# 2', 5),
-        ("state;action;p\nLyon, Perrache;go, fast;1\n# 2;Go;0.25\n# 2;GO;0.75", 6.5),
+        ("state;action;p\nLyon, Perrache;go, fast;1\n# 2;Go;0,25\n# 2;GO;0,75", 6.5),
     ],
 )
 def test_names_keep_their_commas_and_signs(evaluate, policy, value):
