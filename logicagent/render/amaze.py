@@ -11,8 +11,7 @@ from logicagent.render.trace.layout import figures
 from logicagent.render.trace.maps import legend
 from logicagent.worlds.amaze import AMazeWorld
 from logicagent.worlds.amaze.maze import Cell, Maze
-from logicagent.worlds.amaze.names import Sign
-from logicagent.worlds.amaze.shapes import SHAPES
+from logicagent.worlds.amaze.names import SHAPES, Sign
 
 _COLOURS = {"clue": "#007a5a", "lure": "#b87400", "trap": "#c2185b"}
 _PIXELS = 40  # across one cell
