@@ -12,7 +12,10 @@ import pytest
 from logicagent import InputError, run
 from logicagent.episode import play
 from logicagent.evaluate import design, evaluate, play_all, workers
-from logicagent.strategies import make_agent
+from logicagent.evaluate.sharing import Memo
+from logicagent.loop import Episode
+from logicagent.strategies import agent_maker, make_agent
+from logicagent.worlds.registry import world_class
 from logicagent.worlds.wumpus import WumpusWorld
 
 STUDENT = """
@@ -34,12 +37,42 @@ def student(tmp_path, monkeypatch):
     return "dice_agent:Dice"
 
 
-@pytest.mark.parametrize("options", [{}, {"golds": 2, "carry_out": True}])
-def test_shared_decisions_equal_fresh_reasoning(options):
-    worlds = [WumpusWorld(seed=seed, **options) for seed in range(600)]
+@pytest.mark.parametrize(
+    ("world", "agent", "episodes", "options"),
+    [
+        ("wumpus", "cautious", 600, {}),
+        ("wumpus", "cautious", 600, {"golds": 2, "carry_out": True}),
+        ("wumpus", "gambler", 60, {}),
+        ("wumpus", "hybrid", 40, {}),
+        ("wumpus", "optimal", 100, {"size": 3}),
+        ("grid", "planner", 40, {"map": "4x3"}),
+        ("lake", "planner", 40, {"map": "small"}),
+        ("lake", "cautious", 60, {"map": "misty", "fog": True}),
+        ("sutton", "mapper", 60, {"size": "4x3", "trials": 3}),
+        ("sutton", "localizer", 20, {"map": "sutton", "start": "random", "trials": 1}),
+        ("amaze", "reader", 80, {"size": 4}),
+        ("circular", "point-based", 20, {"length": 4, "kappa": 8}),
+    ],
+)
+def test_shared_decisions_equal_fresh_reasoning(world, agent, episodes, options):
+    def actions(player, seed):
+        episode, taken = Episode(kind(seed=seed, **options)), []
+        while episode.outcome is None:
+            taken.append(player.act(episode.world.percept()))
+            episode.step(taken[-1])
+        return taken
+
+    kind = world_class(world)
+    memo = Memo(agent_maker(kind, agent, "search", "incremental"))
+    for seed in range(episodes):
+        rules = kind(seed=seed, **options).rules_for(agent)
+        assert actions(memo.agent(rules), seed) == actions(memo.make(rules), seed)
+
+
+def test_eval_gives_what_single_episodes_give():
+    worlds = [WumpusWorld(seed=seed) for seed in range(100)]
     fresh = [play(world, make_agent(world))[:3] for world in worlds]
-    shared = [each.results[0][:3] for each in play_all(design("wumpus", episodes=600, **options))]
-    assert shared == fresh
+    assert [game.results[0][:3] for game in play_all(design("wumpus", episodes=100))] == fresh
 
 
 def test_statistics_and_paired_differences(cli, student):

@@ -5,13 +5,17 @@ thousand histories. So that function is memoized in a tree of percepts, and an a
 reason only where an episode leaves the tree.
 """
 
+from collections import deque
 from collections.abc import Callable, Hashable
 
 from logicagent.agent import KnowledgeAgent
 from logicagent.loop import Agent
 from logicagent.worlds import Rules
+from logicagent.worlds.extras import HasReflex
 
-Tree = dict[Hashable, tuple[object, "Tree"]]  # for each percept, the action and what may follow
+# A percept, the action taken, the rest of the plan if that is known, and what may follow.
+Decision = tuple[Hashable, object, tuple[object, ...] | None, "Tree"]
+Tree = dict[Hashable, Decision]  # by percept
 
 _MOST_DECISIONS = 300_000  # in a tree, which bounds its memory
 _DEEPEST = 100  # longer histories do not come twice
@@ -29,32 +33,41 @@ class Memo:
     def agent(self, rules: Rules) -> Agent:
         if rules is not self.rules and rules != self.rules:
             self.rules, self.tree, self.size = rules, {}, 0
+            self.reflex = rules.reflex if isinstance(rules, HasReflex) else lambda percept: None
         return _Memoized(self, rules)
 
 
 class _Memoized:
     def __init__(self, memo: Memo, rules: Rules) -> None:
         self._memo, self._rules, self._branch = memo, rules, memo.tree
-        self._percepts: list[Hashable] = []
-        self._agent: Agent | None = None
+        self._history: list[Decision] = []
+        self._agent: KnowledgeAgent | None = None
 
     def act(self, percept: Hashable) -> object:
-        if percept in self._branch:
-            action, self._branch = self._branch[percept]
-        else:
-            action = self._reason(percept)
-            branch, self._branch = self._branch, {}
-            if self._memo.size < _MOST_DECISIONS and len(self._percepts) < _DEEPEST:
+        if (decision := self._branch.get(percept)) is None:
+            decision = self._decide(percept)
+            if self._memo.size < _MOST_DECISIONS and len(self._history) < _DEEPEST:
                 self._memo.size += 1
-                branch[percept] = action, self._branch
-        self._percepts.append(percept)
+                self._branch[percept] = decision
+        self._history.append(decision)
+        _, action, _, self._branch = decision
         return action
 
-    def _reason(self, percept: Hashable) -> object:
+    def _decide(self, percept: Hashable) -> Decision:
         if self._agent is None:
-            if (action := self._rules.reflex(percept)) is not None:
-                return action
-            self._agent = self._memo.make(self._rules)
-            for earlier in self._percepts:
-                self._agent.act(earlier)
-        return self._agent.act(percept)
+            if (action := self._memo.reflex(percept)) is not None:
+                return percept, action, None, {}
+            self._agent = self._replayed()
+        return percept, self._agent.act(percept), tuple(self._agent.actions), {}
+
+    def _replayed(self) -> KnowledgeAgent:
+        """An agent that has lived through the history. It need not make the same plans again,
+        unless its state is mutable, when planning may have written to it."""
+        agent = self._memo.make(self._rules)
+        for percept, action, rest, _ in self._history:
+            if rest is None or not isinstance(agent.known.state, tuple):
+                agent.act(percept)
+            else:
+                agent.perceive(percept)
+                agent.known.action, agent.actions = action, deque(rest)
+        return agent

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from math import sqrt
 from typing import Any
 
+from logicagent.display import printed
 from logicagent.evaluate.experiment import Experiment, Hardships, Result, Round
 
 _WORST = 5
@@ -81,6 +82,10 @@ class Record:
 
 
 class Summary:
+    """How each agent did. It prints as `eval` does."""
+
+    __str__ = printed
+
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.agents = [Record(name) for name in experiment.agents]

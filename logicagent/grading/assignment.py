@@ -27,7 +27,6 @@ else:
 
 _CHECK_SECONDS = 10  # for one file of sentences, or one proof
 _AGENT_SECONDS = 60
-_MOST_CHARACTERS = 1_000_000
 # tomllib needs memory in the square of a key's parts. No assignment has more than three.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){40}""")
 _REQUIRED = object()
@@ -54,7 +53,7 @@ class Assignment(NamedTuple):
 
 def read_assignment(path: str | PathLike[str]) -> Assignment:
     source = Source.read(path)
-    limits.require(len(source.text), _MOST_CHARACTERS, f"characters in {path}")
+    limits.require(len(source.text), limits.ASSIGNMENT_CHARACTERS, f"characters in {path}")
     if deep := _DEEP_KEY.search(source.text):
         raise source.error_at(deep.start(), "this key has too many dots")
     try:

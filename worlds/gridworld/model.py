@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from logicagent import limits
 from logicagent.source import Source
 from logicagent.worlds.grid import Board, Square
-from logicagent.worlds.gridworld.maps import MAPS
 from logicagent.worlds.lake import lake
 from logicagent.worlds.options import check_range, map_source
 from logicagent.worlds.rows import Rows, read_rows, words
@@ -23,6 +22,11 @@ MOVES = {"North": "Up", "East": "Right", "South": "Down", "West": "Left"}  # wit
 _OFFSETS = [lake.MOVES[move] for move in MOVES.values()]
 END = "end"  # the absorbing state that every exit leads to
 
+MAPS = {
+    "4x3": ". . . +1 / . # . -1 / S . . .",
+    "cliff": ". . . . . . / . . . . . . / . . . . . . / S -10 -10 -10 -10 +1",
+    "bridge": "# # -5 -5 -5 # / +1 S . . . +10 / # # -5 -5 -5 #",
+}
 FREE, WALL, START = ".", "#", "S"
 Cell = str | float  # one of those, or the reward of an exit
 _SPELLINGS = {".": FREE, "_": FREE, "#": WALL, "X": WALL, "S": START}
