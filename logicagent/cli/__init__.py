@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -15,7 +15,7 @@ from logicagent.cli.output import note
 from logicagent.cli.terminal import expand_patterns, prepare_streams, status
 from logicagent.errors import InputError
 
-# Where each command is in this package, and its line of help.
+# Each command's module, with its function if that is not `command`, and its line of help.
 COMMANDS = {
     "run": ("episode:run", "One episode, with the agent's reasoning step by step."),
     "play": ("play", "You choose the actions, and the knowledge base advises."),
@@ -36,10 +36,12 @@ COMMANDS = {
 _WITH_PROGRESS_BAR = {"eval", "grade"}
 
 
-def command_in(place: str) -> click.Command:
-    """The command at module:name. The usual name, `command`, may be left out."""
-    module, _, name = place.partition(":")
-    return cast(click.Command, getattr(import_module(module), name or "command"))
+def _load(name: str) -> click.Command | None:
+    if name not in COMMANDS:
+        return None
+    module, _, function = COMMANDS[name][0].partition(":")
+    command: click.Command = getattr(import_module(f"{__name__}.{module}"), function or "command")
+    return command
 
 
 class LazyGroup(click.Group):
@@ -102,7 +104,7 @@ def _show_status(ctx: click.Context) -> None:
 
 cli = _Main(
     {name: summary for name, (_, summary) in COMMANDS.items()},
-    lambda name: command_in(f"{__name__}.{COMMANDS[name][0]}") if name in COMMANDS else None,
+    _load,
     callback=_show_status,
     help="Logic-based knowledge agents that show their reasoning. Try: logicagent run wumpus",
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

@@ -22,7 +22,7 @@ def protect(destination: Path) -> None:
         return
     context = click.get_current_context()
     values = context.params.values()
-    given = [each for v in values for each in (v if isinstance(v, tuple) else [v])]
+    given = [item for v in values for item in (v if isinstance(v, tuple) else [v])]
     texts = [str(v) for v in given if isinstance(v, str | Path) and v is not destination]
     if any(_covers(path, destination) for text in texts for path in _named_by(text)):
         raise _refusal(destination)
@@ -40,7 +40,7 @@ def check_unread(destination: Path) -> None:
     read = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
     with suppress(OSError, ValueError):
         read.append(sys.stdin.fileno())
-    if _watched[destination] or any(_same(each, destination) for each in read):
+    if _watched[destination] or any(_same(file, destination) for file in read):
         raise _refusal(destination)
 
 
@@ -57,7 +57,7 @@ def refuse_overwriting(
 def _named_by(argument: str) -> Iterator[str]:
     """The paths that an argument may mean, since other processes may be the ones to read them."""
     yield argument
-    for module, colon, _ in (each.rpartition(":") for each in argument.split(",")):
+    for module, colon, _ in (name.rpartition(":") for name in argument.split(",")):
         if colon:  # file.py:Class, or package.module:Class
             yield from (module, f"{module}.py", f"{module.replace('.', '/')}.py")
 
@@ -65,7 +65,7 @@ def _named_by(argument: str) -> Iterator[str]:
 def _covers(path: str, destination: Path) -> bool:
     """A folder's files count as inputs, but for an earlier run's report, which may be renewed."""
     folders = () if destination.suffix.lower() in _REPORTS else destination.resolve().parents
-    return any(_same(path, each) for each in (destination, *folders))
+    return any(_same(path, place) for place in (destination, *folders))
 
 
 @cache

@@ -1,7 +1,6 @@
 """`--format` and `-o`, the same for every command."""
 
 import errno
-import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -56,6 +55,8 @@ class Output:
             stream.writelines(ended)
 
     def write_json(self, value: object) -> None:
+        import json
+
         self.write(json.dumps(value))
 
 
@@ -75,15 +76,6 @@ def _print(lines: Iterable[str]) -> None:
             raise InputError(f"cannot write the result: {error.strerror}") from None
 
 
-def check_destination(path: Path | None) -> None:
-    """Refuse, before any work, a file that cannot be written or that the command is to read."""
-    if path is None:
-        return
-    if not (path.exists() or path.resolve().parent.is_dir()):
-        raise InputError("cannot write it: there is no such folder", str(path))
-    protect(path)
-
-
 def note(message: str) -> None:
     """Tell the user something that is not part of the result."""
     status.clear()
@@ -100,13 +92,17 @@ def path_option(help: str) -> Decorator:
 
 
 def _destination_option(*flags: str, name: str, **settings: Any) -> Decorator:
-    """An option for a file to write, which is checked once all the arguments are known."""
+    """An option for a file to write. Before any work, it refuses a file that cannot be written or
+    that the command is to read."""
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @click.option(*flags, name, type=_FILE, **settings)
         @wraps(function)
         def command(*args: Any, **options: Any) -> Any:
-            check_destination(options[name])
+            if path := options[name]:
+                if not (path.exists() or path.resolve().parent.is_dir()):
+                    raise InputError("cannot write it: there is no such folder", str(path))
+                protect(path)
             return function(*args, **options)
 
         return command

@@ -254,7 +254,8 @@ def read_actions(text: str, actions: Sequence[object]) -> list[object] | None:
     """The actions on a line, or None if it does not start with one. A name may have several
     words, as ("suggest", "plum") has, and the longest name that fits is taken."""
     names = [(name, action) for action in actions for name in _names(action)]
-    words, found = _words(text), []
+    words = _words(text)
+    found: list[object] = []
     while words:
         word = words[0]
         length = max((len(name) for name, _ in names if name == words[: len(name)]), default=0)

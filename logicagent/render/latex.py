@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from logicagent.render.blocks import Block, Phrase, indented, latex_document
+from logicagent.render.blocks import Block, Phrase, indented, whole
 from logicagent.render.trace import Scene, few, layout
 from logicagent.render.trace.reasons import is_told, short
 from logicagent.trace.events import Event, Step
@@ -15,7 +15,7 @@ _STEP = re.compile(r"(?m)^\\subsection\*\{(Step \d+)\}")
 def document(events: Iterable[Event], reveal: bool = False) -> str:
     """A comment marks where each step starts, for those who copy one into slides."""
     blocks = layout.episode(events, reveal, _SIGNS, _Derivation().continued)
-    return _STEP.sub(r"% \1\n\g<0>", latex_document(blocks))
+    return _STEP.sub(r"% \1\n\g<0>", whole(blocks, "latex"))
 
 
 class _Derivation:

@@ -37,7 +37,7 @@ def build(folder: Path) -> int:
 
 
 def _earlier_files(folder: Path) -> set[str]:
-    if not folder.exists() or all(each.name.startswith(".") for each in folder.iterdir()):
+    if not folder.exists() or all(path.name.startswith(".") for path in folder.iterdir()):
         return set()
     try:
         return set(json.loads((folder / MANIFEST).read_bytes())["sizes"])
@@ -74,11 +74,11 @@ def _pack(destination: Path) -> None:
 def _manifest() -> dict[str, Any]:
     """What the page needs to show something before Python has loaded."""
     reads = {name: list(signature(jobs.job(name)).parameters) for name in jobs.JOBS}
-    requests = ([name, [opening.FIELDS[each] for each in reads[name]]] for name in opening.JOBS)
+    requests = ([name, [opening.FIELDS[key] for key in reads[name]]] for name in opening.JOBS)
     return {
         "fields": opening.FIELDS,
         "choices": opening.CHOICES,
         "examples": opening.EXAMPLES,
         "reads": reads,
-        "ready": [[each, json.loads(jobs.answer(json.dumps(each)))] for each in requests],
+        "ready": [[sent, json.loads(jobs.answer(json.dumps(sent)))] for sent in requests],
     }

@@ -11,7 +11,6 @@ So $\lnot A$.
 
 from collections.abc import Iterable
 
-from logicagent.render.blocks.html_writer import html
 from logicagent.render.blocks.kinds import (
     Block,
     Bracketed,
@@ -31,7 +30,6 @@ from logicagent.render.blocks.kinds import (
     indented,
     listed,
 )
-from logicagent.render.blocks.latex_writer import latex, latex_document
 from logicagent.render.blocks.text_writer import plain, text, text_lines
 
 __all__ = [
@@ -61,6 +59,24 @@ __all__ = [
 ]
 
 
+# The other two writers are imported only when called, as every command starts through here.
+
+
+def html(blocks: Iterable[Block]) -> str:
+    from logicagent.render.blocks.html_writer import html
+
+    return html(blocks)
+
+
+def latex(blocks: Iterable[Block]) -> str:
+    """The body of a document."""
+    from logicagent.render.blocks.latex_writer import latex
+
+    return latex(blocks)
+
+
 def whole(blocks: Iterable[Block], format: str) -> str:
     """A file in the format "text" or "latex"."""
+    from logicagent.render.blocks.latex_writer import latex_document
+
     return latex_document(blocks) if format == "latex" else text(blocks)

@@ -1,4 +1,7 @@
-"""The kinds of phrase and of block. They hold plain text, which each writer escapes."""
+"""The kinds of phrase and of block. They hold plain text, which each writer escapes.
+
+They are only ever written, so start-up is spared the making of `==` and `repr`.
+"""
 
 from __future__ import annotations
 
@@ -13,14 +16,14 @@ from logicagent.wording import abridged
 DEEPEST = 16  # levels of an outline that are indented; beyond, the level is given as a number
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Bracketed:
     """A formula that is to be read without knowing the precedence."""
 
     formula: Formula
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Math:
     """Mathematics that is no formula of logic. `latex` is trusted, so it holds no user's text."""
 
@@ -28,14 +31,14 @@ class Math:
     latex: str
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Verbatim:
     """Text to be copied, such as a command. It is never broken across lines."""
 
     text: str
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Pieces:
     """Phrases `gap` spaces apart. A terminal breaks lines between them rather than inside them,
     and indents the later lines by `hang`."""
@@ -49,7 +52,7 @@ class Pieces:
 Phrase = str | Formula | Bracketed | Math | Verbatim | Pieces | tuple["Phrase", ...]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Heading:
     title: Phrase
     new_page: bool = False
@@ -57,7 +60,7 @@ class Heading:
     beside: Phrase = ""  # in a terminal it shares the title's line, which is then not underlined
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Outline:
     items: Sequence[tuple[int, Phrase]]  # each with its level
     hang: int = 4  # spaces more before the later lines of an item, in a terminal
@@ -68,7 +71,7 @@ class Outline:
             yield (level, item) if level <= DEEPEST else (DEEPEST, (f"({level}) ", item))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Labelled:
     """A label in the margin, with blocks beside it. An empty body leaves the label out too."""
 
@@ -78,7 +81,7 @@ class Labelled:
     level: int = 1  # of indentation
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Columns:
     """A table of short cells."""
 
@@ -88,7 +91,7 @@ class Columns:
     level: int = 1  # of indentation
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Figure:
     """Grids side by side. `text` replaces them in a terminal, and shows wherever there is no
     picture. A writer reads only what it needs, so either may be a generator."""
@@ -97,14 +100,14 @@ class Figure:
     pictures: Iterable[Picture] = ()
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Group:
     """Blocks with no blank line between them."""
 
     blocks: Iterable[Block]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Folded:
     """Blocks that a web page hides until its reader clicks on the summary."""
 

@@ -68,7 +68,9 @@ def truth(game: Game) -> Iterator[Block]:
     else:
         scene = _scene(game)
         scene.changed, scene.at, scene.facing = changed, game.world.at, game.world.facing
-        yield from ["The true map:", maps.figure(scene, True), maps.legend(game.start.map_legend)]
+        yield "The true map:"
+        yield maps.figure(scene, reveal=True)
+        yield maps.legend(game.start.map_legend)
 
 
 def hint(game: Game, plan: Plan | None) -> Iterator[Block]:
