@@ -42,7 +42,8 @@ class SolvedModel:
             text = str(self.formula).replace("**", "^").replace("*", "·").replace("/", " / ")
             latex = re.sub(r"\^(\d+)", r"^{\1}", text).replace("·", "").replace("γ", r"\gamma")
             yield "Under this policy, for any γ, the start is worth"
-            latex = textwrap.fill(latex, 1000)  # TeX limits a line's length
+            # TeX limits the length of a line of source, and by itself never breaks at a slash.
+            latex = textwrap.fill(latex.replace("/", r"/\allowbreak"), 1000)
             yield Outline([(0, Math(text, latex))], hang=2)
 
     def _comparison(self) -> Columns:
