@@ -30,7 +30,7 @@ LAYOUTS = {
     "planning.point_based.Bounds": "optima.pomdp",
     "worlds.lake.lake.Lake": "policy.describe_map",
     "worlds.gridworld.model.Grid": "policy.describe_map",
-    "teaching.proof_check.Report": "logic.proof_check.describe",
+    "teaching.proof_check.CheckedProof": "logic.proof_check.describe",
     "teaching.axioms.Comparison": "logic.axioms.unnamed",
 }
 # The same for a list in which every item is of one type. An item alone is a list of one.

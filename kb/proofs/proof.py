@@ -23,40 +23,25 @@ class Rule(str, Enum):
     PREMISE = "premise"
     ASSUMPTION = "assumption"
     CONTRADICTION = "contradiction"  # an assumption led to False, so its opposite holds
-    CONDITIONAL_PROOF = "conditional proof"  # an assumption α led to β, so α ⇒ β holds
-    NEGATION_INTRODUCTION = "negation introduction"  # α led to False, so ¬α holds
-    OR_ELIMINATION = "or-elimination"  # α ∨ β, and each led to γ
-    BICONDITIONAL_INTRODUCTION = "biconditional introduction"  # α led to β, and β to α
-    EXCLUDED_MIDDLE = "excluded middle"  # α led to β, and so did ¬α
 
     MODUS_PONENS = "modus ponens"
     MODUS_TOLLENS = "modus tollens"
     AND_ELIMINATION = "and-elimination"
     AND_INTRODUCTION = "and-introduction"
     OR_INTRODUCTION = "or-introduction"
-    SYLLOGISM = "hypothetical syllogism"
-    DISJUNCTIVE_SYLLOGISM = "disjunctive syllogism"
-    NEGATION_ELIMINATION = "negation elimination"  # α and ¬α give False
-    EXPLOSION = "explosion"  # False gives anything
-    REITERATION = "reiteration"
     RESOLUTION = "resolution"
     CNF = "CNF"  # clauses of the cited line
     COUNTING = "counting"  # between exactly, at_most or at_least and its operands
     TAUTOLOGY = "tautology"  # True, or α ∨ ¬α
-    ANY_COUNTING = "any counting"  # whatever follows from a count and other lines
-    ENTAILMENT = "entailment"  # whatever follows
 
-    COMMUTATIVITY = "commutativity"
     ASSOCIATIVITY = "associativity"
     DOUBLE_NEGATION = "double negation"
-    CONTRAPOSITION = "contraposition"
     IMPLICATION_ELIMINATION = "implication elimination"
     BICONDITIONAL_ELIMINATION = "biconditional elimination"
     DE_MORGAN = "De Morgan"
     DISTRIBUTIVITY = "distributivity"
     XOR_ELIMINATION = "xor elimination"
     COUNT_ELIMINATION = "count elimination"
-    ABSORPTION = "absorption"  # also idempotence, and the laws of True and False
     EQUIVALENCE = "equivalence"  # any other
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from logic import formulas, models
 from logicagent import InputError, KnowledgeBase, parse
 from logicagent.kb.proofs.proof import Rule
 from logicagent.teaching.proof_check import allowed_rules, check_proof
+from logicagent.teaching.proof_check.rules import RULES
 
 
 def one_step(cited, formula, rule, rules=None):
@@ -69,7 +70,7 @@ def test_each_rule_is_accepted_and_told_from_another(cited, formula, rule):
     assert one_step(cited, formula, fault.hint.removeprefix("The rule for this step is ")[:-1])
 
 
-@given(st.lists(formulas, max_size=2), formulas, st.sampled_from(list(Rule)[2:]))
+@given(st.lists(formulas, max_size=2), formulas, st.sampled_from(list(RULES)[2:]))
 def test_no_rule_lets_a_wrong_line_through(cited, formula, rule):
     fault = one_step(cited, formula, rule).fault
     if models([*cited, ~formula]):
@@ -398,6 +399,7 @@ def test_a_symbol_may_be_called_as_a_rules_letter_is():
     [
         "Ice => Cold, Ice ⊢ Cold",
         "Exercise 2: show that Ice -> Cold; Ice |= Cold",
+        "[2 marks] Exercise - Ice => Cold, Ice / ∴ Cold",
         "Proof of {Ice => Cold, at_most(1, Ice, Sun), Ice} |- Cold",
         r"$Ice \to Cold, Ice \vdash Cold$",
     ],

@@ -7,11 +7,11 @@ from logicagent.kb.proofs.proof import Rule
 from logicagent.kb.syntax.formula import FALSE
 from logicagent.render.blocks import Block, assignment, indented
 from logicagent.render.json_values import json_value
-from logicagent.teaching.proof_check import Fault, Report
+from logicagent.teaching.proof_check import CheckedProof, WrongLine
 from logicagent.wording import counted
 
 
-def describe(report: Report) -> Iterator[Block]:
+def describe(report: CheckedProof) -> Iterator[Block]:
     if report.fault:
         yield from _fault(report.fault, report)
         return
@@ -27,7 +27,7 @@ def describe(report: Report) -> Iterator[Block]:
         yield indented(premises)
 
 
-def _fault(fault: Fault, report: Report) -> Iterator[Block]:
+def _fault(fault: WrongLine, report: CheckedProof) -> Iterator[Block]:
     claim = fault.claim
     yield f"Line {claim.number} is wrong. {fault.cause[0].upper()}{fault.cause[1:]}:"
     numbers = set(claim.cited) - {claim.number}
@@ -40,7 +40,7 @@ def _fault(fault: Fault, report: Report) -> Iterator[Block]:
         yield fault.hint
 
 
-def as_json(report: Report) -> dict[str, Any]:
+def as_json(report: CheckedProof) -> dict[str, Any]:
     return {
         "correct": report.correct,
         "conclusion": json_value(report.conclusion),
@@ -49,7 +49,7 @@ def as_json(report: Report) -> dict[str, Any]:
     }
 
 
-def _fault_json(fault: Fault) -> dict[str, Any]:
+def _fault_json(fault: WrongLine) -> dict[str, Any]:
     claim, model = fault.claim, json_value(fault.counter_model)
     place = {"number": claim.number, "line": claim.line.number, "formula": str(claim.formula)}
     return place | {"cause": fault.cause, "counter_model": model, "hint": fault.hint}

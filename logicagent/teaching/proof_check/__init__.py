@@ -9,43 +9,40 @@
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice, product, takewhile
 
+from logicagent.display import printed
 from logicagent.kb import FALSE, Formula, KnowledgeBase, Model, Or, all_of
 from logicagent.kb.knowledge_base import as_knowledge_base
 from logicagent.kb.proofs.proof import Proof, Rule
 from logicagent.kb.sentence import Tellable
-from logicagent.kb.syntax.formula import Implies, operands, opposite
+from logicagent.kb.syntax.formula import operands, opposite
 from logicagent.kb.vocabulary import Told
 from logicagent.source import Source
 from logicagent.teaching.proof_check import reading
-from logicagent.teaching.proof_check.matching import (
-    REARRANGING,
-    absurd,
-    canonical,
-    fits,
-    has_clause,
-)
+from logicagent.teaching.proof_check.matching import absurd, canonical, fits, has_clause
 from logicagent.teaching.proof_check.names import AllowedRules, allowed_rules, rules_named
 from logicagent.teaching.proof_check.reading import Claim, Reason, WrittenProof
-from logicagent.teaching.proof_check.rules import GIVEN, LAWS, RULES, SWEEPING
-from logicagent.teaching.proof_check.subproofs import Citation, Fault, Scope, Subproof, lines
+from logicagent.teaching.proof_check.rules import GIVEN, LAWS, REARRANGING, RULES, SWEEPING
+from logicagent.teaching.proof_check.subproofs import Cited, Scope, WrongLine, lines, numbers_of
 
-__all__ = ["Fault", "Report", "allowed_rules", "check_proof"]
+__all__ = ["CheckedProof", "WrongLine", "allowed_rules", "check_proof"]
 
 # For a line that names no rule, or the wrong one: the narrowest rules come first.
 _LAST = "disjunctive syllogism", "negation elimination", "explosion", "CNF", *SWEEPING
 _GUESSES = *REARRANGING, *(r for r in RULES if r not in (*GIVEN, *REARRANGING, *_LAST)), *_LAST
+_CONVERTING = *LAWS, "and-elimination"  # steps toward CNF, which are allowed wherever CNF is
+_MOST_SUBPROOFS = 20  # that are tried in place of those that a wrong line cites
 
 
 @dataclass(frozen=True)
-class Report:
+class CheckedProof:
     """The steps that are right, and either what they prove or the first wrong line."""
 
     proof: Proof
     conclusion: Formula | None = None
-    fault: Fault | None = None
+    fault: WrongLine | None = None
 
     @property
     def correct(self) -> bool:
@@ -54,13 +51,15 @@ class Report:
     def __bool__(self) -> bool:
         return self.correct
 
+    __str__ = printed
+
 
 def check_proof(
     text: str | Source,
     kb: Told | None = None,
     goal: Tellable | None = None,
     rules: str | Iterable[str] | None = None,
-) -> Report:
+) -> CheckedProof:
     """With `kb`, each premise must come from it, and its names are the proof's. `goal` takes the
     place of the text's own. `rules` names the only rules that may be used."""
     if not isinstance(text, str | Source):
@@ -68,30 +67,27 @@ def check_proof(
     allowed = allowed_rules(rules)
     told = None if kb is None else as_knowledge_base(kb)
     written = reading.read(text if isinstance(text, Source) else Source(text), told, goal)
-    checker = _Checker(
-        written, allowed, "the sequent's list of premises" if kb is None else "the knowledge base"
-    )
+    origin = "the sequent's list of premises" if kb is None else "the knowledge base"
+    checker = _Checker(written, allowed, origin)
     try:
         for claim in written.claims:
             checker.check(claim)
         conclusion = checker.conclude()
-    except Fault as fault:
+    except WrongLine as fault:
         fault.hint = f"{checker.misspelling(fault.claim)} {fault.hint}".strip()
-        return Report(Proof(tuple(checker.steps.values())), fault=fault)
-    return Report(Proof(tuple(checker.steps.values())), conclusion)
+        return CheckedProof(Proof(tuple(checker.steps.values())), fault=fault)
+    return CheckedProof(Proof(tuple(checker.steps.values())), conclusion)
 
 
 def _counter_model(premises: Iterable[Formula], conclusion: Formula) -> Model | None:
-    kb = KnowledgeBase(*premises)
-    return None if kb.entails(conclusion) else kb.ask(conclusion).model_false
+    return KnowledgeBase(*premises).model(~conclusion)
 
 
 class _Checker(Scope):
     def __init__(self, written: WrittenProof, allowed: AllowedRules, origin: str) -> None:
-        super().__init__(min(claim.depth for claim in written.claims))
-        self.written, self.allowed, self.origin = written, allowed, origin
         # Clauses are sets. Where they are not allowed, the task may well be to reorder a formula.
-        self.exact = not allowed.permits("CNF")
+        super().__init__(min(claim.depth for claim in written.claims), not allowed.permits("CNF"))
+        self.written, self.allowed, self.origin = written, allowed, origin
         self.premises = [sentence.formula for sentence in written.premises or ()]
         self.listed = {canonical(premise, self.exact) for premise in self.premises}
 
@@ -101,18 +97,15 @@ class _Checker(Scope):
     def check(self, claim: Claim) -> None:
         starts_box = self.move_to(claim)
         if set(GIVEN).intersection(claim.reason.rules):
-            self.add(claim, Rule.ASSUMPTION if starts_box else self.given(claim), Citation())
-            return
-        if later := [number for number in claim.cited if number not in self.steps]:
-            raise Fault(claim, f"it cites line {later[0]}, which does not come before it")
-        if found := self.justification(claim):
+            self.add(claim, Rule.ASSUMPTION if starts_box else self.given(claim))
+        elif later := [number for number in claim.cited if number not in self.steps]:
+            raise WrongLine(claim, f"it cites line {later[0]}, which does not come before it")
+        elif found := self.justification(claim):
             self.add(claim, *found)
-            return
-        try:
-            raise self.explain(claim)
-        except Fault as fault:
+        else:
+            fault = self.explain(claim)
             fault.hint = self.other_subproof(claim) or fault.hint
-            raise
+            raise fault
 
     def given(self, claim: Claim) -> Rule:
         """A premise is a sentence of the KB or one of its clauses. Anything may be assumed."""
@@ -127,124 +120,84 @@ class _Checker(Scope):
             return Rule.ASSUMPTION
         if (model := _counter_model(self.premises, formula)) is not None:
             cause = f"it is not in {self.origin}, and does not follow from it"
-            raise Fault(claim, cause, model, f"the premises true and line {claim.number} false")
-        raise Fault(claim, f"it is not in {self.origin}", hint="It follows, so derive it.")
+            raise WrongLine(claim, cause, model, f"the premises true and line {claim.number} false")
+        raise WrongLine(claim, f"it is not in {self.origin}", hint="It follows, so derive it.")
 
-    def justification(self, claim: Claim) -> tuple[str, Citation] | None:
+    def justification(self, claim: Claim) -> tuple[str, list[Cited]] | None:
         """An allowed rule of which the line is an instance, if the solver agrees."""
         for rule, cited in self.instances(claim, claim.reason.rules or _GUESSES):
-            # The steps of a conversion to CNF may be shown wherever CNF is allowed.
-            converts = (
-                not self.exact and rule in (*LAWS, "and-elimination") and len(claim.cited) == 1
-            )
+            converts = not self.exact and rule in _CONVERTING and len(claim.cited) == 1
             allowed = converts or self.allowed.permits(rule, claim.reason.rules)
-            if allowed and _counter_model(self.meaning(cited), claim.formula) is None:
+            if allowed and _counter_model(map(self.meaning, cited), claim.formula) is None:
                 return rule, cited
         return None
 
-    def instances(self, claim: Claim, rules: Iterable[str]) -> Iterator[tuple[str, Citation]]:
+    def instances(self, claim: Claim, rules: Iterable[str]) -> Iterator[tuple[str, list[Cited]]]:
         for rule in rules:
             for cited in self.citations(claim, rule):
-                with suppress(Fault):
-                    self.require_citable(claim, cited)
-                    if fits(
-                        rule, claim.formula, self.meaning(cited), self.exact, bool(cited.subproofs)
-                    ):
-                        yield rule, cited
-
-    def citations(self, claim: Claim, rule: str) -> Iterator[Citation]:
-        """The ways in which this rule may read what is cited, likeliest first."""
-        schema = RULES[rule].subproof_schema
-        plain, subproofs = set(claim.reason.cites), []
-        for first, last in claim.reason.ranges:
-            if not (span := self.between(first, last)):
-                raise Fault(claim, f"it cites {first}-{last}, which runs backwards")
-            if schema and self.steps[first].rule is Rule.ASSUMPTION:
-                own = [n for n in span if set(self.closed_with[n]) <= {first}]
-                clash = self.clash([*own, last]) if schema.refutes else None
-                subproofs.append(Subproof(first, clash or [last], span))
-            else:
-                plain.update(span)
-        numbers = sorted(plain)
-        if schema and len(schema.premises) == 1 and not subproofs:
-            # With no range, as in "contradiction 3, 6", the lines show what they rest on.
-            closed = {start for number in numbers for start in self.closed_with[number]}
-            for start in (n for n in reversed(self.assumed(numbers)) if closed <= {n}):
-                if not schema.refutes:
-                    yield from (Citation((), [Subproof(start, [n])]) for n in reversed(numbers))
-                elif any(type(formula) is not Implies for formula in self.formulas(numbers)):
-                    false = [n for n in numbers if self.steps[n].formula == FALSE]
-                    yield Citation((), [Subproof(start, false[-1:] or numbers)])
-        yield Citation(numbers, subproofs)
-
-    def clash(self, numbers: Sequence[int]) -> list[int] | None:
-        """Some books end a refutation in a line that contradicts an earlier one."""
-        options = [numbers[-1:], *([number, numbers[-1]] for number in numbers)]
-        return next(
-            (list(ends) for ends in options if absurd(self.formulas(ends), self.exact)), None
-        )
+                premises = list(map(self.meaning, cited))
+                subproofs = any(part.assumption is not None for part in cited)
+                in_scope = not self.out_of_scope(claim, cited)
+                if in_scope and fits(rule, claim.formula, premises, self.exact, subproofs):
+                    yield rule, cited
 
     def other_subproof(self, claim: Claim) -> str:
         """Advice, if the line would be right with another subproof in place of one it cites."""
         rules, cites, ranges = claim.reason
-        for wrong in ranges:
-            for box in reversed(self.closed_boxes.items()):
-                reason = Reason(rules, cites, tuple(box if r == wrong else r for r in ranges))
-                if self.justification(claim._replace(reason=reason)):
-                    return f"Cite {box[0]}-{box[1]} in place of {wrong[0]}-{wrong[1]}."
+        swaps = product(reversed(self.closed_boxes.items()), ranges if rules else ())
+        for box, wrong in islice(swaps, _MOST_SUBPROOFS):
+            reason = Reason(rules, cites, tuple(box if ends == wrong else ends for ends in ranges))
+            if self.justification(claim._replace(reason=reason)):
+                return f"Cite {box[0]}-{box[1]} in place of {wrong[0]}-{wrong[1]}."
         return ""
 
-    def explain(self, claim: Claim) -> Fault:
+    def explain(self, claim: Claim) -> WrongLine:
         """Why no allowed rule gives the line: its citations, its formula, or the rule it names."""
         rules = claim.reason.rules
         # With no rule named, take one that reads each range as a subproof where it can.
         cited = next(self.citations(claim, rules[0] if rules else "or-elimination"))
-        self.require_citable(claim, cited)
-        usage = ""
-        if rules and RULES[rules[0]].subproof_schema:
-            schemas = "; or ".join(map(str, RULES[rules[0]].schemas))
-            usage = f"The rule is {schemas}. Here [ … ] is a subproof, which is cited as a range."
-        if (model := _counter_model(self.meaning(cited), claim.formula)) is None:
-            return self.misnamed(claim, cited, usage)
-        numbers = cited.numbers
+        if fault := self.out_of_scope(claim, cited):
+            return fault
+        numbers = numbers_of(cited)
+        forms = "; or ".join(schema.text for rule in rules[:1] for schema in RULES[rule])
+        usage = f"The rule is {forms}. Cite a subproof [ … ] as a range." if "[" in forms else ""
+        if (model := _counter_model(map(self.meaning, cited), claim.formula)) is None:
+            return self.misnamed(claim, numbers, usage)
         cause = f"it does not follow from {lines(numbers)}" if numbers else "it cites no line"
         true = f"{lines(numbers)} true and " if numbers else ""
-        if cited.subproofs:
+        if any(part.assumption is not None for part in cited):
             true = "what it cites true, with a subproof from α to β read as α ⇒ β, and "
         makes = f"{true}line {claim.number} false"
-        return Fault(claim, cause, model, makes, usage or self.hint(claim, cited))
+        return WrongLine(claim, cause, model, makes, usage or self.hint(claim, numbers))
 
-    def misnamed(self, claim: Claim, cited: Citation, usage: str) -> Fault:
-        """For a line that does follow from what it cites."""
+    def misnamed(self, claim: Claim, cited: Sequence[int], usage: str) -> WrongLine:
+        """For a line that does follow from the lines that it cites."""
         rules = claim.reason.rules
         used = next((rule for rule, _ in self.instances(claim, rules)), None)
         right = [rule for rule, _ in self.instances(claim, _GUESSES[: -len(SWEEPING)])]
         legal = next(filter(self.allowed.permits, right), None)
-        hint = f"The rule for this step is {legal}." if legal else "Take smaller steps."
-        true = f"it follows from {lines(cited.numbers)}" if cited.numbers else "it is always true"
+        hint = f"The rule for this step is {legal}." if legal else usage or "Take smaller steps."
+        true = f"it follows from {lines(cited)}" if cited else "it is always true"
         if used in SWEEPING and not right:
-            return Fault(claim, f"{true}, but takes several steps at once", hint=hint)
+            return WrongLine(claim, f"{true}, but takes several steps at once", hint=hint)
         if used or (right and not rules):
             cause = f"it uses {used or right[0]}, which is not allowed in this proof"
-            names = ", ".join(filter(self.allowed.permits, [r for r in RULES if r not in GIVEN]))
-            return Fault(claim, cause, hint=hint if legal else f"You may use: {names}.")
+            names = ", ".join(r for r in RULES if r not in GIVEN and self.allowed.permits(r))
+            return WrongLine(claim, cause, hint=hint if legal else f"You may use: {names}.")
         # "Implication elimination" means modus ponens first, but the student wrote the law's name.
-        named = (
-            "implication elimination"
-            if "implication elimination" in rules
-            else (*rules, "any one rule")[0]
-        )
-        is_law = named in (*LAWS, "equivalence") and len(cited.lines) == 1 and not right
-        if is_law and (model := _counter_model([claim.formula], *self.formulas(cited.lines))):
-            old = lines(cited.lines)
+        meant = rules[1:] if rules == rules_named("implication elimination") else rules
+        named = meant[0] if meant else "any one rule"
+        is_law = named in (*LAWS, "equivalence") and len(cited) == 1 and not right
+        if is_law and (model := _counter_model([claim.formula], *self.formulas(cited))):
+            old = lines(cited)
             cause = f"it is not equivalent to {old}, as {named} requires"
-            return Fault(claim, cause, model, f"line {claim.number} true and {old} false")
-        return Fault(claim, f"{true}, but not by {named}", hint=hint if legal else usage or hint)
+            return WrongLine(claim, cause, model, f"line {claim.number} true and {old} false")
+        return WrongLine(claim, f"{true}, but not by {named}", hint=hint)
 
-    def hint(self, claim: Claim, cited: Citation) -> str:
+    def hint(self, claim: Claim, cited: Sequence[int]) -> str:
         """For a line that does not follow: is it the citation that is wrong, or the formula?"""
-        if "resolution" in claim.reason.rules and len(cited.lines) == 2:
-            a, b = (operands(canonical(clause), Or) for clause in self.formulas(cited.lines))
+        if "resolution" in claim.reason.rules and len(cited) == 2:
+            a, b = (operands(canonical(clause), Or) for clause in self.formulas(cited))
             if len(set(a).intersection(map(opposite, b))) > 1:
                 return "Resolution cancels one pair of literals at a time."
         numbers = {self.steps[number].formula: number for number in self.visible()}
@@ -271,15 +224,15 @@ class _Checker(Scope):
         claims, _, goal, summary = self.written
         proved = self.proved(claims[-1], summary if goal is None else goal)
         if summary is not None and canonical(summary) != canonical(proved):
-            raise Fault(claims[-1], f"the proof ends here with {proved}, and then claims {summary}")
+            cause = f"the proof ends here with {proved}, and then claims {summary}"
+            raise WrongLine(claims[-1], cause)
         return proved
 
     def proved(self, last: Claim, goal: Formula | None) -> Formula:
         assumed = [n for n in self.visible() if self.steps[n].rule is Rule.ASSUMPTION]
         may_stop = self.allowed.permits("contradiction") and not self.open_boxes
-        if may_stop and (
-            absurd([last.formula], self.exact) if assumed else self.same(last.formula, FALSE)
-        ):
+        clashes = bool(assumed) and absurd([last.formula], self.exact)
+        if may_stop and (clashes or self.same(last.formula, FALSE)):
             return self.refuted(last, goal, assumed)
         if assumed:
             cause = f"the proof ends here, and still rests on what is assumed in {lines(assumed)}"
@@ -290,11 +243,10 @@ class _Checker(Scope):
             hint = "The goal needs a numbered line, with its rule and the lines that it is from."
         else:
             return last.formula
-        for number in self.visible():
-            is_early = number < min(assumed, default=number + 1)
-            if goal is not None and is_early and self.same(self.steps[number].formula, goal):
-                raise Fault(last, cause, hint=f"Line {number} is the goal already, so end there.")
-        raise Fault(last, cause, hint=hint)
+        for number in takewhile(lambda n: n not in assumed, self.visible()):
+            if goal is not None and self.same(self.steps[number].formula, goal):
+                hint = f"Line {number} is the goal already, so end there."
+        raise WrongLine(last, cause, hint=hint)
 
     def refuted(self, last: Claim, goal: Formula | None, assumed: list[int]) -> Formula:
         """A refutation may stop at False, which proves that its assumptions do not all hold."""
@@ -304,5 +256,5 @@ class _Checker(Scope):
             denies = self.same(formula, ~goal) or self.same(~formula, goal)
             if not denies and (self.exact or not has_clause(~goal, formula)):
                 cause = f"line {number} assumes more than {opposite(goal)}, or one of its clauses"
-                raise Fault(last, cause, hint="Assume only the opposite of the goal.")
+                raise WrongLine(last, cause, hint="Assume only the opposite of the goal.")
         return goal

@@ -8,7 +8,6 @@ Soundness does not rest on this file: the checker also asks the solver whether t
 (True, False)
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -21,11 +20,11 @@ from logicagent.kb.proofs import rewrite
 from logicagent.kb.proofs.rewrite import Law, either, everywhere
 from logicagent.kb.syntax.formula import AtLeast, Count, as_literal, operands, opposite
 from logicagent.kb.validity import equivalent
-from logicagent.teaching.proof_check.rules import LAWS, RULES, Schema
+from logicagent.teaching.proof_check.rules import LAWS, REARRANGING, RULES, Schema
 
 Bindings = dict[Symbol, Formula]
 _REST = Symbol("…")  # is bound to the variable that took the rest of a conjunction or disjunction
-_MOST_OPERANDS = 1_000  # that are each tried as the α of α ∨ β
+_MOST_OPERANDS = 1_000  # of a line, if each is to be tried as the α of α ∨ β
 
 
 def fits(
@@ -34,7 +33,7 @@ def fits(
     """`subproofs` says that some of `cited` are subproofs, each given as α ⇒ β. What is too large
     to compare does not fit."""
     with suppress(LimitError):
-        for schema in RULES[rule].schemas:
+        for schema in RULES[rule]:
             ways = [True] if exact and schema.is_strict else [True, False]
             applies = not schema.is_law and (subproofs or not schema.discharges)
             if applies and any(_is_instance(schema, line, cited, way) for way in ways):
@@ -81,9 +80,9 @@ def _is_instance(schema: Schema, line: Formula, cited: Sequence[Formula], exact:
     premises, conclusion = schema.premises, schema.conclusion
     if not exact and FALSE in (*premises, conclusion) and absurd(cited):  # it will do for ⊥
         return conclusion != FALSE or canonical(line) == FALSE
-    if len(premises) == 1 and len(cited) != 1:
+    if (len(premises) == 1 and len(cited) != 1) or len(cited) > limits.DERIVATION_LINES:
         return False
-    if schema.refutes and absurd(cited[0].args[1:], exact):
+    if schema.discharges and FALSE in premises[0].args and absurd(cited[0].args[1:], exact):
         cited = [cited[0].args[0] >> FALSE]
     matcher, line = _Matcher(exact, cited, schema.is_strict and not exact), canonical(line, exact)
     if type(conclusion) is Or:  # α ∨ β does not show where α ends, so the premises must say
@@ -127,20 +126,21 @@ class _Matcher:
         self, pattern: Formula, parts: Sequence[Formula], known: Bindings
     ) -> Iterator[Bindings]:
         """Match α ∨ β: α takes any one of the parts, or those that it is bound to; β, the rest."""
-        kind = type(pattern)
+        kind, whole = type(pattern), set(parts)
         first, *others = sorted(pattern.args, key=lambda arg: not _is_bound(arg, known))
-        second = others[0] if len(others) == 1 else kind(*others)
-        choices = [self.instance(first, known)] if _is_bound(first, known) else parts
-        limits.require(len(choices), _MOST_OPERANDS, "operands to try")
-        whole = Counter(parts)
-        for chosen in choices:
-            taken = Counter([chosen] if self.exact else operands(chosen, kind))
+        choices = parts if len(parts) <= _MOST_OPERANDS else []
+        for chosen in [self.instance(first, known)] if _is_bound(first, known) else choices:
+            taken = {chosen} if self.exact else set(operands(chosen, kind))
             for more in self.match(first, chosen, known) if taken <= whole else ():
-                rest = kind(*(whole - taken).elements())
-                if isinstance(second, Symbol) and second not in more:
-                    yield more | {second: rest, _REST: second}
+                rest = [part for part in parts if part not in taken]
+                if self.exact and not rest:  # as it is written, the β of A ∧ A is A
+                    rest = list(parts[1:])
+                if others[1:]:
+                    yield from self.split(kind(*others), rest, more)
+                elif isinstance(others[0], Symbol) and others[0] not in more:
+                    yield more | {others[0]: kind(*rest), _REST: others[0]}
                 else:
-                    yield from self.match(second, canonical(rest, self.exact), more)
+                    yield from self.match(others[0], canonical(kind(*rest), self.exact), more)
 
     def cite(
         self, premises: Sequence[Formula], known: Bindings, spare: bool = False
@@ -213,14 +213,14 @@ def _absorb(formula: Formula) -> Formula | None:
     return kind(*kept) if len(kept) < len(formula.args) else None
 
 
-# The laws that can change a line and leave its canonical form as it was.
-REARRANGING = "double negation", "associativity", "commutativity"
-# A law is applied by its schemas, unless it takes any number of operands or would never stop.
+_TIDY = either(rewrite.flatten, rewrite.simplify)
+# A law is applied by its schemas, from left to right. It needs a rewrite of its own as well if it
+# takes any number of operands, and in their place if they would never stop, or nest too deeply.
 _REWRITES: dict[str, list[Law]] = {
-    law: [partial(_left_to_right, schema) for schema in RULES[law].schemas if schema.is_law]
-    for law in LAWS
+    law: [partial(_left_to_right, schema) for schema in RULES[law] if schema.is_law] for law in LAWS
 }
-_REWRITES["xor elimination"].append(rewrite.eliminate_xor)
+_REWRITES["xor elimination"] += [rewrite.eliminate_xor]
+_REWRITES["absorption"] += [_TIDY, either(_absorb, _TIDY)]
 _REWRITES |= {
     "associativity": [rewrite.flatten],
     "contraposition": [_undirected],
@@ -230,10 +230,6 @@ _REWRITES |= {
         for outer in (Or, And)
     ],
     "count elimination": [rewrite.negate_count, rewrite.eliminate_count],
-    "absorption": [
-        either(rewrite.flatten, rewrite.simplify),
-        either(_absorb, rewrite.flatten, rewrite.simplify),
-    ],
 }
 
 

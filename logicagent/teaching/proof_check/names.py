@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from logicagent.errors import InputError
-from logicagent.teaching.proof_check.rules import GIVEN, LAWS, NATURAL_DEDUCTION, RULES, SWEEPING
+from logicagent.teaching.proof_check.rules import DISCHARGING, GIVEN, LAWS, NAMES, RULES, SWEEPING
 
 # Names that books use in more than one way, with the most usual meaning first.
 _AMBIGUOUS = {
@@ -54,9 +54,7 @@ _ASSUMED_FOR = re.compile(
     r"(?:for|towards?|way)?|(?:for|towards?)(?=.{3}))(?:sake)?(?:an?)?"
     r"(?:opposite|contrary|negation|(?P<rule>.+))?"
 )
-_PURPOSES = {"assumption"} | {  # "assumption" is for "assume the negated goal"
-    name for name, rule in RULES.items() if any(schema.discharges for schema in rule.schemas)
-}
+_PURPOSES = {*DISCHARGING, "assumption"}  # the last as in "assume the negated goal"
 
 
 def _spelt_out(found: re.Match[str]) -> str:
@@ -73,8 +71,9 @@ def _key(name: str) -> str:
     return "".join(word for word in words if not _FILLER.fullmatch(word))
 
 
-_NAMED: dict[str, tuple[str, ...]] = {"": ()}
-_NAMED |= {_key(other): (name,) for name, rule in RULES.items() for other in rule.names}
+_NAMED: dict[str, tuple[str, ...]] = {_key(name): (rule,) for name, rule in NAMES.items()} | {
+    "": ()
+}
 _NAMED |= {_key(name): rules for names, rules in _AMBIGUOUS.items() for name in names.split(",")}
 
 
@@ -95,7 +94,8 @@ def unknown_rule(name: str) -> str:
     return f"{name[:40]!r} names no rule; {advice}"
 
 
-_GROUPS = {"default": set(RULES).difference(SWEEPING), "naturaldeduction": NATURAL_DEDUCTION}
+_STRICT = {rule for rule, schemas in RULES.items() if any(schema.is_strict for schema in schemas)}
+_GROUPS = {"default": {*RULES} - {*SWEEPING}, "naturaldeduction": {*_STRICT, "double negation"}}
 _COMES_WITH = {
     "resolution": {"CNF", "contradiction"},  # a refutation needs clauses, and an end
     "contradiction": {"negation introduction", "negation elimination"},

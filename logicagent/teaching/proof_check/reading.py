@@ -26,8 +26,8 @@ from logicagent.source import Line, Source
 from logicagent.teaching.proof_check.names import rules_named, unknown_rule
 from logicagent.teaching.proof_check.rules import GIVEN
 
-_MOST_WORDS = 12  # in a reason, not counting line numbers; also the goals tried in one heading
-_LONGEST_TITLE = 200  # characters before a sequent
+_MOST_TRIES = 12  # at finding where a line's formula starts or ends
+_MOST_WORDS = 24  # in a reason, not counting line numbers
 
 # Layout. The groups of a table's row are the borders of its cells, in Markdown or LaTeX.
 _TABLE_ROWS = (
@@ -54,11 +54,10 @@ _GOAL_WORDS = (
     r"|corollary|aim|objective|target|want|wts|rtp)\b(?: that\b| [\d.]+)?[\s*:.]*)"
 )
 _GOAL = re.compile(rf"(?i){_GOAL_WORDS}+|{_TURNSTILE}")
-_TITLE_WORD = re.compile(r"\s*[\w*.:()]+(?:(?<=\d),)?[\s:]+(?=\S)")
-# What stands before ⊢ when the premises are not listed there.
+# Before ⊢: as much as may be a title, and what stands there when the premises are not listed.
+_TITLE = re.compile(rf"(?i)^(?:.*(?:{_GOAL_WORDS}|:))?(?:[][\w\s*.()-]|(?<=\d),)*")
 _NO_LIST = re.compile(
-    rf"(?i:\b(?:KB|knowledge base|premises|axioms|Gamma)\b(?!:))|[ΓΔΣ]"
-    rf"|(?i:^|:|{_GOAL_WORDS})[\s$*]*$"
+    rf"[ΓΔΣ]|(?i:\b(?:KB|knowledge base|premises|axioms|Gamma)\b(?!:)|(?::|{_GOAL_WORDS})$)"
 )
 _THEREFORE = r"(?:(?:therefore|hence|thus|so)\b|∴)"
 _OPENING = re.compile(
@@ -195,7 +194,7 @@ def _reasons(text: str, start: int, letter: str = "") -> Iterator[tuple[int, Rea
         ending = re.sub(rf"(?i)\b{letter}(?=\d)", "", text[at:]) if letter else text[at:]
         ending = _SIDE.sub(r"\1", _PIVOT.sub(r"\1", ending))
         words, cited = re.sub(r"[\d,+;:]+", " ", ending), _CITATION.findall(ending)
-        if len(re.findall(r"[^\s()-]+", words)) > 2 * _MOST_WORDS:
+        if len(re.findall(r"[^\s()-]+", words)) > _MOST_WORDS:
             return
         rules = GIVEN if ending == "{}" else rules_named(words)  # {} is a clause with no parents
         if rules is not None and (rules or cited):
@@ -237,12 +236,10 @@ class _Reader:
 
     def statement(self, line: Line, start: int) -> Formula:
         """The formula in a sentence such as "Prove Wet by resolution"."""
-        words = _AFTERWORD.search(line.text, start)
-        if words is None:
-            return self.parse(line, start, len(line.text))
-        with suppress(InputError):
-            return self.parse(line, start, len(line.text))
-        return self.parse(line, start, words.start())
+        if words := _AFTERWORD.search(line.text, start):
+            with suppress(InputError):  # the word may be a symbol
+                return self.parse(line, start, words.start())
+        return self.parse(line, start, len(line.text))
 
     def goal(self, headings: list[Line]) -> Formula | None:
         """A heading that may state a goal and cannot be read is an error. If another states the
@@ -264,15 +261,13 @@ class _Reader:
 
     def stated_goal(self, line: Line) -> Formula | None:
         sign = _CONNECTIVE.search(line.text)
-        cause, column = (
-            ("this formula is in no numbered line", sign.start() + 1) if sign else ("", 1)
-        )
-        for found in islice(_GOAL.finditer(line.text), _MOST_WORDS):
+        cause, column = "this formula is in no numbered line", sign and sign.start() + 1
+        for found in islice(_GOAL.finditer(line.text), _MOST_TRIES):
             try:
                 return self.statement(line, found.end())
             except InputError as error:
                 cause, column = error.cause, error.column or 1
-        if cause:
+        if column:
             advice = "state a goal as Goal: FORMULA, and put # before a title"
             raise line.error(f"{cause}; {advice}", column)
         return None
@@ -280,14 +275,17 @@ class _Reader:
     def sequent(self, line: Line) -> list[Formula]:
         """The premises that a heading lists before ⊢, after any words of a title."""
         sign = re.search(_TURNSTILE, line.text)
-        if sign is None or _NO_LIST.search(line.text, 0, sign.start()):
+        before = line.text[: sign.start()].rstrip(" \t$*/,") if sign else ""
+        if not before or _NO_LIST.search(before):
             return []
-        start, end = 0, sign.start()
-        while start < _LONGEST_TITLE and (word := _TITLE_WORD.match(line.text, start, end)):
-            with suppress(InputError):
-                return list(self.members(line, start, end))
-            start = word.end()
-        return list(self.members(line, start, end))
+        title, errors = _TITLE.findall(before)[0], []
+        starts = [space.end() for space in re.finditer(r"[\s:]+(?:- )?", title)]
+        for start in 0, *starts[-_MOST_TRIES:]:
+            try:
+                return list(self.members(line, start, len(before)))
+            except InputError as error:
+                errors.append(error)
+        raise max(errors, key=lambda error: error.column or 0)
 
     def summary(self, line: Line) -> Formula | None:
         """What a line such as "Therefore ¬P." says is proved. One with a reason is a step."""
@@ -338,7 +336,7 @@ class _Reader:
                 (not text.endswith(_GAP, 0, at), at, reason)
                 for at, reason in _reasons(text, start, letter)
             ]
-            for no_gap, end, reason in sorted(reasons):
+            for no_gap, end, reason in sorted(reasons)[:_MOST_TRIES]:
                 if no_gap and self.is_operand(text, end):
                     continue
                 is_purpose = rule and reason[1:] == ((), ()) and reason.rules != ("premise",)

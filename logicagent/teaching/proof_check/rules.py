@@ -3,15 +3,14 @@
 An indented row goes on with the rule above it. [α … β] is a subproof from α to β. Where a schema
 has α ∧ β or α ∨ β, a proof may have more operands, and in any order.
 
->>> print(*RULES["modus ponens"].schemas)
-α ⇒ β, α ⊢ β
+>>> RULES["modus ponens"][0].premises
+(parse('α ⇒ β'), parse('α'))
 """
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from logicagent.kb import FALSE, Formula
+from logicagent.kb import Formula
 from logicagent.kb.syntax.parse import parse
 
 _GIVEN = """
@@ -33,7 +32,6 @@ modus ponens, MP, MPP                                α ⇒ β, α ⊢ β
 biconditional introduction                           [α … β], [β … α] ⊢ α ⇔ β
                                                      α ⇒ β, β ⇒ α ⊢ α ⇔ β
 biconditional elimination, biconditional             α ⇔ β, α ⊢ β
-                                                     α ⇔ β ⊢ α ⇒ β
 contradiction, proof by contradiction, PBC, IP,      [¬α … ⊥] ⊢ α
   indirect proof, reductio, reductio ad absurdum,    [α … ⊥] ⊢ ¬α
   RAA, refutation
@@ -58,7 +56,8 @@ disjunctive syllogism, DS, disj syll,                α ∨ β, ¬α ⊢ β
 resolution, res, resolve, resolving, resolvent,      α ∨ β, ¬α ⊢ β
   unit resolution                                    α ∨ β, ¬α ∨ γ ⊢ β ∨ γ
 """
-# A law applies in either direction, and at any number of places in a line.
+# A law applies in either direction, and at any number of places in a line. Of the two
+# implications in α ⇔ β, a line may keep just one.
 _LAWS = """
 double negation, DN, DNE, DNI, ¬¬E, ¬¬I              ¬¬α ≡ α
 associativity, associative, association, assoc       (α ∧ β) ∧ γ ≡ α ∧ (β ∧ γ)
@@ -79,7 +78,7 @@ xor elimination                                      α ⊕ β ≡ α ∧ ¬β �
                                                      α ⊕ β ≡ ¬(α ⇔ β)
 count elimination                                    exactly(1, α, β) ≡ (α ∨ β) ∧ (¬α ∨ ¬β)
 absorption, idempotence, factoring, identity,        α ∨ α ∧ β ≡ α
-  domination, complement                             α ∨ α ≡ α
+  domination, complement                             α ∧ (α ∨ β) ≡ α
 """
 # No schema can state these, so `matching.fits` has a test for each.
 _OTHERS = """
@@ -97,64 +96,37 @@ class Schema(NamedTuple):
     text: str
     premises: tuple[Formula, ...]
     conclusion: Formula
-    is_strict: bool  # whether a list of rules can require it to match as written
-
-    @property
-    def is_law(self) -> bool:
-        return "≡" in self.text
-
-    @property
-    def discharges(self) -> bool:
-        return "[" in self.text
-
-    @property
-    def refutes(self) -> bool:
-        return self.discharges and FALSE in self.premises[0].args
-
-    def __str__(self) -> str:
-        return self.text
-
-
-class Inference(NamedTuple):
-    """A rule's rows of the table."""
-
-    names: list[str]
-    schemas: list[Schema]
-
-    @property
-    def subproof_schema(self) -> Schema | None:
-        return next((schema for schema in self.schemas if schema.discharges), None)
+    is_strict: bool  # a rule of natural deduction, which may have to match as it is written
+    is_law: bool
+    discharges: bool
 
 
 def _schema(text: str, is_strict: bool) -> Schema:
-    left, right = re.split("[⊢≡]", text.replace("…", "⇒"))
-    premises = left.split(",") if "⊢" in text else [left]
-    return Schema(text, tuple(map(parse, filter(None, premises))), parse(right), is_strict)
+    left, sign, right = re.split("([⊢≡])", text.replace("…", "⇒"))
+    premises = tuple(map(parse, filter(None, left.split(",") if sign == "⊢" else [left])))
+    return Schema(text, premises, parse(right), is_strict, sign == "≡", "[" in text)
 
 
-def _rows(table: str) -> Iterator[tuple[str, list[str], str]]:
-    """The rule that each row belongs to, the names in it, and its schema if it has one."""
-    for row in table.strip().splitlines():
-        names, *schema = re.split(r"(?<!^)\s{2,}", row)
-        if not row.startswith(" "):
-            rule = names.split(",")[0]
-        yield rule, re.findall(r"[^,\s][^,]*", names), "".join(schema)
+def _read(*tables: str) -> tuple[dict[str, list[Schema]], dict[str, str]]:
+    """Each rule's schemas, by its first name; and the rule that each name means."""
+    rules: dict[str, list[Schema]] = {}
+    meanings: dict[str, str] = {}
+    for table in tables:
+        for row in table.strip().splitlines():
+            names, *texts = re.split(r"(?<!^) {2,}", row)
+            if not row.startswith(" "):
+                rule = names.split(",")[0]
+                rules.setdefault(rule, [])
+            meanings |= dict.fromkeys(names.split(","), rule)
+            rules[rule] += [_schema(text, table is _NATURAL_DEDUCTION) for text in texts]
+    return rules, meanings
 
 
-def _read_tables() -> dict[str, Inference]:
-    rules: dict[str, Inference] = {}
-    for table in _GIVEN, _NATURAL_DEDUCTION, _DERIVED, _LAWS, _OTHERS:
-        for name, names, schema in _rows(table):
-            rule = rules.setdefault(name, Inference([], []))
-            rule.names.extend(names)
-            if schema:
-                rule.schemas.append(_schema(schema, table is _NATURAL_DEDUCTION))
-    return rules
-
-
-RULES = _read_tables()
-NATURAL_DEDUCTION = {name for name, _, _ in _rows(_NATURAL_DEDUCTION)} | {"double negation"}
-LAWS = tuple(dict.fromkeys(name for name, _, _ in _rows(_LAWS)))
+RULES, NAMES = _read(_GIVEN, _NATURAL_DEDUCTION, _DERIVED, _LAWS, _OTHERS)
+LAWS = [rule for rule, schemas in RULES.items() if any(schema.is_law for schema in schemas)]
+DISCHARGING = {rule: schema for rule in RULES for schema in RULES[rule] if schema.discharges}
 GIVEN = "premise", "assumption"
+# The laws that change no more than the order, the grouping or the double negations of a line.
+REARRANGING = "double negation", "associativity", "commutativity"
 # Each of these can prove anything in a step or two, so it counts only if the teacher names it.
 SWEEPING = "equivalence", "any counting", "entailment"
