@@ -222,6 +222,7 @@ def test_what_is_too_large_to_compare_is_not_correct():
     "text",
     [
         "1. x ~y z {}\n2. y {}\n3. x z {1, 2}",
+        "1. x | ~y | z  given\n2. $y$  given\n3. $x \\lor z$  resolving on $y$ (1, 2)",
         "1. {x, -y, z} input\n2. {y} input\n3. {z, x} 1+2",
         "| Line | Why |\n|--|--|\n| 1. x | ~y | z | given |\n| 2. y | KB |\n| 3. x | z | res 1-2 |",
     ],
