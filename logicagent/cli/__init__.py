@@ -26,11 +26,11 @@ COMMANDS = {
     "ask": ("ask", "Does this knowledge base entail that?"),
     "plan": ("plan", "The shortest plan for your own axioms, by SATPlan."),
     "cnf": ("cnf", "Conversion to CNF or DNF, step by step, or to DIMACS."),
-    "random-cnf": ("random_cnf", "A random k-CNF sentence."),
+    "random-cnf": ("cnf:random_sentence", "A random k-CNF sentence."),
     "check": ("check", "Feedback on a proof, on axioms or on a world of your own."),
     "grade": ("grade", "Mark a class: axioms, proofs and agents."),
     "exercises": ("exercises", "Generated problems with worked answers."),
-    "examples": ("examples", "Puzzles to run and to copy."),
+    "examples": ("exercises:show_examples", "Puzzles to run and to copy."),
     "site": ("site", "The toolkit as a static site, for any browser."),
 }
 _WITH_PROGRESS_BAR = {"eval", "grade"}

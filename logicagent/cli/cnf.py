@@ -1,4 +1,4 @@
-"""`cnf`: conversion to CNF or DNF, step by step, or to DIMACS."""
+"""`cnf` converts to CNF or DNF, step by step, or to DIMACS. `random-cnf` makes a CNF."""
 
 import os
 import re
@@ -13,6 +13,7 @@ from logicagent.display import layout
 from logicagent.errors import InputError
 from logicagent.kb import dnf, formats, normal_forms
 from logicagent.kb.formats import dimacs
+from logicagent.kb.random_cnf import random_cnf
 from logicagent.kb.syntax.lets import Lets
 from logicagent.render import blocks
 from logicagent.render.logic import normal_forms as render
@@ -105,3 +106,29 @@ def _read(given: str | None, format: str | None, lets: Lets) -> formats.Document
     document = formats.read(Source(given), format, (), lets)
     warn(*document.warnings)
     return document
+
+
+@click.command()
+@click.option("-k", type=click.IntRange(min=1), default=3, help="Literals in each clause.")
+@click.option(
+    "-m", "--clauses", type=click.IntRange(min=1), required=True, help="How many clauses."
+)
+@click.option(
+    "-n", "--symbols", type=click.IntRange(min=1), required=True, help="How many symbols."
+)
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="Picks the sentence.")
+@output_options("text", "json", "dimacs")
+def random_sentence(k: int, clauses: int, symbols: int, seed: int, output: Output) -> None:
+    """A random k-CNF sentence, with a clause on each line.
+
+    \b
+      logicagent random-cnf -n 50 -m 215 -o hard.cnf
+      logicagent random-cnf -n 20 -m 60 --seed 7 | logicagent ask --method walksat
+    """
+    cnf = random_cnf(k, clauses, symbols, seed)
+    if output.format == "dimacs":
+        output.write(dimacs.write(cnf.clauses, cnf.symbols))
+    elif output.format == "json":
+        output.write_json(render.as_json(cnf))
+    else:
+        output.write(map(str, cnf.clause_formulas()))

@@ -1,10 +1,12 @@
-"""`exercises`: generated problems with worked answers."""
+"""Problems to practise on: generated `exercises`, and the `examples` that come with the package."""
 
 import random
+from pathlib import Path
 
 import click
 
-from logicagent.cli.output import Output, note, one_of, output_options
+from logicagent import examples
+from logicagent.cli.output import Output, note, one_of, output_options, path_option
 from logicagent.render import blocks
 from logicagent.render.logic import exercises
 from logicagent.teaching.exercises import KINDS, LEVELS, generate
@@ -40,3 +42,21 @@ def command(
         about = f"{kind}, {difficulty}, seed {seed}" if answers else f"{kind}, {difficulty}"
         title = blocks.Heading(f"Exercises ({about})")
         output.write(blocks.whole([title, *exercises.describe(made, answers)], output.format))
+
+
+@click.command()
+@click.argument("name", required=False)
+@path_option("Save it as this file.")
+def show_examples(name: str | None, path: Path | None) -> None:
+    """List the example files, or print the one with this NAME.
+
+    \b
+      logicagent examples zebra -o zebra.txt
+      logicagent ask zebra.txt --entailed --steps
+    """
+    output = Output("text", path)
+    if name is not None:
+        output.write(examples.text(name).splitlines())
+        return
+    width = max(map(len, examples.names()))
+    output.write(f"{name:{width}}  {examples.summary(name)}" for name in examples.names())
