@@ -12,7 +12,7 @@ from warnings import warn
 
 from logicagent.errors import InputError, InputWarning
 from logicagent.kb.formats import Document, formulas
-from logicagent.kb.formats.comments import PERCENT, split
+from logicagent.kb.formats.layout import PERCENT, split
 from logicagent.kb.sentence import (
     NormalForm,
     Query,

@@ -44,7 +44,7 @@ def test_importing_from_a_checkout_without_symlinks_and_from_an_sdist(tmp_path):
     script = "import logicagent; print(logicagent.kb.__file__, logicagent.run('wumpus'))"
     for root in source, unpacked:
         text = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True)
-        assert text.startswith(str(root / "kb")) and "score 989" in text
+        assert text.startswith(str(root / "kb")) and "Score 989" in text
 
 
 def test_the_wheel(tmp_path):

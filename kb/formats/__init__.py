@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb.formats import clauses, dimacs, formulas
-from logicagent.kb.formats.comments import is_tell_ask
 from logicagent.kb.formats.formulas import Document
+from logicagent.kb.formats.layout import is_tell_ask
 from logicagent.kb.syntax.formula import Symbol
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.source import Source

@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice, takewhile
 
-from logicagent.kb.formats.comments import content
+from logicagent.kb.formats.layout import content
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import any_of
 from logicagent.kb.syntax.notation import KEYWORDS, NAME

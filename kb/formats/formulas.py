@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.formats import clauses
-from logicagent.kb.formats.comments import Headings, content, pieces, trailing_comments
+from logicagent.kb.formats.layout import Headings, content, pieces, trailing_comments
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol, all_of
 from logicagent.kb.syntax.lets import NO_LETS, Lets, Scope, parse_let

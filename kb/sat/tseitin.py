@@ -39,10 +39,13 @@ class Variables:
         self.symbol: list[Symbol | None] = [None]  # by number; there is no variable 0
 
     def of(self, symbol: Symbol) -> int:
-        return self.number.get(symbol) or self.number.setdefault(symbol, self.new(symbol))
+        if symbol not in self.number:
+            self.symbol.append(symbol)
+            self.number[symbol] = len(self.symbol) - 1
+        return self.number[symbol]
 
-    def new(self, symbol: Symbol | None = None) -> int:
-        self.symbol.append(symbol)
+    def new(self) -> int:
+        self.symbol.append(None)
         return len(self.symbol) - 1
 
 
@@ -93,11 +96,8 @@ class Encoder:
         return None
 
     def literals(self, formulas: Sequence[Formula]) -> list[int]:
-        number = self.variables.number  # most are symbols that have been seen before
-        return [
-            (type(formula) is Symbol and number.get(formula)) or self.literal(formula)
-            for formula in formulas
-        ]
+        number = self.variables.of  # most are symbols
+        return [number(arg) if type(arg) is Symbol else self.literal(arg) for arg in formulas]
 
     def literal(self, formula: Formula) -> int:
         """A literal that is true exactly when `formula` is."""

@@ -12,7 +12,7 @@ from itertools import takewhile
 from logicagent.errors import InputError, printable
 from logicagent.kb import Formula, Sentence, Symbol, all_of
 from logicagent.kb.formats import Document, dimacs, read
-from logicagent.kb.formats.comments import is_tell_ask, split
+from logicagent.kb.formats.layout import is_tell_ask, split
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.kb.syntax.notation import NAME
 from logicagent.kb.wording import spelling

@@ -61,7 +61,8 @@ class Step(NamedTuple):
     model: Mapping[str, Any] = {}
     hidden: Mapping[str, str] = {}  # the squares of the true map that the action changed
 
-    __str__ = printed
+    def __str__(self) -> str:
+        return printed(self)
 
 
 class End(NamedTuple):

@@ -39,7 +39,7 @@ class CaveLogic(Rules[Percept, str, Situation]):
         if square in known.visited:  # the agent lived, so there is nothing more to ask
             return
         yield Question("P!", pit)
-        if any(known.visited[near].breeze for near in grid.beside(square) if near in known.visited):
+        if self.beside_a_breeze(known, square):
             yield Question("P?", pit, Verdict.UNKNOWN)
         yield Question("W!", wumpus)
         if known.state.smelt:
@@ -48,6 +48,10 @@ class CaveLogic(Rules[Percept, str, Situation]):
     @staticmethod
     def safety(pit: Symbol, wumpus: Formula) -> Question:
         return Question("OK", And(~pit, opposite(wumpus)))
+
+    def beside_a_breeze(self, known: Known, square: Square) -> bool:
+        visited = known.visited.keys() & grid.beside(square)
+        return bool(visited) and any(known.visited[near].breeze for near in visited)
 
     def live_wumpus(self, known: Known, square: Square) -> Formula:
         """The literal which says that there is a live wumpus on a square."""

@@ -20,7 +20,7 @@ from typing import NamedTuple
 from logicagent import limits
 from logicagent.errors import InputError, LimitError
 from logicagent.kb import FALSE, Formula, KnowledgeBase, Symbol, any_of
-from logicagent.kb.formats.comments import content
+from logicagent.kb.formats.layout import content
 from logicagent.kb.sentence import Tellable
 from logicagent.source import Line, Source
 from logicagent.teaching.proof_check.names import rules_named, unknown_rule
