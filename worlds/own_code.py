@@ -71,7 +71,7 @@ def _search(folder: Path) -> None:
 
 def library_path() -> list[str]:
     """Where another process should look for modules: as here, but in no user's folder."""
-    return [_STANDARD, *(each for each in sys.path if each not in _added)]
+    return [_STANDARD, *(folder for folder in sys.path if folder not in _added)]
 
 
 def prefer_folder_of(path: str, keep: str) -> None:
@@ -90,7 +90,7 @@ def _is_own(file: str | None) -> bool:
     path = Path(file or "/")
     ours = Path(__file__).resolve().parents[1]
     installed = "site-packages" in path.parts or path.is_relative_to(_STANDARD)
-    if installed or any(path.is_relative_to(ours / each) for each in _PACKAGES):
+    if installed or any(path.is_relative_to(ours / package) for package in _PACKAGES):
         return False
     return path.suffix == ".py" and any(map(path.is_relative_to, _folders))
 
@@ -100,7 +100,7 @@ def forget() -> None:
     for name, module in list(sys.modules.items()):
         if not name.startswith("__") and _is_own(getattr(module, "__file__", None)):
             del sys.modules[name]
-    sys.path[:] = [each for each in sys.path if each not in _added]
+    sys.path[:] = [folder for folder in sys.path if folder not in _added]
     _added.clear()
     _folders.clear()
     _from_file.cache_clear()

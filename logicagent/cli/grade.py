@@ -31,9 +31,9 @@ def command(
     """Mark axioms, proofs and agents. SUBMISSIONS is a folder or a zip file with a folder for each
     student, or just one student's folder."""
     assignment = read_assignment(assignment_file)
-    answers = [each.file for each in assignment.questions]
+    answers = [question.file for question in assignment.questions]
     with student_folders(submissions, answers, alone=output.format == "gradescope") as folders:
-        letters = [feedback / f"{each.name}.txt" for each in folders] if feedback else []
+        letters = [feedback / f"{folder.name}.txt" for folder in folders] if feedback else []
         inputs = [*assignment.files, Path(submissions)]
         refuse_overwriting([*letters, output.path] if output.path else letters, inputs, folders)
         if feedback:

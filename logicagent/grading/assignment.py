@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.grading.questions import AgentQuestion, AxiomsQuestion, ProofQuestion, Question
-from logicagent.kb import KnowledgeBase, Sentence, parse
+from logicagent.kb import KnowledgeBase
 from logicagent.kb.formats import read
 from logicagent.source import Source
 from logicagent.teaching import cave_rules
@@ -48,7 +48,7 @@ class Assignment(NamedTuple):
 
     @property
     def points(self) -> float:
-        return round(sum(each.points for each in self.questions), 9)
+        return round(sum(question.points for question in self.questions), 9)
 
 
 def read_assignment(path: str | PathLike[str]) -> Assignment:
@@ -62,7 +62,7 @@ def read_assignment(path: str | PathLike[str]) -> Assignment:
         raise InputError(f"this is not TOML: {error}", str(path)) from None
     place = ""
     try:
-        top = _Table(document, "title", "question")
+        top = _Keys(document, "title", "question")
         assignment = Assignment(top.get("title", str, Path(path).stem), [], [Path(path)], {})
         if not (tables := document.get("question")) or not isinstance(tables, list):
             raise InputError("start each question with the line [[question]]")
@@ -76,8 +76,8 @@ def read_assignment(path: str | PathLike[str]) -> Assignment:
     return assignment
 
 
-class _Table:
-    """A table's values, checked for their types. A misspelt key must not pass for an absent one."""
+class _Keys:
+    """A TOML table's values, checked for their types. A misspelt key must not pass for absent."""
 
     def __init__(self, values: dict[str, Any], *keys: str) -> None:
         self.values = values
@@ -92,7 +92,7 @@ class _Table:
             return default
         kinds = kind if isinstance(kind, tuple) else (kind,)
         if type(self.values[key]) not in kinds:
-            wanted = "a number" if float in kinds else " or ".join(_TYPES[each] for each in kinds)
+            wanted = "a number" if float in kinds else " or ".join(_TYPES[kind] for kind in kinds)
             raise InputError(f"{key} must be {wanted}")
         return self.values[key]
 
@@ -108,9 +108,9 @@ def _question(values: Any, assignment: Assignment) -> Question:
     if not isinstance(kind, str) or kind not in _KINDS:
         raise InputError(f"its kind must be one of {', '.join(_KINDS)}")
     make, keys = _KINDS[kind]
-    table = _Table(values, "name", "kind", "file", "points", "seconds", *keys)
+    table = _Keys(values, "name", "kind", "file", "points", "seconds", *keys)
     name, file = table.get("name", str), table.get("file", str)
-    if name in ("", "student", "total", *(each.name for each in assignment.questions)):
+    if name in ("", "student", "total", *(other.name for other in assignment.questions)):
         raise InputError(f"each column of the marks needs its own name, so {name!r} cannot be one")
     path = PureWindowsPath(file)  # which takes either slash
     if path.anchor or ".." in path.parts or not path.name:
@@ -124,11 +124,7 @@ def _beside(assignment: Assignment, name: str) -> Path:
     return assignment.files[-1]
 
 
-def _sentences(assignment: Assignment, name: str) -> list[Sentence]:
-    return KnowledgeBase.load(_beside(assignment, name)).sentences
-
-
-def _axioms(name: str, file: str, table: _Table, assignment: Assignment) -> Question:
+def _axioms(name: str, file: str, table: _Keys, assignment: Assignment) -> Question:
     source = table.get("reference", str)
     size, own_stench = table.get("size", (int, str), None), table.get("own_stench", bool, True)
     built_in = cave_rules.built_in(source, size, own_stench)
@@ -138,10 +134,11 @@ def _axioms(name: str, file: str, table: _Table, assignment: Assignment) -> Ques
     return AxiomsQuestion(name, file, table.amount("points"), seconds, reference)
 
 
-def _proof(name: str, file: str, table: _Table, assignment: Assignment) -> Question:
-    source, goal = table.get("premises", str, None), parse(table.get("goal", str))
-    premises = [] if source is None else _sentences(assignment, source)
-    if not KnowledgeBase(premises).entails(goal):
+def _proof(name: str, file: str, table: _Keys, assignment: Assignment) -> Question:
+    source = table.get("premises", str, None)
+    premises = KnowledgeBase.load(_beside(assignment, source)) if source else KnowledgeBase()
+    goal = premises.read(table.get("goal", str))
+    if not premises.entails(goal):
         raise InputError(f"the goal {goal} does not follow from the premises")
     rules = table.get("rules", (list, str), None)
     if rules is not None:
@@ -151,7 +148,7 @@ def _proof(name: str, file: str, table: _Table, assignment: Assignment) -> Quest
     return ProofQuestion(name, file, table.amount("points"), seconds, premises, goal, rules)
 
 
-def _agent(name: str, file: str, table: _Table, assignment: Assignment) -> Question:
+def _agent(name: str, file: str, table: _Keys, assignment: Assignment) -> Question:
     agent_class = table.get("class", str)
     if not (file.endswith(".py") and agent_class.isidentifier()):
         raise InputError("file must end in .py, and class must be the name of a class in it")
@@ -187,7 +184,7 @@ def _marks(pairs: list[Any]) -> list[tuple[float, float]]:
     return marks
 
 
-def _world(table: _Table, assignment: Assignment, seed: int) -> tuple[str, dict[str, Any]]:
+def _world(table: _Keys, assignment: Assignment, seed: int) -> tuple[str, dict[str, Any]]:
     """Its name and options, with the files that they name found beside the assignment."""
     world, options = table.get("world", str), dict(table.get("options", dict, {}))
     module, _, own_class = world.rpartition(":")
@@ -197,7 +194,7 @@ def _world(table: _Table, assignment: Assignment, seed: int) -> tuple[str, dict[
     if (folder / str(options.get("map", ""))).is_file():
         options["map"] = str(_beside(assignment, options["map"]).resolve())
     kind = world_class(world)
-    _Table(options, *(name for name in signature(kind).parameters if name != "seed"))
+    _Keys(options, *(name for name in signature(kind).parameters if name != "seed"))
     try:
         kind.maker(**options)(seed)
     except (TypeError, OverflowError) as error:
@@ -205,7 +202,7 @@ def _world(table: _Table, assignment: Assignment, seed: int) -> tuple[str, dict[
     return world, options
 
 
-_KINDS: dict[str, tuple[Callable[[str, str, _Table, Assignment], Question], list[str]]] = {
+_KINDS: dict[str, tuple[Callable[[str, str, _Keys, Assignment], Question], list[str]]] = {
     "axioms": (_axioms, ["reference", "size", "own_stench"]),
     "proof": (_proof, ["premises", "goal", "rules"]),
     "agent": (_agent, ["class", "world", "options", "episodes", "seed", "marks"]),

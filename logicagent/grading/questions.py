@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from logicagent.errors import InputError, printable
 from logicagent.evaluate import Round, design, play_all
 from logicagent.evaluate.summary import Record
-from logicagent.kb import Formula, Sentence
+from logicagent.kb import Formula, KnowledgeBase, Sentence
 from logicagent.render import blocks
 from logicagent.render.logic import axioms, proof_check
 from logicagent.source import Source
@@ -65,20 +65,19 @@ class AxiomsQuestion(Question):
         document = read_rules(_source(path), self.reference)
         comparison = compare(document.axioms(), self.reference)
         feedback = axioms.describe(path.name, comparison, quote=False)
-        warnings = (f"Warning: {each}" for each in document.warnings)
+        warnings = (f"Warning: {warning}" for warning in document.warnings)
         verdict = f"{comparison.verdict} as it is spelt" if comparison.note else comparison.verdict
         return self._all_or_nothing(verdict, [*feedback, *warnings])
 
 
 @dataclass(frozen=True)
 class ProofQuestion(Question):
-    premises: Sequence[Sentence]
+    premises: KnowledgeBase
     goal: Formula
     rules: Sequence[str] | None
 
     def mark(self, path: Path) -> Mark:
-        premises = [each.formula for each in self.premises]
-        report = check_proof(_source(path), premises, self.goal, self.rules)
+        report = check_proof(_source(path), self.premises, self.goal, self.rules)
         verdict = f"line {report.fault.claim.number} is wrong" if report.fault else "correct"
         return self._all_or_nothing(verdict, proof_check.describe(report))
 

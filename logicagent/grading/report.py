@@ -10,9 +10,9 @@ from logicagent.wording import counted
 
 
 def _rows(assignment: Assignment, students: Sequence[Student]) -> Iterator[list[Any]]:
-    yield ["student", *(each.name for each in assignment.questions), "total"]
+    yield ["student", *(question.name for question in assignment.questions), "total"]
     for student in students:
-        yield [student.name, *(each.points for each in student.marks), student.total]
+        yield [student.name, *(mark.points for mark in student.marks), student.total]
 
 
 def csv_lines(assignment: Assignment, students: Sequence[Student]) -> Iterator[str]:
@@ -22,12 +22,12 @@ def csv_lines(assignment: Assignment, students: Sequence[Student]) -> Iterator[s
 def table(assignment: Assignment, students: Sequence[Student]) -> Iterator[str]:
     rows = [list(map(_cell, row)) for row in _rows(assignment, students)]
     widths = [max(map(len, column)) for column in zip(*rows)]
-    notes = ["points lost", *(_losses(assignment, each) for each in students)]
+    notes = ["points lost", *(_losses(assignment, student) for student in students)]
     yield f"{_cell(assignment.title)}\n"
     for (name, *points), note in zip(rows, notes):
         cells = [name.ljust(widths[0]), *map(str.rjust, points, widths[1:]), _cell(note)]
         yield "  ".join(cells).rstrip()
-    mean = sum(each.total for each in students) / len(students)
+    mean = sum(student.total for student in students) / len(students)
     count = counted(len(students), "student")
     yield f"\n{count}, with a mean of {mean:.2f} out of {assignment.points:g}."
 

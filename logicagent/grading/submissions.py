@@ -45,13 +45,13 @@ def answer_file(folder: Path, name: str) -> Path:
     """The file of that name in any letter case, at the least depth, in a student's folder."""
     found = _named(folder, name)
     if not found:
-        others = [each.relative_to(folder).as_posix() for each in _files(folder)]
+        others = [file.relative_to(folder).as_posix() for file in _files(folder)]
         handed_in = f"You handed in {listing(others, 10)}." if others else "There are no files."
         raise InputError(f"There is no file {name}. {handed_in}")
-    least = min(len(each.parts) for each in found)
-    found = [each for each in found if len(each.parts) == least]
+    least = min(len(file.parts) for file in found)
+    found = [file for file in found if len(file.parts) == least]
     if len(found) > 1:
-        names = [each.relative_to(folder).as_posix() for each in found]
+        names = [file.relative_to(folder).as_posix() for file in found]
         raise InputError(f"There must be just one {name}, and you handed in {listing(names, 10)}.")
     if not found[0].resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{name} is a link to a file that you did not hand in.")
@@ -70,26 +70,26 @@ def _files(folder: Path) -> Iterator[Path]:
 
 def _named(folder: Path, name: str) -> list[Path]:
     ending = f"/{name}".casefold()
-    return [each for each in _files(folder) if each.as_posix().casefold().endswith(ending)]
+    return [file for file in _files(folder) if file.as_posix().casefold().endswith(ending)]
 
 
 def _inside(folder: Path) -> tuple[list[Path], list[Path]]:
     """Its folders and its files."""
-    entries = [each for each in folder.iterdir() if _wanted(each.name)]
-    entries.sort(key=lambda each: (each.name.casefold(), each.name))
+    entries = [entry for entry in folder.iterdir() if _wanted(entry.name)]
+    entries.sort(key=lambda entry: (entry.name.casefold(), entry.name))
     return [e for e in entries if e.is_dir()], [e for e in entries if not e.is_dir()]
 
 
 def _has_answers(folder: Path, answers: Sequence[str]) -> bool:
     """At its top."""
     tops = {name.split("/")[0].casefold() for name in answers}
-    return any(each.name.casefold() in tops for each in folder.iterdir())
+    return any(entry.name.casefold() in tops for entry in folder.iterdir())
 
 
 def _is_class(folder: Path, answers: Sequence[str]) -> bool:
     """Whether two of its folders answer the same question."""
     folders = _inside(folder)[0]
-    return any(sum(bool(_named(each, name)) for each in folders) > 1 for name in answers)
+    return any(sum(bool(_named(inner, name)) for inner in folders) > 1 for name in answers)
 
 
 def _alone(root: Path, answers: Sequence[str]) -> list[Path]:
@@ -105,7 +105,7 @@ def _alone(root: Path, answers: Sequence[str]) -> list[Path]:
 
 def _students(root: Path, answers: Sequence[str], zipped: bool = False) -> list[Path]:
     folders, files = _inside(root)
-    nested = any(_has_answers(each, answers) for each in folders) or _is_class(root, answers)
+    nested = any(_has_answers(inner, answers) for inner in folders) or _is_class(root, answers)
     if _has_answers(root, answers) and not nested:
         return [root]
     if len(folders) == 1 and _wraps(folders[0], answers, zipped):
@@ -127,7 +127,7 @@ def _wraps(folder: Path, answers: Sequence[str], zipped: bool) -> bool:
 
 def _passed_over(files: Sequence[Path]) -> None:
     if files:
-        names = listing([each.name for each in files], 10)
+        names = listing([file.name for file in files], 10)
         warn(f"in no student's folder, and so not marked: {names}", InputWarning, stacklevel=1)
 
 

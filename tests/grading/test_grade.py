@@ -147,6 +147,12 @@ def test_marks_are_the_same_alone_and_with_any_jobs(marks):
     assert f"is {summary.agents[0].score.mean:g}." in together["bob"][0][1]
 
 
+def test_a_proof_and_its_goal_may_use_the_names_of_the_premises(marks):
+    save({"a.toml": LOGIC.replace('"Lit"', '"Lit[N]"'), "given.txt": "let N = 3; Lit[N]"}, "hw")
+    save({"ann/proof.txt": "1. Lit[N]  premise", "bob/proof.txt": "1. Lit[2]  premise"}, "class")
+    assert points(marks()) == {"ann": [0, 2], "bob": [0, 0]}
+
+
 def test_a_map_is_found_beside_the_assignment(marks):
     code = agent("return 'Grab' if percept.glitter else 'Forward'")
     save({"a.toml": AGENT + "options = {map = 'cave.txt'}", "cave.txt": "W P\n. G"}, "hw")
