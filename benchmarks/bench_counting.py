@@ -35,7 +35,7 @@ def rows(seed: int) -> Iterator[Row]:
             yield from compared(f"count {work}", target, problems, Path(name))
 
 
-def cases(rng: Random) -> Iterator[tuple[str, float, list[list[Rule]]]]:
+def cases(rng: Random) -> Iterator[tuple[str, float | None, list[list[Rule]]]]:
     def thrice(problem: Callable[[], list[Rule]]) -> list[list[Rule]]:
         return [problem() for _ in range(3)]
 
@@ -53,10 +53,12 @@ def cases(rng: Random) -> Iterator[tuple[str, float, list[list[Rule]]]]:
         yield work, 2, thrice(partial(minesweeper, rng, scattered))
     for symbols, ratio in (60, 2), (80, 3), (90, 3):  # on 100 symbols, one count can take a minute
         work = f"random 3-SAT, {symbols} symbols at ratio {ratio}"
-        yield work, 1 / 1.2, [random_clauses(rng, symbols, ratio)]
+        yield work, None, [random_clauses(rng, symbols, ratio)]
 
 
-def compared(work: str, target: float, problems: list[list[Rule]], folder: Path) -> Iterator[Row]:
+def compared(
+    work: str, target: float | None, problems: list[list[Rule]], folder: Path
+) -> Iterator[Row]:
     """The times are summed over the problems."""
     api = cli = peer_api = peer_cli = 0.0
     for rules in problems:

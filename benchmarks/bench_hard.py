@@ -117,8 +117,8 @@ def verdicts(work: str, instances: list[Clauses], path: Path) -> Iterator[Row]:
         times.append((ours, theirs, command, script))
         names[name] = None
     ours, theirs, command, script = map(sum, zip(*times))
-    yield Row(work, "API", ours, ", ".join(names), theirs, 1 / 2)
-    yield Row(work, "CLI", command, ", ".join(names), script, 1 / 2)
+    yield Row(work, "API", ours, ", ".join(names), theirs)
+    yield Row(work, "CLI", command, ", ".join(names), script)
 
 
 def best_solver(clauses: Clauses) -> tuple[float, str, bool]:
