@@ -4,20 +4,19 @@
     probability     turns priors into weights, and weighted counts into probabilities
     decision_dnnf   compiles a component into a circuit, by a DPLL search
     weighted        evaluates that circuit, for its count and its marginals
-    unweighted      a plain count, which has two more ways:
-    sweep           dynamic programming, for a narrow component such as a board or a map
-    ganak           an optional library, for a dense one such as random clauses
+    sweep           counts a narrow component, such as a board or a map, by dynamic programming
+    unweighted      a plain count: by the sweep, the circuit, or the optional library Ganak
 
 The *weight* of a model is the product of its literals' weights. A *weighted count* adds up the
 weights of models, and a *marginal* is that of the models where something is true. A *cardinality
 constraint* bounds how many of its literals are true, as "exactly 20 pits" does. Every counter
-takes its constraints in that form, as `Bounded`.
+takes its constraints in that form, as `BoundedSet`.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-Bounded = tuple[int, int, frozenset[int]]  # between low and high of these literals are true
+BoundedSet = tuple[int, int, frozenset[int]]  # between low and high of these literals are true
 
 
 class ProbabilisticCount(int):
@@ -25,12 +24,12 @@ class ProbabilisticCount(int):
     a very small chance that the number is wrong. A count that is a plain `int` is exact."""
 
 
-def clause(literals: Iterable[int]) -> Bounded:
+def clause(literals: Iterable[int]) -> BoundedSet:
     unique = frozenset(literals)
     return 1, len(unique), unique
 
 
-def occurrences(constraints: Sequence[Bounded]) -> dict[int, list[int]]:
+def occurrences(constraints: Sequence[BoundedSet]) -> dict[int, list[int]]:
     """For each variable, the positions of the constraints that have it."""
     occurs = defaultdict(list)
     for i, (_, _, literals) in enumerate(constraints):

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from logicagent.kb.counting import Bounded, clause, occurrences
+from logicagent.kb.counting import BoundedSet, clause, occurrences
 from logicagent.kb.sat.connected import connected
 from logicagent.limits import Budget
 
@@ -23,11 +23,11 @@ _DENSE = 10**9  # the rank of variables that have no narrow place to cut
 class Circuit:
     """`nodes` lists (kind, left, right) with operands first. A leaf has its value on the left."""
 
-    def __init__(self, constraints: Sequence[Bounded], variables: int, budget: Budget) -> None:
+    def __init__(self, constraints: Sequence[BoundedSet], variables: int, budget: Budget) -> None:
         self.nodes: list[tuple[int, int, int]] = [(SUM, ZERO, ZERO), (PRODUCT, ONE, ONE)]
         self.leaves: dict[int, int] = {}  # by literal
         self._budget = budget
-        self._cache: dict[frozenset[Bounded], int] = {}
+        self._cache: dict[frozenset[BoundedSet], int] = {}
         constraints, variables = _split_wide_clauses(constraints, variables)
         self._rank = _elimination_ranks(constraints)
         part = _Indexed(constraints)
@@ -37,7 +37,7 @@ class Circuit:
         except RecursionError:  # too deep a search is refused like too long a one
             budget.spend(budget.limit)
 
-    def _compile(self, constraints: list[Bounded]) -> int:
+    def _compile(self, constraints: list[BoundedSet]) -> int:
         """The node for connected constraints, over the variables that they mention."""
         key = frozenset(constraints)
         if key not in self._cache:
@@ -68,7 +68,11 @@ class Circuit:
         return factors[0] if factors else ONE
 
     def _factors(
-        self, part: "_Indexed", true: set[int], left: list[Bounded | None], variables: Iterable[int]
+        self,
+        part: "_Indexed",
+        true: set[int],
+        left: list[BoundedSet | None],
+        variables: Iterable[int],
     ) -> list[int]:
         """The operands of a product: implied literals, free variables and components."""
         components = part.components(left)
@@ -95,7 +99,7 @@ class Circuit:
 class _Indexed:
     """Constraints, indexed by variable."""
 
-    def __init__(self, constraints: Sequence[Bounded]) -> None:
+    def __init__(self, constraints: Sequence[BoundedSet]) -> None:
         self.constraints, self.occurs = constraints, occurrences(constraints)
 
     def best_variable(self, rank: dict[int, int]) -> int:
@@ -105,10 +109,10 @@ class _Indexed:
         tied = [variable for variable in self.occurs if rank[variable] == top]
         return max(tied, key=lambda variable: sum(map(pressure, self.occurs[variable])))
 
-    def propagate(self, assumed: list[int]) -> tuple[set[int], list[Bounded | None]] | None:
+    def propagate(self, assumed: list[int]) -> tuple[set[int], list[BoundedSet | None]] | None:
         """Unit propagation: the literals that follow, and what is left of each constraint (None
         once it always holds). Returns None on a conflict, and changes nothing in `self`."""
-        left: list[Bounded | None] = list(self.constraints)
+        left: list[BoundedSet | None] = list(self.constraints)
         true: set[int] = set()
         queue = list(assumed)
         for literal in queue:
@@ -131,7 +135,7 @@ class _Indexed:
                         left[i] = (max(low, 0), min(high, room), literals)
         return true, left
 
-    def components(self, left: list[Bounded | None]) -> list[list[Bounded]]:
+    def components(self, left: list[BoundedSet | None]) -> list[list[BoundedSet]]:
         """The connected components of what `propagate` left."""
         literals = {i: rest[2] for i, rest in enumerate(left) if rest}
         seen = set(range(len(left))).difference(literals)
@@ -140,8 +144,8 @@ class _Indexed:
 
 
 def _split_wide_clauses(
-    constraints: Sequence[Bounded], variables: int
-) -> tuple[list[Bounded], int]:
+    constraints: Sequence[BoundedSet], variables: int
+) -> tuple[list[BoundedSet], int]:
     """Each wide clause as a tree of ∨ gates, whose new variables change no count."""
     narrow = []
     for low, high, literals in constraints:
@@ -158,7 +162,7 @@ def _split_wide_clauses(
     return narrow, variables
 
 
-def _elimination_ranks(constraints: Sequence[Bounded]) -> dict[int, int]:
+def _elimination_ranks(constraints: Sequence[BoundedSet]) -> dict[int, int]:
     """A minimum-degree elimination order. Branching on high ranks first cuts a long, thin
     problem in halves, again and again.
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from logicagent.kb.counting import Bounded, clause, weighted
+from logicagent.kb.counting import BoundedSet, clause, weighted
 from logicagent.kb.counting.weighted import Cardinality, Number, Pool, WeightedProblem, Weights
 from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.sat.connected import connected
@@ -155,7 +155,7 @@ class _Part:
         counter: ModelCounter,
         constraints: list[Constraint],
         first: Mapping[int, Symbol | None] = {},
-        clauses: Iterable[Bounded] = (),
+        clauses: Iterable[BoundedSet] = (),
     ) -> None:
         self._counter, self._first = counter, first
         new = self._new = Renumbering()
@@ -204,7 +204,7 @@ class _Part:
         return Cardinality(*_bounds(constraint), self._new.of(shared), pools)
 
 
-def bounded(constraint: Constraint) -> Bounded:
+def bounded(constraint: Constraint) -> BoundedSet:
     """What is still open of a constraint, in the knowledge base's own numbering."""
     return *_bounds(constraint), frozenset((*constraint.linked, *constraint.private))
 

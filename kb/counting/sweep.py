@@ -16,7 +16,7 @@ from itertools import accumulate, count
 from math import exp, log
 from operator import or_
 
-from logicagent.kb.counting import Bounded, occurrences
+from logicagent.kb.counting import BoundedSet, occurrences
 from logicagent.kb.sat.connected import connected
 
 Rest = tuple[int, int, tuple[int, ...]]  # what is left of a constraint, with its literals in order
@@ -27,7 +27,7 @@ _STARTS = 6  # that are tried for a narrower order
 _LONG = 100  # literals in a constraint that is left to the search, which has binomials for it
 
 
-def count_by_sweep(constraints: Sequence[Bounded], most_states: int) -> int | None:
+def count_by_sweep(constraints: Sequence[BoundedSet], most_states: int) -> int | None:
     """The number of models of connected constraints. None, as soon as it looks as if more than
     `most_states` would be met."""
     if any(len(literals) > _LONG for _, _, literals in constraints):
@@ -50,7 +50,7 @@ def count_by_sweep(constraints: Sequence[Bounded], most_states: int) -> int | No
 class _Sweep:
     """A state is a set of `Rest`s, held as an integer with a bit for each."""
 
-    def __init__(self, constraints: Sequence[Bounded], order: Sequence[int]) -> None:
+    def __init__(self, constraints: Sequence[BoundedSet], order: Sequence[int]) -> None:
         position = {variable: i for i, variable in enumerate(order)}
         # Both are by first variable, which is the only one at which a `Rest` needs looking at.
         self._opening: dict[int, list[Rest]] = defaultdict(list)
@@ -113,7 +113,7 @@ def _forecast(states: int, ahead: Sequence[int]) -> float:
     return sum(exp(min(growth * width, 100)) for width in ahead[1:])  # 100 is short of overflow
 
 
-def _narrow_order(constraints: Sequence[Bounded], most_states: int) -> list[int]:
+def _narrow_order(constraints: Sequence[BoundedSet], most_states: int) -> list[int]:
     """The narrowest of a few orders: as the variables were written, or greedy from some start."""
 
     def widest_first(order: list[int]) -> list[int]:
@@ -128,7 +128,7 @@ def _narrow_order(constraints: Sequence[Bounded], most_states: int) -> list[int]
     return min(best, *others, key=widest_first)
 
 
-def _widths(constraints: Sequence[Bounded], order: Sequence[int]) -> list[int]:
+def _widths(constraints: Sequence[BoundedSet], order: Sequence[int]) -> list[int]:
     """After each variable. A long constraint adds more, as it can be left in more ways."""
     position, change = {variable: i for i, variable in enumerate(order)}, [0] * len(order)
     for _, _, literals in constraints:
@@ -138,7 +138,7 @@ def _widths(constraints: Sequence[Bounded], order: Sequence[int]) -> list[int]:
     return list(accumulate(change))
 
 
-def _greedy_order(constraints: Sequence[Bounded], first: int) -> list[int]:
+def _greedy_order(constraints: Sequence[BoundedSet], first: int) -> list[int]:
     """Start in the `first` constraint. Go on to the variable that opens the fewest constraints,
     and does the most to close others. Of equals, take the one that has waited longest."""
     occurs = occurrences(constraints)

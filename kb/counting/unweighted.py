@@ -3,27 +3,60 @@
 A few symbols go into a truth table. Otherwise each connected component is counted by the first way
 that keeps within its limit: the sweep, the DPLL search, and last Ganak, which is probabilistic.
 It is hard to tell which of the first two is quicker, so they take turns, with growing limits.
+
+Ganak is a counter in C++, from the extra [ganak]. It has no limit of its own and cannot be
+interrupted, so it runs in another process. That ends at the limit, on Ctrl-C or when this one has
+gone, and what Ganak prints there is thrown away.
 """
 
-from collections.abc import Collection, Sequence
+import json
+import os
+import platform
+import subprocess
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from importlib.util import find_spec
 from math import prod
+from pathlib import Path
 
 from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.columns import rows_where
-from logicagent.kb.counting import ProbabilisticCount, clause, occurrences, weighted
-from logicagent.kb.counting.ganak import count_by_ganak, ganak_suits
+from logicagent.kb.counting import BoundedSet, ProbabilisticCount, clause, occurrences, weighted
 from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights, bounded
 from logicagent.kb.counting.sweep import count_by_sweep
+from logicagent.kb.sat.bounds import encode_bounds
 from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.sat.propagation import Conflict, Constraint
-from logicagent.kb.sat.solver import Solver
+from logicagent.kb.sat.solver import Renumbering, Solver
 from logicagent.kb.sat.tseitin import Clauses, Variables, encode
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol
 
 _TABULATED = 16  # symbols; with more, a truth table is slower than the sweep
 _SHARES = 1 / 25, 1 / 5, 1  # of the limits, in each turn
+_SHORT = 12  # literals in a constraint; Ganak is slow on the counter for a longer one
+_GANAK = """
+import json, os, sys, threading, time
+folder, parent, seconds, clauses, shown = json.load(sys.stdin)
+sys.path.append(folder)
+import pyganak
+
+def watch():
+    while time.process_time() < seconds and os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
+
+threading.Thread(target=watch, daemon=True).start()
+counter = pyganak.Counter()
+counter.add_clauses(clauses)
+counter.set_sampling_set(shown)
+print(hex(counter.count()), file=sys.stderr, flush=True)
+os._exit(0)
+"""
+# Without `site` it starts sooner, without the current folder a student's own json.py is not
+# imported, and a count may have any number of digits.
+_OPTIONS = ["-S", "-I", "-X", "int_max_str_digits=0"]
 
 
 def count(sentences: Sequence[Sentence], shown: Collection[Symbol]) -> int:
@@ -61,12 +94,12 @@ def _by_components(sentences: Sequence[Sentence], symbols: Collection[Symbol]) -
 
 def _count_component(counter: ModelCounter, component: list[Constraint]) -> int:
     constraints = list(map(bounded, component))
-    refusal = ""
+    longest, refusal = max(len(literals) for _, _, literals in constraints), ""
     for share in _SHARES:
         if (swept := count_by_sweep(constraints, int(share * limits.SWEEP_STATES))) is not None:
             return swept
-        if share == 1 and ganak_suits(constraints):
-            break
+        if share == 1 and find_spec("pyganak") and longest <= _SHORT:
+            break  # Ganak is likely to be quicker than the longest search
         try:
             return weighted.count(counter.problem(component), share)
         except LimitError as error:
@@ -100,3 +133,37 @@ def _determine(shown: list[int], hidden: list[int], clauses: Clauses, size: int)
     solver.add([-v - 2 * size, sign * v, sign * copy[v]] for v in hidden for sign in (1, -1))
     solver.add([[v + 2 * size for v in hidden]])
     return not solver.satisfiable()
+
+
+def count_by_ganak(
+    constraints: Iterable[BoundedSet], shown: Iterable[int], refusal: str
+) -> ProbabilisticCount:
+    """The number of assignments to the `shown` variables that extend to a model. `refusal` says
+    why they were not counted exactly, and is raised if Ganak cannot count them either."""
+    if not (spec := find_spec("pyganak")):
+        advice = '; Ganak may count them: run pip install ".[ganak]" in the clone'
+        raise LimitError(refusal + (advice if _has_wheel() else "")) from None
+    new = Renumbering()
+    counted = new.of(shown)
+    problem = tuple((low, high, new.of(sorted(among, key=abs))) for low, high, among in constraints)
+    groups, _ = encode_bounds(problem, len(new.variables))
+    clauses = [clause for group in groups for clause in group]
+    folder = str(Path(str(spec.origin)).parent)
+    done = subprocess.run(
+        [sys.executable, *_OPTIONS, "-c", _GANAK],
+        input=json.dumps([folder, os.getpid(), limits.GANAK_SECONDS, clauses, counted]),
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode:
+        neither = f"Ganak did not count them within {limits.GANAK_SECONDS} seconds either"
+        raise LimitError(f"{refusal}; {neither}") from None
+    return ProbabilisticCount(done.stderr.split()[-1], 16)
+
+
+def _has_wheel() -> bool:
+    """Up to Python 3.13, pyganak is built for Apple silicon, and for Linux with glibc 2.34."""
+    library, version = platform.libc_ver()
+    linux = library == "glibc" and tuple(map(int, version.split(".")[:2])) >= (2, 34)
+    mac = (sys.platform, platform.machine()) == ("darwin", "arm64")
+    return sys.version_info < (3, 14) and (linux or mac)

@@ -16,7 +16,7 @@ from operator import mul
 from typing import Any, NamedTuple
 
 from logicagent import limits
-from logicagent.kb.counting import Bounded
+from logicagent.kb.counting import BoundedSet
 from logicagent.kb.counting.decision_dnnf import LITERAL, ONE, PRODUCT, SUM, Circuit
 from logicagent.limits import Budget
 
@@ -50,7 +50,7 @@ class Cardinality(NamedTuple):
 
 
 class WeightedProblem(NamedTuple):
-    constraints: tuple[Bounded, ...]
+    constraints: tuple[BoundedSet, ...]
     weights: tuple[Weights, ...]  # of variables 1, 2, ...
     cardinalities: tuple[Cardinality, ...]
     kind: object  # of the numbers, since 1 and Decimal(1) must not share a place in the cache

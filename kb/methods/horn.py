@@ -15,7 +15,7 @@ from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import FALSE, Formula, Implies, all_of
 from logicagent.limits import Budget
 
-Step = TypeVar("Step")
+Move = TypeVar("Move")
 
 
 class HornClause(NamedTuple):
@@ -30,29 +30,29 @@ class HornClause(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Chain(Generic[Step]):
+class Chain(Generic[Move]):
     """One run of a method: with `supposed` as extra facts, is one of `targets` derived?"""
 
     supposed: tuple[Formula, ...]
     targets: tuple[Formula, ...]
     reached: Formula | None
-    moves: tuple[Step, ...]
+    moves: tuple[Move, ...]
 
 
 @dataclass(frozen=True)
-class Chaining(Generic[Step]):
+class Chaining(Generic[Move]):
     """An attempt to prove `goal`: a chain for each of its clauses, up to one that fails."""
 
     goal: Formula
     proved: bool
-    chains: tuple[Chain[Step], ...]
+    chains: tuple[Chain[Move], ...]
 
 
 # Takes the rules and the targets. Gives the target that was reached, if any, and the steps.
-Method = Callable[[list[HornClause], Sequence[Formula], Budget], tuple[Formula | None, list[Step]]]
+Method = Callable[[list[HornClause], Sequence[Formula], Budget], tuple[Formula | None, list[Move]]]
 
 
-def chain(method: Method[Step], sentences: Sequence[Sentence], goal: Formula) -> Chaining[Step]:
+def chain(method: Method[Move], sentences: Sequence[Sentence], goal: Formula) -> Chaining[Move]:
     form, chains = ClauseForm(), []
     rules = list(dict.fromkeys(rule for told in sentences for rule in horn_clauses(told, form)))
     can_fail = any(rule.head is FALSE for rule in rules)

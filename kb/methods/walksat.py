@@ -143,6 +143,6 @@ def _walk(
     clauses = form.all_clauses(formulas)
     flips: list[Flip] = []
     end = walksat(clauses, p, max_flips, random, flips)
-    start = {symbol: number in end.start for symbol, number in numbers.items()}
-    model = {symbol: number in end.true for symbol, number in numbers.items()}
+    start = Model({symbol: number in end.start for symbol, number in numbers.items()})
+    model = Model({symbol: number in end.true for symbol, number in numbers.items()})
     return Walk(goal, clauses, start, tuple(flips), None if end.false_clauses else model, form)

@@ -30,7 +30,8 @@ class Deduction(NamedTuple):
     sentences: tuple[Sentence, ...]
     premises: tuple[Formula, ...] = ()
 
-    __str__ = printed
+    def __str__(self) -> str:
+        return printed(self)
 
 
 def steps_to(kb: KnowledgeBase, answer: Answer) -> list[Deduction]:

@@ -20,9 +20,9 @@ import pytest
 from logicagent import KnowledgeBase, Symbol, examples, limits
 from logicagent.errors import LimitError
 from logicagent.kb import AtLeast, AtMost, Exactly, any_of, literal
-from logicagent.kb.counting import ProbabilisticCount, clause, ganak, unweighted, weighted
-from logicagent.kb.counting.ganak import count_by_ganak
+from logicagent.kb.counting import ProbabilisticCount, clause, unweighted, weighted
 from logicagent.kb.counting.sweep import count_by_sweep
+from logicagent.kb.counting.unweighted import count_by_ganak
 
 P = Symbol("P")
 
@@ -182,7 +182,7 @@ def test_ganak_gives_a_long_count_exactly(with_ganak, monkeypatch, tmp_path):
 def test_the_extra_is_advised_where_it_has_a_wheel(
     without_ganak, monkeypatch, python, system, machine, libc, advised
 ):
-    monkeypatch.setattr(ganak, "sys", SimpleNamespace(version_info=python, platform=system))
+    monkeypatch.setattr(unweighted, "sys", SimpleNamespace(version_info=python, platform=system))
     monkeypatch.setattr(platform, "machine", lambda: machine)
     monkeypatch.setattr(platform, "libc_ver", lambda: libc)
     monkeypatch.setattr(limits, "SWEEP_STATES", 0)
