@@ -144,8 +144,9 @@ def table_rows(source: Source, columns: Sequence[str]) -> Iterator[Row]:
 
 def _header(source: Source, columns: Sequence[str]) -> tuple[int, str]:
     """Its line's number and its delimiter. What stands above it is a title."""
+    head = source.text[:_HEADER_WITHIN].replace("\0", "")  # which csv refuses on Python 3.10
     wanted, mistake = ", ".join(columns), None
-    for line in Source(source.text[:_HEADER_WITHIN], source.name).lines():
+    for line in Source(head, source.name).lines():
         for delimiter in ",;\t|":
             headings = _named(
                 next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True))

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
-from threadpoolctl import threadpool_limits
 
 from logicagent.errors import InputError
 from logicagent.planning import tabular
-from logicagent.planning.pomdp.beliefs import Dynamics, as_columns, batches, best_columns
+from logicagent.planning.pomdp.beliefs import (
+    Dynamics,
+    as_columns,
+    batches,
+    best_columns,
+    one_thread,
+)
 from logicagent.planning.pomdp.model import POMDP, Floats, Indices
 from logicagent.planning.tabular.model import MDP
 
@@ -82,7 +87,7 @@ class Simulation:
     ended: int  # episodes that reached a terminal state
 
 
-@threadpool_limits.wrap(1, "blas")  # products are small, so more threads would only wait
+@one_thread
 def simulate(model: POMDP, policy: AlphaPolicy, episodes: int = 1000, seed: int = 0) -> Simulation:
     """Run the policy against hidden true states, which alone decide the rewards."""
     if episodes < 2:

@@ -4,12 +4,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from threadpoolctl import threadpool_limits
-
 from logicagent.display import printed
 from logicagent.errors import InputError
 from logicagent.planning.alpha import AlphaPolicy, qmdp
-from logicagent.planning.pomdp.beliefs import Dynamics
+from logicagent.planning.pomdp.beliefs import Dynamics, one_thread
 from logicagent.planning.pomdp.lower_bound import LowerBound
 from logicagent.planning.pomdp.model import POMDP
 from logicagent.planning.pomdp.upper_bound import UpperBound
@@ -31,7 +29,7 @@ class Bounds:
     __str__ = printed
 
 
-@threadpool_limits.wrap(1, "blas")  # products are small, so more threads would only wait
+@one_thread
 def solve_pomdp(
     model: POMDP,
     time_limit: float = 2.0,
@@ -61,7 +59,7 @@ def solve_pomdp(
     return Bounds(least, most, lower.policy(), most - least <= precision, clock() - began, model)
 
 
-@threadpool_limits.wrap(1, "blas")
+@one_thread
 def steady_policy(model: POMDP, rounds: int = 60, work: float = 3e10) -> AlphaPolicy:
     """The policy after so many rounds or multiplications, however fast the machine is."""
     guide = qmdp(model)

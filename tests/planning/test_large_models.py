@@ -1,6 +1,7 @@
 """The default method on seeded models of every shape, beside solvers that share no code with it."""
 
 from dataclasses import replace
+from time import perf_counter
 
 import numpy as np
 import pytest
@@ -189,3 +190,11 @@ def test_the_unit_of_reward_changes_neither_the_policy_nor_the_work(scale, succe
 def test_rewards_whose_sums_could_overflow_are_refused():
     with pytest.raises(InputError, match="the reward is 1e"):
         MDP.from_transitions([(0, 0, 0, 1, 1e307)])
+
+
+def test_the_time_for_solving_leaves_out_compiling(monkeypatch):
+    numba, compiled = pytest.importorskip("numba"), fast.load_gauss_seidel()
+    mdp = model(np.random.default_rng(7), lattice(30, 30), REWARDS["costs"], ends=1)
+    monkeypatch.setattr(compiled, "_pack", numba.njit(compiled._pack.py_func))  # with no cache
+    start = perf_counter()
+    assert solve(mdp, 0.9, "fast").seconds < (perf_counter() - start) / 2

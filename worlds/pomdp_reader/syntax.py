@@ -36,7 +36,7 @@ class Statement:
     offset: int  # of the colon after the keyword
 
     def error(self, cause: str, word: int | None = None) -> InputError:
-        """A fault at this word after the keyword, counted from 0, or else at the keyword."""
+        """A mistake at this word after the keyword, counted from 0, or else at the keyword."""
         if word is None:
             return self.source.error_at(self.offset, cause)
         words = re.compile(r"[^\s:]+").finditer(_bare(self.source.text), self.offset)

@@ -4,17 +4,22 @@ Shapes are named by B beliefs, S states, A actions and O observations.
 """
 
 from collections.abc import Iterator
+from contextlib import ContextDecorator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import block_diag, csr_array, hstack, issparse, vstack
+from threadpoolctl import threadpool_limits
 
 from logicagent.planning.pomdp.model import POMDP, Floats, Indices
 
 BATCH = 2_000_000  # numbers in one working array
 _SPARSE = 25  # a sparse product wins where fewer than one entry in so many is filled
+
+# The products are small. On a busy machine, more threads would spend their time waiting.
+one_thread: ContextDecorator = threadpool_limits.wrap(1, "blas")
 
 
 def batches(count: int, width: int) -> Iterator[slice]:

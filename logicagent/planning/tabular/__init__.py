@@ -10,6 +10,7 @@ dicts by the states' names. The functions here check their input, and `textbook`
 """
 
 from collections.abc import Hashable
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib import import_module
 from time import perf_counter
@@ -68,8 +69,8 @@ def evaluate(
     else:
         found = methods.to_horizon(mdp, gamma, np.zeros(mdp.n_states), horizon, on_sweep, pi)
     warning = "" if found.converged else _warning(found, THETA)
-    facts = {"seconds": perf_counter() - start, "method": "evaluation", "horizon": horizon}
-    return replace(found, warning=warning, model=model, **facts)
+    found = replace(found, seconds=perf_counter() - start, warning=warning)
+    return replace(found, method="evaluation", horizon=horizon, model=model)
 
 
 def policy_evaluation(
@@ -155,7 +156,12 @@ def solve(
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
     if method == "fast" and (on_sweep or initial is not None):
         raise InputError("the fast method has no sweeps to show and no initial guess: use vi or pi")
-    missed_numba = _load_libraries(mdp, gamma, method)
+    # Libraries are loaded first, so that `seconds` is for solving alone.
+    if mdp.transition.large and (gamma == 1 or method != "vi"):
+        import_module("scipy.sparse.csgraph")
+        import_module("scipy.sparse.linalg")
+    wants_numba = method == "fast" and fast.has_goals(mdp, gamma)
+    compiled = wants_numba and fast.load_gauss_seidel()
     start, untimed = perf_counter(), list[float]()
 
     def watch(sweep: Sweep) -> None:
@@ -177,16 +183,15 @@ def solve(
         policy = _first_policy(pruned, gamma, initial, by_default and mdp.n_states > _FEW_STATES)
         found = methods.by_policy_iteration(pruned, gamma, policy, max_iterations, watch)
     else:
-        found = fast.solve(pruned, float(gamma), float(theta), max_iterations)
+        with compiled.timing_compiles(untimed.append) if compiled else nullcontext():
+            found = fast.solve(pruned, float(gamma), float(theta), max_iterations)
     if found.taken is None:  # finding the policy is part of solving
         found = replace(found, taken=undiscounted.greedy_policy(found.mdp, found.lookahead, gamma))
     if dead.any():
         found = _with_dead_ends(found, mdp, dead)
     warning, seconds = _warning(found, theta), perf_counter() - start - sum(untimed)
-    facts = {"seconds": seconds, "method": method, "horizon": horizon, "model": model}
-    return replace(
-        found, converged=not warning, warning=warning, missed_numba=missed_numba, **facts
-    )
+    found = replace(found, converged=not warning, warning=warning, seconds=seconds, model=model)
+    return replace(found, method=method, horizon=horizon, missed_numba=wants_numba and not compiled)
 
 
 def _suitable(mdp: MDP, gamma: float) -> str:
@@ -227,14 +232,6 @@ def _first_policy(mdp: MDP, gamma: float, initial: Any, head_start: bool) -> Pol
             f"episode from {mdp.describe(int(improper.argmax()))}; give one that does, or none"
         )
     return policy
-
-
-def _load_libraries(mdp: MDP, gamma: float, method: str) -> bool:
-    """Load what the method may need, so that `seconds` is for solving alone. Is numba missed?"""
-    if mdp.transition.large and (gamma == 1 or method != "vi"):
-        import_module("scipy.sparse.csgraph")
-        import_module("scipy.sparse.linalg")
-    return method == "fast" and fast.has_goals(mdp, gamma) and not fast.load_gauss_seidel()
 
 
 def _underflows(found: Solution) -> bool:

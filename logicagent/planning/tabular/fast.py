@@ -1,8 +1,9 @@
 """The method for large models: Gauss-Seidel from any goals, then modified policy iteration."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
+from typing import Any
 
 import numpy as np
 
@@ -57,6 +58,8 @@ def modified_policy_iteration(
         if eliminated or slow_sweeps <= cost:
             # The fewer states that switched, the more exactly the policy is worth knowing.
             span = np.ptp(best - value) * (switched + 1) / mdp.n_states
+            if residual > theta * (1 - gamma):  # or else only tiny values are left to settle
+                span = max(span, theta * (1 - gamma) / 2)
             value, settled = _sweep(chain, reward, gamma, best, span)
             slow_sweeps += 0 if settled else _SWEEPS
         if not eliminated and slow_sweeps > cost:
@@ -88,16 +91,14 @@ def _undiscounted(mdp: MDP, theta: float, limit: int) -> Solution:
             value = modified_policy_iteration(mdp, _NEARLY_1, value, THETA, _ROUNDS).value
         policy = undiscounted.greedy_policy(mdp, value, _NEARLY_1)
     else:  # sweeps soon finish a model with no cycle or no chance, but others may take for ever
-        swept = methods.by_value_iteration(
-            mdp, 1, np.zeros(mdp.n_states), theta, min(limit, _SWEEPS)
-        )
+        zeros = np.zeros(mdp.n_states)
+        swept = methods.by_value_iteration(mdp, 1, zeros, theta, min(limit, _SWEEPS))
         if swept.converged or (sweeps := swept.iterations) == limit:
             return swept
         greedy = undiscounted.greedy_policy(mdp, swept.value, 1)
         policy = np.where(swept.value == 0, head_start(mdp), greedy)
-    found = methods.by_policy_iteration(
-        mdp, 1, undiscounted.made_proper(mdp, policy), limit - sweeps
-    )
+    policy = undiscounted.made_proper(mdp, policy)
+    found = methods.by_policy_iteration(mdp, 1, policy, limit - sweeps)
     return replace(found, iterations=sweeps + found.iterations)
 
 
@@ -106,7 +107,8 @@ def _from_the_goals(mdp: MDP, gamma: float, theta: float, limit: int) -> tuple[F
     if not (limit and has_goals(mdp, gamma)):
         return np.zeros(mdp.n_states), 0
     if compiled := load_gauss_seidel():
-        return compiled(mdp, gamma, theta, limit, _WIDEST)
+        value, sweeps = compiled.solve(mdp, gamma, theta, limit, _WIDEST)
+        return value, sweeps
     policy = head_start(mdp)
     if equations.elimination_cost(chain := mdp.transition[policy]) > equations.MOST_SWEEPS:
         return np.zeros(mdp.n_states), 0
@@ -131,10 +133,9 @@ def has_goals(mdp: MDP, gamma: float) -> bool:
 
 
 @cache
-def load_gauss_seidel() -> Callable[[MDP, float, float, int, int], tuple[Floats, int]] | None:
-    """The compiled solver, or None if numba is missing or refuses to load beside this numpy."""
+def load_gauss_seidel() -> Any:
+    """That module, or None if numba is missing or refuses to load beside this numpy."""
     try:
-        from logicagent.planning.tabular.gauss_seidel import solve
+        return import_module("logicagent.planning.tabular.gauss_seidel")
     except ImportError:
         return None
-    return solve

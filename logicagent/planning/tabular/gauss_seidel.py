@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numba import njit
+from numba.core.event import install_timer
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
@@ -56,6 +57,11 @@ def solve(mdp: MDP, gamma: float, theta: float, limit: int, widest: int) -> tupl
         budget = min(_BUDGET, limit * n - backups)
         backups += _sweep(tables, shape, graph, work, tolerance, front, budget)
     return value[rank], min(limit, -(-backups // n))
+
+
+def timing_compiles(report: Callable[[float], None]) -> Any:
+    """A context that reports the seconds that numba spends on compiling within it."""
+    return install_timer("numba:compiler_lock", report)
 
 
 def _reversed(targets: Array, starts: Array) -> csr_array:
@@ -176,5 +182,5 @@ def _sweep(
     return backups
 
 
-# On import, so that compiling the loops, or reading them from numba's cache, is not timed.
+# On import, so that numba's own start-up is not timed.
 solve(MDP.from_transitions([(0, 0, 1, 1, 1)]), 0.5, 0.0, 9, 1)

@@ -117,7 +117,7 @@ def _by_name(mdp: MDP, policy: Mapping[Any, Any]) -> Floats:
             if not isinstance(share, Real):
                 raise InputError(f"the probability of an action is a number, not {share!r:.60}")
             chance[options[actions.index(action)]] = share
-    return chance
+    return np.asarray(chance)
 
 
 def _distribution(mdp: MDP, chance: Floats) -> Floats:
