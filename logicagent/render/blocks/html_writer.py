@@ -45,7 +45,7 @@ def _block(block: Block, paragraph: str) -> str:
         case Outline():
             return _outline(block)
         case Labelled(label, body, width, level):
-            margin = f'<b style="min-width:{width}ch">{_phrase(label)}</b>'
+            margin = f'<b style="flex:none;min-width:{width}ch">{_phrase(label)}</b>'
             row = f'class="labelled" style="display:flex;gap:1ch;margin-left:{level}em"'
             beside = _blocks(body, "div")
             return beside and f"<div {row}>{margin}<div>{beside}</div></div>"
