@@ -31,8 +31,6 @@ if TYPE_CHECKING:
 Probability = Any  # a Fraction, a float or a sympy expression
 Priors = Mapping[Any, Probability]  # by symbol, or by its name
 
-INFERENCES = tuple(ENGINES)
-__all__ = ["INFERENCES", "KnowledgeBase", "Told", "as_knowledge_base", "as_sentences"]  # TEMPORARY
 
 
 class KnowledgeBase:
@@ -270,17 +268,6 @@ class KnowledgeBase:
         self.vocabulary = vocabulary.for_sentences(sentences)
         self.engine = ENGINES[self.inference](self.vocabulary)
         self._readings = Readings(())
-
-    # TEMPORARY
-    def include(self, document: Document) -> None:
-        self.tell(document)
-
-    lets = property(lambda s: s.vocabulary.lets, lambda s, v: setattr(s.vocabulary, "lets", v))
-    hidden = property(
-        lambda s: s.vocabulary.hidden, lambda s, v: setattr(s.vocabulary, "hidden", v)
-    )
-    numbered = property(lambda s: s.vocabulary.numbered)
-    priors = property(lambda s: s.vocabulary.priors)
 
 
 def as_knowledge_base(knowledge: Told) -> KnowledgeBase:

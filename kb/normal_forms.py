@@ -14,7 +14,8 @@ from dataclasses import dataclass
 
 from logicagent import limits
 from logicagent.display import printed
-from logicagent.kb.knowledge_base import Told, as_sentences
+from logicagent.kb.knowledge_base import as_sentences
+from logicagent.kb.vocabulary import Told
 from logicagent.kb.methods import too_much_for
 from logicagent.kb.methods.clauses import ClauseForm
 from logicagent.kb.proofs import rewrite

@@ -92,6 +92,3 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
         """TELL and ASK alone, for a caller that chooses the action and sets `known.action`."""
         self.tell(percept)
         self.ask()
-
-    # TEMPORARY
-    new_plan = property(lambda self: self.current_plan)

@@ -9,7 +9,6 @@ from logicagent.agent import KnowledgeAgent
 from logicagent.errors import InputError
 from logicagent.loop import Agent, Episode
 from logicagent.worlds import Rules, World
-from logicagent.worlds.extras import HasPractice, Learns
 
 AgentClass = Callable[..., Agent]
 
@@ -43,12 +42,13 @@ def agent_maker(
 
 
 def practised_rules(world: World, name: str, make: Callable[[Rules], KnowledgeAgent]) -> Rules:
-    """The world's rules, with whatever its practice runs teach this agent."""
+    """The world's rules, with what practice teaches this agent. A world may have `practice()`,
+    which gives worlds to play first, and its rules `after(known)`, which gives the next rules."""
     rules = world.rules_for(name)
-    for rehearsal in world.practice() if isinstance(world, HasPractice) else ():
+    for rehearsal in world.practice() if hasattr(world, "practice") else ():
         pupil = make(rules)
         Episode(rehearsal).play(pupil)
-        if isinstance(rules, Learns):
+        if hasattr(rules, "after"):
             rules = rules.after(pupil.known)
     return rules
 

@@ -1,11 +1,10 @@
-"""Counts, long lists and reasons, put in words."""
+"""Counts and long lists, put in words."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
-TOLD = "it was told"
 
 
 def plural(number: int, noun: str) -> str:
@@ -45,8 +44,3 @@ def listing(items: Collection[object], most: int, between: str = ", ") -> str:
 def with_commas(words: list[str]) -> list[str]:
     """A comma after each but the last, for a list that is yet to be broken into lines."""
     return [f"{word}," for word in words[:-1]] + words[-1:]
-
-
-def because(claim: T, grounds: Sequence[T]) -> list[tuple[T, str]]:
-    """The form of every step, an agent's or a puzzle's: its pieces, each with what follows it."""
-    return [(claim, ", because"), *((ground, ";") for ground in grounds[:-1]), (grounds[-1], "")]

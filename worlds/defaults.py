@@ -65,12 +65,6 @@ class RulesDefaults(Generic[Percept, Action, State]):
         """A letter or two to leave on the map where this was perceived."""
         return ""
 
-    def __getattr__(self, name: str) -> Any:  # TEMPORARY
-        old: dict[str, Any] = {"reflex": None, "destination": None, "untold": (), "dangers": {}}
-        if name not in old:
-            raise AttributeError(name)
-        return lambda *args: old[name]
-
 
 class WorldDefaults(Generic[Percept, Action]):
     rules: Rules[Percept, Action]

@@ -9,7 +9,6 @@ from logicagent.kb import Formula, Symbol
 from logicagent.kb.sentence import Tellable
 from logicagent.worlds.grid import Square
 from logicagent.worlds.knowledge import Knowledge
-from logicagent.worlds.protocol import Rules, World
 
 # Risk, on the rules.
 
@@ -66,15 +65,3 @@ class HasObservation(Protocol):
     def observation(self) -> Any:
         """The percept for Gymnasium: yes-or-no parts, whole numbers below `observation_sizes`,
         or an array of numbers from 0 to 1."""
-
-
-@runtime_checkable
-class HasPractice(Protocol):
-    def practice(self) -> Iterable[World]:
-        """Worlds with the same rules, which a knowledge agent plays first, unscored."""
-
-
-@runtime_checkable
-class Learns(Protocol):
-    def after(self, known: Knowledge) -> Rules:
-        """On the rules: those for the next world, with what a practice run taught as axioms."""

@@ -23,7 +23,8 @@ from typing import Any
 from logicagent.display import printed
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.answer import Verdict
-from logicagent.kb.knowledge_base import Told, as_knowledge_base
+from logicagent.kb.knowledge_base import as_knowledge_base
+from logicagent.kb.vocabulary import Told
 from logicagent.kb.methods import backward, dpll, forward, resolution, truth_table, walksat
 from logicagent.kb.methods.horn import Chaining
 from logicagent.kb.proofs.proof import Proof

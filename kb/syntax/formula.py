@@ -13,6 +13,7 @@ from typing import Any, ClassVar, NoReturn
 
 from logicagent import limits
 from logicagent.errors import InputError
+from logicagent.kb.syntax import notation
 
 _set = object.__setattr__  # the one way past immutability, for constructors
 
@@ -372,6 +373,3 @@ def as_literal(formula: Formula) -> tuple[Symbol, bool] | None:
     if type(formula) is Not and type(formula.args[0]) is Symbol:
         return formula.args[0], False
     return None
-
-
-from logicagent.kb.syntax import notation  # noqa: E402  (it needs the classes above)

@@ -30,7 +30,7 @@ from logicagent.kb import (
     valid,
 )
 from logicagent.kb.answer import InconsistentError
-from logicagent.kb.knowledge_base import Told
+from logicagent.kb.vocabulary import Told
 from logicagent.kb.readings import are_twins, note
 from logicagent.kb.sat.connected import connected
 from logicagent.kb.syntax.formula import operands

@@ -123,7 +123,7 @@ def test_faults_name_their_place(text, line, column, cause):
 
 def loaded(text):
     kb = KnowledgeBase()
-    kb.include(read(Source(text)))
+    kb.tell(read(Source(text)))
     return kb
 
 

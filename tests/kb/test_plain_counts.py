@@ -248,7 +248,7 @@ def is_running(memory):
 
 def test_a_projection_too_large_to_list(either_way, monkeypatch):
     kb = KnowledgeBase(random_clauses(2, 14, 25), "P[0] & P[1] | P[2]", "P[7] | ~P[7] | A")
-    kb.hidden = frozenset(P[i] for i in range(5))
+    kb.vocabulary.hidden = frozenset(P[i] for i in range(5))
     expected = len(list(kb.models()))
     assert kb.count() == expected
     monkeypatch.setattr(limits, "PROJECTED_MODELS", expected - 1)

@@ -26,7 +26,7 @@ def formulas(text):
 
 def loaded(text):
     kb = KnowledgeBase()
-    kb.include(read(Source(text)))
+    kb.tell(read(Source(text)))
     return kb
 
 
