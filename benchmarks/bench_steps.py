@@ -15,7 +15,7 @@ from pysat.solvers import Minisat22
 
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, Formula, KnowledgeBase, Symbol
-from logicagent.kb.sat.backbone import backbone
+from logicagent.kb.incremental.backbone import backbone
 from logicagent.kb.sat.tseitin import Variables, encode
 from logicagent.kb.syntax.formula import Count
 

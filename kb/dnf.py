@@ -16,7 +16,6 @@ from logicagent.display import printed
 from logicagent.errors import LimitError
 from logicagent.kb import normal_forms
 from logicagent.kb.knowledge_base import as_sentences
-from logicagent.kb.vocabulary import Told
 from logicagent.kb.methods import too_much_for
 from logicagent.kb.proofs import rewrite
 from logicagent.kb.proofs.proof import Proof, Rule
@@ -31,6 +30,7 @@ from logicagent.kb.syntax.formula import (
     literal,
     opposite,
 )
+from logicagent.kb.vocabulary import Told
 
 
 @dataclass(frozen=True)

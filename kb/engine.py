@@ -7,9 +7,9 @@ Nothing is compiled until it is needed, so telling is cheap.
 from typing import Any
 
 from logicagent.kb.answer import Verdict
-from logicagent.kb.sat.conclusions import Conclusions
+from logicagent.kb.incremental.conclusions import Conclusions
+from logicagent.kb.incremental.propagation import Conflict
 from logicagent.kb.sat.frugal import Frugal
-from logicagent.kb.sat.propagation import Conflict
 from logicagent.kb.syntax.formula import Formula, Symbol
 from logicagent.kb.vocabulary import Vocabulary
 

@@ -12,9 +12,9 @@ from logicagent.errors import InputError, InputWarning
 from logicagent.kb.answer import Answer, Explanation, InconsistentError, Model, Verdict
 from logicagent.kb.engine import ENGINES
 from logicagent.kb.families import in_order
-from logicagent.kb.formats import Document, read
+from logicagent.kb.formats import read
+from logicagent.kb.incremental.conclusions import Conclusions
 from logicagent.kb.readings import Readings
-from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.entailed import entailed_values
 from logicagent.kb.sat.solver import Solver
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 Probability = Any  # a Fraction, a float or a sympy expression
 Priors = Mapping[Any, Probability]  # by symbol, or by its name
-
 
 
 class KnowledgeBase:

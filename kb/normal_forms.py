@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from logicagent import limits
 from logicagent.display import printed
 from logicagent.kb.knowledge_base import as_sentences
-from logicagent.kb.vocabulary import Told
 from logicagent.kb.methods import too_much_for
 from logicagent.kb.methods.clauses import ClauseForm
 from logicagent.kb.proofs import rewrite
@@ -24,6 +23,7 @@ from logicagent.kb.proofs.rewrite import either, everywhere
 from logicagent.kb.sat.tseitin import Encoder, Variables, encode
 from logicagent.kb.sentence import NormalForm
 from logicagent.kb.syntax.formula import Formula, Iff, Not, Symbol, all_of, any_of, literal
+from logicagent.kb.vocabulary import Told
 
 # Each stage has a law, and perhaps lesser ones that are applied along with it.
 Stages = dict[Rule, tuple[rewrite.Law, ...]]

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -69,3 +70,10 @@ def test_the_wheel(tmp_path):
         command, cwd=home, env=os.environ | {"PYTHONPATH": str(site)}
     ).decode()
     assert text.startswith(str(site)) and "Score 989" in text
+
+
+def test_no_import_circle():
+    grimp = pytest.importorskip("grimp")
+    graph = grimp.build_graph("logicagent", exclude_type_checking_imports=True, cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) > 200

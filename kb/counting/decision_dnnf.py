@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from logicagent.kb.counting import BoundedSet, clause, occurrences
-from logicagent.kb.sat.connected import connected
+from logicagent.kb.incremental.connected import connected
 from logicagent.limits import Budget
 
 LITERAL, SUM, PRODUCT = range(3)

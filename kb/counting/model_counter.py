@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from logicagent.kb.counting import BoundedSet, clause, weighted
 from logicagent.kb.counting.weighted import Cardinality, Number, Pool, WeightedProblem, Weights
-from logicagent.kb.sat.conclusions import Conclusions
-from logicagent.kb.sat.connected import connected
-from logicagent.kb.sat.propagation import Constraint
+from logicagent.kb.incremental.conclusions import Conclusions
+from logicagent.kb.incremental.connected import connected
+from logicagent.kb.incremental.propagation import Constraint
 from logicagent.kb.sat.solver import Renumbering
 from logicagent.kb.sat.tseitin import Encoder, Variables
 from logicagent.kb.syntax.formula import Formula, Iff, Symbol

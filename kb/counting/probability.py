@@ -13,7 +13,7 @@ from typing import Any
 from logicagent.errors import InputError
 from logicagent.kb.counting.model_counter import Marginal, ModelCounter, SymbolWeights
 from logicagent.kb.counting.weighted import Number
-from logicagent.kb.sat.conclusions import Conclusions
+from logicagent.kb.incremental.conclusions import Conclusions
 from logicagent.kb.syntax.formula import And, Formula, Not, Or, Symbol
 from logicagent.kb.wording import unknown_symbols
 
@@ -56,7 +56,7 @@ def by_symbol(
 ) -> dict[Symbol, Probability]:
     """Each name is that of a symbol or else of a family: P for P[1,2], P_1_2 and P12.
 
-    A `spare` one may name nothing, unless it looks like a slip for one of the symbols."""
+    A `spare` one may name nothing, unless it looks like a typo of one of the symbols."""
     present, stems = set(symbols), {symbol.stem for symbol in symbols}
     of_family: dict[Symbol, Probability] = {}
     for name, prior in priors.items():

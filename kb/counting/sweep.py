@@ -17,7 +17,7 @@ from math import exp, log
 from operator import or_
 
 from logicagent.kb.counting import BoundedSet, occurrences
-from logicagent.kb.sat.connected import connected
+from logicagent.kb.incremental.connected import connected
 
 Rest = tuple[int, int, tuple[int, ...]]  # what is left of a constraint, with its literals in order
 Layer = dict[int, int]  # for each state, the number of assignments that leave it

@@ -25,9 +25,9 @@ from logicagent.kb.columns import rows_where
 from logicagent.kb.counting import BoundedSet, ProbabilisticCount, clause, occurrences, weighted
 from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights, bounded
 from logicagent.kb.counting.sweep import count_by_sweep
+from logicagent.kb.incremental.conclusions import Conclusions
+from logicagent.kb.incremental.propagation import Conflict, Constraint
 from logicagent.kb.sat.bounds import encode_bounds
-from logicagent.kb.sat.conclusions import Conclusions
-from logicagent.kb.sat.propagation import Conflict, Constraint
 from logicagent.kb.sat.solver import Renumbering, Solver
 from logicagent.kb.sat.tseitin import Clauses, Variables, encode
 from logicagent.kb.sentence import Sentence

@@ -24,15 +24,15 @@ from logicagent.display import printed
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.answer import Verdict
 from logicagent.kb.knowledge_base import as_knowledge_base
-from logicagent.kb.vocabulary import Told
 from logicagent.kb.methods import backward, dpll, forward, resolution, truth_table, walksat
 from logicagent.kb.methods.horn import Chaining
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.sentence import Query, Sentence
 from logicagent.kb.syntax.formula import FALSE, Formula, opposite
+from logicagent.kb.vocabulary import Told
 
 Attempt = resolution.Refutation | dpll.Search | Chaining[Any]
-Work = truth_table.Table | walksat.Walk | Attempt
+Work = truth_table.TruthTable | walksat.Walk | Attempt
 _PROVERS: dict[str, Callable[[Sequence[Sentence], Formula], Attempt]] = {
     "resolution": resolution.prove,
     "dpll": dpll.prove,

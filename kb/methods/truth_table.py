@@ -45,7 +45,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class TruthTable:
     """`rows` is the whole of a small table. Of a large one, it is the first models of the KB,
     with some for each value that the query takes."""
 
@@ -58,7 +58,7 @@ class Table:
 
 def tabulate(
     sentences: Sequence[Sentence], query: Formula, subformulas: bool = False
-) -> tuple[Verdict, Table]:
+) -> tuple[Verdict, TruthTable]:
     """The table is filled in a column at a time (see `kb.columns`), and a large one's verdict is
     read from it. With no sentences, it is about the query alone, and has its subformulas."""
     kb = [sentence.formula for sentence in sentences]
@@ -73,7 +73,7 @@ def tabulate(
     shown = range(height) if height <= SHOWN else _sample(true, models ^ true)
     parts = tuple(_subformulas([*kb, query], {}) if subformulas or not kb else ())
     rows = _rows(shown, symbols, kb, query, parts)
-    return verdict, Table(symbols, rows, models.bit_count(), true.bit_count(), parts)
+    return verdict, TruthTable(symbols, rows, models.bit_count(), true.bit_count(), parts)
 
 
 def _symbols(formulas: Sequence[Formula]) -> tuple[Symbol, ...]:

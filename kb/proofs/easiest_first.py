@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 from logicagent import limits
 from logicagent.errors import LimitError
+from logicagent.kb.incremental.conclusions import Conclusions
+from logicagent.kb.incremental.propagation import Bound, Conflict, Propagator, Reason
 from logicagent.kb.sat.bounds import Problem, encode_bounds, size_of
-from logicagent.kb.sat.conclusions import Conclusions
 from logicagent.kb.sat.cores import find_core
-from logicagent.kb.sat.propagation import Conflict, Propagator, Reason, Side
 from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
 from logicagent.kb.sat.tseitin import Bounded, Encoder, encode
 from logicagent.kb.sentence import Sentence
@@ -34,7 +34,7 @@ Option = tuple[list[Sentence], list[int] | None]  # with what they force; None f
 class Contradiction(Exception):
     """These bounds cannot be met, given all that is on the trail."""
 
-    def __init__(self, sides: Sequence[Side]) -> None:
+    def __init__(self, sides: Sequence[Bound]) -> None:
         self.sides = sides
 
 
@@ -44,8 +44,8 @@ class Combined(NamedTuple):
     sentences: Sequence[Sentence]
     premises: Sequence[int]
 
-    def sides(self, literal: int) -> Sequence[Side]:
-        return [Side(sentence, self.premises, -1) for sentence in self.sentences]
+    def bounds(self, literal: int) -> Sequence[Bound]:
+        return [Bound(sentence, self.premises, -1) for sentence in self.sentences]
 
 
 class EasiestFirst(Propagator):
@@ -67,7 +67,7 @@ class EasiestFirst(Propagator):
             try:
                 self.record.add(sentence)
             except Conflict:
-                raise Contradiction([Side(sentence, (), 1)]) from None
+                raise Contradiction([Bound(sentence, (), 1)]) from None
         encoder = Encoder(self.record.variables)
         numbers = encoder.literals(goals)
         self._goals, self._definitions = set(numbers), encoder.clauses
@@ -92,16 +92,16 @@ class EasiestFirst(Propagator):
         return reduce(or_, (self._behind.get(number, 0) for number in literals), 0)
 
     def _enqueue(self, literals: Sequence[int], reason: Reason) -> None:
-        sides = reason.sides(literals[0])
+        sides = reason.bounds(literals[0])
         behind = self._steps_behind(-side.sign * n for side in sides for n in side.literals)
         heappush(self._queue, (behind.bit_count(), next(self._arrivals), behind, literals, reason))
 
     def _take(self, behind: int, literals: Sequence[int], reason: Reason) -> None:
         if any(-number in self.position for number in literals):
-            raise Contradiction(reason.sides(literals[0]))
+            raise Contradiction(reason.bounds(literals[0]))
         new = [number for number in literals if number not in self.position]
         if any(map(self._is_wanted, new)):  # to set one of Tseitin's variables is no step
-            use = id(reason.sides(literals[0])[0].sentence), behind
+            use = id(reason.bounds(literals[0])[0].sentence), behind
             behind |= 1 << self._steps.setdefault(use, len(self._steps))
             if len(self._steps) > limits.STEPS_TRIED:
                 raise LimitError(f"more than {limits.STEPS_TRIED:,} steps")
@@ -121,7 +121,7 @@ class EasiestFirst(Propagator):
 
         sentences, forced = min(options, key=lambda option: (not ends(option[1]), cost(option[0])))
         if forced is None:
-            raise Contradiction(self._needed(sentences, []).sides(0))
+            raise Contradiction(self._needed(sentences, []).bounds(0))
         wanted = sorted(self._goals) if ends(forced) else forced
         reasons = {number: self._needed(sentences, [[-number]]) for number in wanted}
         fewest = min((reason.sentences for reason in reasons.values()), key=len)

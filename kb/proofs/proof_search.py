@@ -10,11 +10,21 @@ from functools import cache, partial
 
 from logicagent import limits
 from logicagent.errors import InputError, LimitError
-from logicagent.kb import FALSE, And, Formula, Implies, Not, Or, Sentence, any_of
 from logicagent.kb.methods import resolution
 from logicagent.kb.proofs import rewrite
 from logicagent.kb.proofs.proof import Fact, Proof, Rule, denial, numbered, premise
-from logicagent.kb.syntax.formula import Count, opposite
+from logicagent.kb.sentence import Sentence
+from logicagent.kb.syntax.formula import (
+    FALSE,
+    And,
+    Count,
+    Formula,
+    Implies,
+    Not,
+    Or,
+    any_of,
+    opposite,
+)
 
 _LAWS = {
     Rule.DOUBLE_NEGATION: rewrite.double_negation,

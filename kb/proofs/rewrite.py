@@ -14,8 +14,22 @@ from math import comb, prod
 from operator import is_
 
 from logicagent import limits
-from logicagent.kb import And, AtLeast, AtMost, Formula, Iff, Implies, Not, Or, Xor, all_of, any_of
-from logicagent.kb.syntax.formula import Count, operands, opposite
+from logicagent.kb.syntax.formula import (
+    And,
+    AtLeast,
+    AtMost,
+    Count,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Xor,
+    all_of,
+    any_of,
+    operands,
+    opposite,
+)
 
 Law = Callable[[Formula], Formula | None]
 _DUAL: dict[type[Formula], type[Formula]] = {And: Or, Or: And}

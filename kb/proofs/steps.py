@@ -5,20 +5,36 @@ what forced each literal. An agent's record is the one that grew as it was told 
 costs no search. For a puzzle, `easiest_first.py` makes the record anew.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from logicagent import limits
 from logicagent.display import printed
 from logicagent.errors import LimitError
-from logicagent.kb import FALSE, And, Formula, KnowledgeBase, Or, Sentence, Symbol, any_of, literal
 from logicagent.kb.answer import Answer, Verdict
 from logicagent.kb.families import in_order
+from logicagent.kb.incremental.component import Component
+from logicagent.kb.incremental.conclusions import Conclusions
+from logicagent.kb.incremental.propagation import Bound
 from logicagent.kb.proofs.easiest_first import QUERY, Contradiction, EasiestFirst
-from logicagent.kb.sat.component import Component
-from logicagent.kb.sat.conclusions import Conclusions
-from logicagent.kb.sat.propagation import Side
-from logicagent.kb.syntax.formula import as_literal, operands, opposite
+from logicagent.kb.sentence import Sentence
+from logicagent.kb.syntax.formula import (
+    FALSE,
+    And,
+    Formula,
+    Or,
+    Symbol,
+    any_of,
+    as_literal,
+    literal,
+    operands,
+    opposite,
+)
+
+if TYPE_CHECKING:
+    from logicagent.kb.knowledge_base import KnowledgeBase
 
 _FEW = 12  # literals in a clause; to be one of more says little about a symbol
 
@@ -111,7 +127,7 @@ class Explainer:
     def __init__(self, kb: KnowledgeBase, record: Conclusions | None = None) -> None:
         self.kb, self._record = kb, record
         self._given: set[Formula] = set()
-        self._wide: dict[int, tuple[Deduction, Side]] = {}  # by id; the side keeps its id taken
+        self._wide: dict[int, tuple[Deduction, Bound]] = {}  # by id; the side keeps its id taken
 
     @property
     def record(self) -> Conclusions:
@@ -177,17 +193,17 @@ class Explainer:
         options = [found for n in left if n > 0 and (found := symbols[n]) is not None]
         if len(options) < len(left):
             return None
-        side = Side(best.sentence, best.literals, 1)
+        side = Bound(best.sentence, best.literals, 1)
         return self.step(any_of(options), [side], len(known.propagator.trail))
 
-    def _support(self, true: int) -> tuple[Sequence[Side], int]:
+    def _support(self, true: int) -> tuple[Sequence[Bound], int]:
         """The bounds that forced a literal, and the place on the trail where they did."""
         propagator = self.record.propagator
         position = propagator.position[true]
         reason = propagator.reasons[position]
-        return reason.sides(true), reason.since if isinstance(reason, Component) else position
+        return reason.bounds(true), reason.since if isinstance(reason, Component) else position
 
-    def step(self, conclusion: Formula, sides: Sequence[Side], before: int) -> Deduction:
+    def step(self, conclusion: Formula, sides: Sequence[Bound], before: int) -> Deduction:
         """Gather the sentences and premises of `sides`, looking through Tseitin's variables."""
         known = self.record
         position, symbols = known.propagator.position, known.variables.symbol

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from logicagent import limits
 from logicagent.errors import LimitError
-from logicagent.kb.sat.backbone import WIDE
+from logicagent.kb.incremental.backbone import WIDE
 from logicagent.kb.sat.solver import CountingSolver
 from logicagent.kb.sat.tseitin import Encoder, Variables
 from logicagent.kb.sentence import Sentence

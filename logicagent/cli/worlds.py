@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from logicagent.cli import LazyGroup
 from logicagent.cli.output import Decorator
-from logicagent.kb.knowledge_base import INFERENCES
+from logicagent.kb.engine import ENGINES
 from logicagent.planning.planner import PLANNERS
 from logicagent.worlds import World
 from logicagent.worlds.registry import SUMMARIES, world_class
@@ -28,7 +28,7 @@ def inference_option(default: str | None) -> Decorator:
     help = "sat puts every question to the SAT solver; incremental propagates units first."
     if default is None:
         help += " [default: sat on maps up to 8x8]"
-    return click.option("--inference", type=click.Choice(INFERENCES), default=default, help=help)
+    return click.option("--inference", type=click.Choice(ENGINES), default=default, help=help)
 
 
 def for_each_world(template: click.Command) -> click.Group:

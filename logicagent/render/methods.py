@@ -13,7 +13,7 @@ from logicagent.kb.methods import Result, Work, backward, dpll, forward, resolut
 from logicagent.kb.methods.clauses import EMPTY, ClauseForm
 from logicagent.kb.methods.horn import Chaining
 from logicagent.kb.methods.resolution import EveryPair
-from logicagent.kb.methods.truth_table import Table
+from logicagent.kb.methods.truth_table import TruthTable
 from logicagent.kb.methods.walksat import Flip, Walk
 from logicagent.kb.syntax.formula import FALSE, TRUE, Formula, opposite
 from logicagent.kb.wording import model_in_words
@@ -53,7 +53,7 @@ def as_json(result: Result, rounds: bool = False) -> dict[str, Any]:
 def describe(result: Result, rounds: bool = False) -> Iterator[Block]:
     for work in result.work:
         match work:
-            case Table():
+            case TruthTable():
                 yield from truth_table.describe(work, result)
             case Walk():
                 yield from _walk(work)
@@ -177,7 +177,7 @@ def _outline(items: list[tuple[int, Phrase]], total: int) -> Outline:
 
 
 def _json(work: Work, rounds: bool) -> dict[str, Any]:
-    if isinstance(work, Table):
+    if isinstance(work, TruthTable):
         return truth_table.as_json(work)
     fields: dict[str, Any] = {"goal": str(work.goal)}
     if not isinstance(work, Walk):

@@ -30,10 +30,10 @@ from logicagent.kb import (
     valid,
 )
 from logicagent.kb.answer import InconsistentError
-from logicagent.kb.vocabulary import Told
+from logicagent.kb.incremental.connected import connected
 from logicagent.kb.readings import are_twins, note
-from logicagent.kb.sat.connected import connected
 from logicagent.kb.syntax.formula import operands
+from logicagent.kb.vocabulary import Told
 from logicagent.kb.wording import spelling
 from logicagent.teaching.cave_rules import built_in
 from logicagent.worlds.wumpus.axioms import B, P, S, W

@@ -16,8 +16,8 @@ from logicagent.kb import (
     Xor,
     literal,
 )
+from logicagent.kb.incremental import backbone
 from logicagent.kb.proofs.steps import Explainer
-from logicagent.kb.sat import backbone
 
 
 def check_as_told(sentences, over):

@@ -18,7 +18,7 @@ from logicagent.worlds.rows import letters, read_rows
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
-    from logicagent.planning.tabular.sparse import Ints, Table
+    from logicagent.planning.tabular.sparse import Ints, SparseMatrix
 
 GAMMA = 0.9
 NOTATIONS = {"qmul": "&.#$", "gymnasium": "SFHG"}  # start, ice, hole, goal
@@ -48,15 +48,15 @@ class Ice:
         """The way that an action goes this time."""
         return rng.choices(self.actions, self.chances[self.actions.index(action)])[0]
 
-    def transitions(self, target: "Ints", n_states: int) -> "Table":
+    def transitions(self, target: "Ints", n_states: int) -> "SparseMatrix":
         """A row for each state and action, from the `target` of each state and direction."""
         import numpy as np  # a map that is only shown or played needs none
 
-        from logicagent.planning.tabular.sparse import Table
+        from logicagent.planning.tabular.sparse import SparseMatrix
 
         chances = np.tile(np.array(self.chances, float).ravel(), len(target))
         starts = np.arange(0, len(chances) + 1, 4, dtype=np.int32)
-        return Table(chances, target.repeat(4, axis=0).ravel(), starts, n_states)
+        return SparseMatrix(chances, target.repeat(4, axis=0).ravel(), starts, n_states)
 
 
 RULES = {
@@ -142,7 +142,7 @@ class Lake:
         import numpy as np
 
         from logicagent.planning.tabular.model import MDP
-        from logicagent.planning.tabular.sparse import Table
+        from logicagent.planning.tabular.sparse import SparseMatrix
 
         n, ice, tiles = self.n_states, self.ice, np.frombuffer(self.tiles.encode(), "S1")
         row, column = np.divmod(np.arange(len(tiles), dtype=np.int32), self.width)
@@ -161,7 +161,7 @@ class Lake:
         enters = (is_goal[target] > is_goal[:, None]).repeat(4, axis=0)
         pairs, ways = np.nonzero(enters)
         starts = np.append(0, enters.sum(axis=1).cumsum())
-        payoff = Table(np.ones(len(pairs)), target[pairs // 4, ways], starts, n)
+        payoff = SparseMatrix(np.ones(len(pairs)), target[pairs // 4, ways], starts, n)
         reward = (transition.data.reshape(-1, 4) * enters).sum(axis=1)
         return MDP(state, action, transition, reward, payoff, action_names=ice.actions)
 

@@ -16,7 +16,7 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.planning.tabular import solve
 from logicagent.planning.tabular.model import MDP
-from logicagent.planning.tabular.sparse import Table
+from logicagent.planning.tabular.sparse import SparseMatrix
 from logicagent.worlds import Square
 from logicagent.worlds.sutton.maze import ACTIONS, Layout, Maze, around
 
@@ -78,7 +78,9 @@ class Sets:
                     actions.append(action)
                     rewards.append(-1)
                     starts.append(len(targets))
-        table = Table(np.array(chances), np.array(targets), np.array(starts), len(self.members))
+        table = SparseMatrix(
+            np.array(chances), np.array(targets), np.array(starts), len(self.members)
+        )
         return MDP.from_pairs(states, actions, table, rewards)
 
 

@@ -53,7 +53,7 @@ class OwnRules(WumpusRules):
         """Rules for the north-east corner of the squares that they name put walls there."""
         symbols = {symbol for sentence in self.sentences for symbol in sentence.formula.symbols()}
         width, height = corner = tuple(map(max, zip(*filter(None, map(square_of, symbols)))))
-        has_walls = B[corner] in symbols or S[corner] in symbols
+        has_walls = corner != (1, 1) and (B[corner] in symbols or S[corner] in symbols)
         if has_walls and (width < self.variant.width or height < self.variant.height):
             raise InputError(
                 f"the axioms are for a {width}×{height} cave, and this one is "

@@ -8,14 +8,14 @@ only in its transpose.
 import numpy as np
 
 from logicagent.planning.tabular import bellman
-from logicagent.planning.tabular.sparse import LARGE_ENTRIES, Floats, Ints, Table
+from logicagent.planning.tabular.sparse import LARGE_ENTRIES, Floats, Ints, SparseMatrix
 
 _BLOCK = 32  # rows that numpy eliminates together
 _MOST_HUBS = 16
 MOST_SWEEPS = 20_000  # for an exact value, after which only elimination is left
 
 
-def solve(chain: Table, reward: Floats, gamma: float) -> Floats:
+def solve(chain: SparseMatrix, reward: Floats, gamma: float) -> Floats:
     """As exactly as floating point allows: by sweeps, if they cost far less than elimination."""
     value = reward
     for _ in range(min(elimination_cost(chain) // 10, MOST_SWEEPS)):
@@ -26,12 +26,12 @@ def solve(chain: Table, reward: Floats, gamma: float) -> Floats:
     return eliminate(chain, reward, gamma)
 
 
-def eliminate(chain: Table, reward: Floats, gamma: float) -> Floats:
+def eliminate(chain: SparseMatrix, reward: Floats, gamma: float) -> Floats:
     """The solution by Gaussian elimination."""
     return _by_superlu(chain, reward, gamma) if chain.large else _by_blocks(chain, reward, gamma)
 
 
-def elimination_cost(chain: Table) -> int:
+def elimination_cost(chain: SparseMatrix) -> int:
     """Roughly how many sweeps take as long as elimination. A small chain's is not worth counting.
 
     Where w states cut the chain in two, elimination takes about 10 w³ operations (George's count
@@ -50,14 +50,14 @@ def elimination_cost(chain: Table) -> int:
     return operations // max(chain.nnz, LARGE_ENTRIES)
 
 
-def _hubs(chain: Table) -> Ints:
+def _hubs(chain: SparseMatrix) -> Ints:
     """The few states to which very many others lead, such as the end of an episode."""
     arrivals = np.bincount(chain.indices, minlength=chain.width)
     hubs = np.flatnonzero(arrivals > chain.width**0.5)
     return hubs[np.argsort(-arrivals[hubs])[:_MOST_HUBS]]
 
 
-def _by_superlu(chain: Table, reward: Floats, gamma: float) -> Floats:
+def _by_superlu(chain: SparseMatrix, reward: Floats, gamma: float) -> Floats:
     """Hubs would slow SuperLU badly, so their values stay unknowns until the rest is solved."""
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import splu
@@ -73,7 +73,7 @@ def _by_superlu(chain: Table, reward: Floats, gamma: float) -> Floats:
     return np.asarray(before_a_hub + reach @ at_hubs)
 
 
-def _by_blocks(chain: Table, reward: Floats, gamma: float) -> Floats:
+def _by_blocks(chain: SparseMatrix, reward: Floats, gamma: float) -> Floats:
     """Elimination in numpy alone, a block of rows at a time, skipping zeros."""
     n = len(reward)
     system = np.eye(n, n + 1)  # the last column is the right-hand side

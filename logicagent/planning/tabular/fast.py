@@ -12,7 +12,7 @@ from logicagent.planning.tabular import bellman, equations, methods, undiscounte
 from logicagent.planning.tabular.bellman import ROUNDING, THETA, TIE, Policy
 from logicagent.planning.tabular.model import MDP, Floats
 from logicagent.planning.tabular.results import Solution
-from logicagent.planning.tabular.sparse import Table
+from logicagent.planning.tabular.sparse import SparseMatrix
 
 SMALL = 3_000  # states, up to which a model is solved in far less time than numba takes to load
 _WIDEST = 16  # the most actions, or successors, of a state in Gauss-Seidel's tables
@@ -72,7 +72,7 @@ def modified_policy_iteration(
 
 
 def _sweep(
-    chain: Table, reward: Floats, gamma: float, value: Floats, span: float
+    chain: SparseMatrix, reward: Floats, gamma: float, value: Floats, span: float
 ) -> tuple[Floats, bool]:
     """Sweep until all states' changes are within `span` of each other, and say if they came to."""
     discounted = replace(chain, data=gamma * chain.data)

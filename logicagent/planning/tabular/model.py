@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from logicagent.errors import InputError
-from logicagent.planning.tabular.sparse import Floats, Ints, Mask, Table
+from logicagent.planning.tabular.sparse import Floats, Ints, Mask, SparseMatrix
 from logicagent.wording import abridged
 
 __all__ = ["MDP", "Floats", "Ints", "Mask"]
@@ -30,15 +30,15 @@ class MDP:
 
     state: Ints  # of each pair
     action: Ints  # of each pair
-    transition: Table  # [pair, next state]
+    transition: SparseMatrix  # [pair, next state]
     reward: Floats  # expected, for each pair
-    payoff: Table | None = None  # [pair, next state], where the reward depends on the latter
+    payoff: SparseMatrix | None = None  # [pair, next state], where the reward depends on the latter
     state_names: Sequence[Hashable] | None = None
     action_names: Sequence[Hashable] | None = None
     discount: float | None = None  # the γ that its file gives, if any
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "transition", Table.of(self.transition))
+        object.__setattr__(self, "transition", SparseMatrix.of(self.transition))
         chance, starts = self.transition.data, self.transition.indptr
         if len(chance) and not chance.min() >= 0:
             entry = int(np.argmin(chance >= 0))
@@ -100,7 +100,7 @@ class MDP:
         rows = self.transition[taken]
         weighted = rows.data * np.repeat(chances[taken], np.diff(rows.indptr))
         starts = rows.indptr[np.searchsorted(taken, self.first)]
-        table = Table(weighted, rows.indices, starts, n)
+        table = SparseMatrix(weighted, rows.indices, starts, n)
         reward = np.add.reduceat(chances * self.reward, self.first[:-1])
         return MDP(np.arange(n), np.zeros(n, int), table, reward, state_names=self.state_names)
 
@@ -165,7 +165,7 @@ class MDP:
         `transition` is a sparse or dense matrix. A state with no pair becomes absorbing.
         """
         states, actions = _indices(state, "state"), _indices(action, "action")
-        table = Table.of(transition)
+        table = SparseMatrix.of(transition)
         rewards = np.array(reward, dtype=float)
         if not states.shape == actions.shape == rewards.shape == table.shape[:1]:
             sizes = f"{states.size}, {actions.size}, {table.shape[0]} and {rewards.size}"
@@ -209,9 +209,9 @@ class MDP:
         for state in np.flatnonzero(~offered.reshape(n, width).any(axis=1)):
             raise InputError(f"state {state} has no action: each has the reward -inf")
         if reward.ndim == 3:
-            payoff = Table.of(paid[offered])
+            payoff = SparseMatrix.of(paid[offered])
         states, actions = np.divmod(np.flatnonzero(offered), width)
-        return cls(states, actions, Table.of(rows[offered]), expected[offered], payoff)
+        return cls(states, actions, SparseMatrix.of(rows[offered]), expected[offered], payoff)
 
     @classmethod
     def from_transitions(
@@ -260,9 +260,9 @@ class MDP:
         return cls(
             keys // width,
             keys % width,
-            Table(np.asarray(mass, float), layout[0].copy(), layout[1].copy(), n),
+            SparseMatrix(np.asarray(mass, float), layout[0].copy(), layout[1].copy(), n),
             np.bincount(pair, chance * paid).astype(float),
-            Table(np.asarray(gain / np.where(mass, mass, 1)), *layout, n),
+            SparseMatrix(np.asarray(gain / np.where(mass, mass, 1)), *layout, n),
             states,
             actions,
         )

@@ -19,7 +19,7 @@ LARGE_COLUMNS, LARGE_ENTRIES = 600, 20_000  # Taxi has 501 states, and a 24×24 
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SparseMatrix:
     """Compressed sparse rows, with scipy's names.
 
     Row i has the numbers `data[j]` in the columns `indices[j]`, for j in `indptr[i]:indptr[i + 1]`.
@@ -31,9 +31,9 @@ class Table:
     width: int
 
     @classmethod
-    def of(cls, matrix: Any) -> "Table":
+    def of(cls, matrix: Any) -> "SparseMatrix":
         """From a dense matrix or one of scipy's. The arrays may be shared with it."""
-        if isinstance(matrix, Table):
+        if isinstance(matrix, SparseMatrix):
             return matrix
         if hasattr(matrix, "tocsr"):
             rows = matrix.tocsr()
@@ -77,53 +77,53 @@ class Table:
         products = self.data * vector[self.indices]
         return np.asarray(np.bincount(self.rows, products, len(self.indptr) - 1), float)
 
-    def __getitem__(self, rows: Ints) -> "Table":
+    def __getitem__(self, rows: Ints) -> "SparseMatrix":
         if self.large:
-            return Table.of(self.scipy[rows])
+            return SparseMatrix.of(self.scipy[rows])
         lengths = self.indptr[rows + 1] - self.indptr[rows]
         starts = _starts(lengths)
         entries = np.arange(starts[-1]) + np.repeat(self.indptr[rows] - starts[:-1], lengths)
-        return Table(self.data[entries], self.indices[entries], starts, self.width)
+        return SparseMatrix(self.data[entries], self.indices[entries], starts, self.width)
 
     def row(self, number: int) -> dict[int, float]:
         """A row's entries, by column."""
         entries = slice(*self.indptr[number : number + 2])
         return dict(zip(self.indices[entries].tolist(), self.data[entries].tolist()))
 
-    def only(self, entries: Mask) -> "Table":
+    def only(self, entries: Mask) -> "SparseMatrix":
         """Without the other entries."""
-        return Table(
+        return SparseMatrix(
             self.data[entries], self.indices[entries], _starts(entries)[self.indptr], self.width
         )
 
-    def with_loops(self, states: Ints) -> "Table":
+    def with_loops(self, states: Ints) -> "SparseMatrix":
         """A copy with one more row for each of these states, which is sure to lead to it."""
         starts = self.nnz + 1 + np.arange(len(states))
-        return Table(
+        return SparseMatrix(
             np.append(self.data, np.ones(len(states))),
             np.concatenate((self.indices, states), dtype=np.int32),
             np.concatenate((self.indptr, starts), dtype=np.int32),
             self.width,
         )
 
-    def tidied(self) -> "Table":
+    def tidied(self) -> "SparseMatrix":
         """With each row's columns in order, once each, and no zeros. It may use up this table."""
         if self.large:
             self.scipy.sum_duplicates()
             self.scipy.eliminate_zeros()
-            return Table.of(self.scipy)
+            return SparseMatrix.of(self.scipy)
         cells, cell = np.unique(self.rows * self.width + self.indices, return_inverse=True)
         sums = np.asarray(np.bincount(cell, self.data), float)
         rows, columns = np.divmod(cells[sums != 0], self.width)
         starts = np.searchsorted(rows, np.arange(len(self.indptr)))
-        return Table(sums[sums != 0], columns, starts, self.width)
+        return SparseMatrix(sums[sums != 0], columns, starts, self.width)
 
 
 def _starts(lengths: Ints | Mask) -> Ints:
     return np.concatenate(([0], lengths)).cumsum(dtype=np.int32)
 
 
-def steps_to(graph: Table, targets: Mask) -> Floats:
+def steps_to(graph: SparseMatrix, targets: Mask) -> Floats:
     """The fewest edges from each node to a target, or infinity. An entry is an edge."""
     if not graph.large:
         return _least_reachable(graph, np.where(targets, 0, np.inf), 1)
@@ -136,7 +136,7 @@ def steps_to(graph: Table, targets: Mask) -> Floats:
     return np.asarray(dijkstra(backward, indices=sources, unweighted=True, min_only=True))
 
 
-def recurrent(chain: Table) -> Mask:
+def recurrent(chain: SparseMatrix) -> Mask:
     """The states to which a Markov chain returns for ever."""
     if chain.large:
         from scipy.sparse.csgraph import connected_components
@@ -155,7 +155,7 @@ def recurrent(chain: Table) -> Mask:
     return np.asarray(reached)
 
 
-def _least_reachable(graph: Table, label: Floats, cost: float) -> Floats:
+def _least_reachable(graph: SparseMatrix, label: Floats, cost: float) -> Floats:
     """For each node, the least of any label within its reach plus `cost` for each edge to it."""
     while True:
         before, label = label, label.copy()

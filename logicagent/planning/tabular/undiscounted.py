@@ -11,7 +11,7 @@ from logicagent.errors import InputError
 from logicagent.planning.tabular import bellman, equations, textbook
 from logicagent.planning.tabular.bellman import Policy, first_pairs, states_with
 from logicagent.planning.tabular.model import MDP, Floats, Mask
-from logicagent.planning.tabular.sparse import Table, recurrent, steps_to
+from logicagent.planning.tabular.sparse import SparseMatrix, recurrent, steps_to
 
 
 def not_finite(mdp: MDP, state: int, cause: str) -> InputError:
@@ -38,7 +38,9 @@ def distances(mdp: MDP, targets: Mask, allowed: Mask | bool) -> Floats:
     """The fewest steps from each state to a target, by allowed pairs and their luckiest results."""
     table = mdp.transition
     table = table if allowed is True else table.only(np.asarray(allowed)[table.rows])
-    return steps_to(Table(table.data, table.indices, table.indptr[mdp.first], table.width), targets)
+    return steps_to(
+        SparseMatrix(table.data, table.indices, table.indptr[mdp.first], table.width), targets
+    )
 
 
 def approach(mdp: MDP, goals: Mask, allowed: Mask | bool = True) -> tuple[Policy, Mask]:
@@ -130,7 +132,7 @@ def policy_improvement(mdp: MDP, old: Policy, value: Floats, gamma: float) -> Po
     return np.where(stops, first_pairs(mdp, resting | ~stops[mdp.state]), new)
 
 
-def _transient_chain(mdp: MDP, policy: Policy) -> tuple[Table, Mask]:
+def _transient_chain(mdp: MDP, policy: Policy) -> tuple[SparseMatrix, Mask]:
     """A proper policy's chain, cut off where it has come to rest, and the states before that."""
     chain = mdp.transition[policy]
     endless = recurrent(chain)

@@ -5,7 +5,7 @@ from itertools import accumulate, chain
 from typing import Any
 
 from logicagent.kb.methods import Result
-from logicagent.kb.methods.truth_table import Table
+from logicagent.kb.methods.truth_table import TruthTable
 from logicagent.render.blocks import Block, Bracketed, Columns, Phrase, indented, plain
 from logicagent.wording import counted
 
@@ -16,7 +16,7 @@ _WIDEST = 62  # characters of symbols and subformulas in the header; past that, 
 Column = tuple[Phrase, Sequence[str]]  # a heading and its cells
 
 
-def describe(table: Table, result: Result) -> Iterator[Block]:
+def describe(table: TruthTable, result: Result) -> Iterator[Block]:
     rows, key = table.rows, list[Phrase]()
     symbols = _columns(table.symbols, [row.symbols for row in rows])
     parts = _columns(_headings(table, key), [row.subformulas for row in rows])
@@ -39,7 +39,7 @@ def describe(table: Table, result: Result) -> Iterator[Block]:
     yield _summary(table, bool(result.sentences))
 
 
-def _headings(table: Table, key: list[Phrase]) -> Sequence[Phrase]:
+def _headings(table: TruthTable, key: list[Phrase]) -> Sequence[Phrase]:
     """The subformulas themselves if they fit. Otherwise numbers, which are added to the `key`."""
     if len(table.subformulas) > _MOST_SUBFORMULAS:
         return []
@@ -60,7 +60,7 @@ def _side_by_side(groups: Sequence[Sequence[Column]]) -> Columns:
     return Columns([headings, *zip(*cells)], rules)
 
 
-def _summary(table: Table, has_kb: bool) -> str:
+def _summary(table: TruthTable, has_kb: bool) -> str:
     height = counted(2 ** len(table.symbols), "row")
     if has_kb:
         summary = f"The KB is true in {table.models:,} of {height}"
@@ -74,7 +74,7 @@ def _summary(table: Table, has_kb: bool) -> str:
     return summary
 
 
-def as_json(table: Table) -> dict[str, Any]:
+def as_json(table: TruthTable) -> dict[str, Any]:
     return vars(table) | {
         "symbols": [symbol.name for symbol in table.symbols],
         "subformulas": list(map(str, table.subformulas)),

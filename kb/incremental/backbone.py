@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from itertools import accumulate
 
+from logicagent.kb.incremental.connected import connected
 from logicagent.kb.sat.bounds import Problem, encode_bounds, size_of
-from logicagent.kb.sat.connected import connected
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
 from logicagent.kb.sat.tseitin import Bounded, Encoder
@@ -60,7 +60,7 @@ def _by_parts(count: Bounded, rest: Problem) -> list[int] | None:
     wanted = (1 << high + 1) - (1 << low)  # of this part and those before it
     if not before[-1] & wanted:
         return None
-    forced = []
+    forced: list[int] = []
     for (_, _, new), options, earlier in reversed(list(zip(parts, shares, before))):
         kept = [found for share, found in options.items() if earlier << share & wanted]
         forced += map(new.old, sorted(frozenset.intersection(*kept)))

@@ -7,8 +7,8 @@ components that changed, so the cost of a sentence does not grow with the knowle
 from collections.abc import Mapping, Sequence
 
 from logicagent.kb.answer import Verdict
-from logicagent.kb.sat.component import Component
-from logicagent.kb.sat.propagation import Propagator, Side
+from logicagent.kb.incremental.component import Component
+from logicagent.kb.incremental.propagation import Bound, Propagator
 from logicagent.kb.sat.tseitin import Encoder, Variables
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import And, Formula, Not, Or, Symbol, as_literal
@@ -78,7 +78,7 @@ class Conclusions:
         if fact := as_literal(sentence.formula):
             number = self.variables.of(fact[0])
             unit = [number if fact[1] else -number]
-            self.propagator.assign(unit, Side(sentence, unit, 1))
+            self.propagator.assign(unit, Bound(sentence, unit, 1))
             return
         encoder = Encoder(self.variables)
         if count := encoder.bounded(sentence.formula):

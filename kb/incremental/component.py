@@ -6,9 +6,9 @@ The group is then renumbered from 1, so that the same small problem always looks
 
 from collections.abc import Iterable, Sequence
 
-from logicagent.kb.sat.backbone import backbone, core
-from logicagent.kb.sat.connected import connected
-from logicagent.kb.sat.propagation import Conflict, Constraint, Propagator, Side
+from logicagent.kb.incremental.backbone import backbone, core
+from logicagent.kb.incremental.connected import connected
+from logicagent.kb.incremental.propagation import Bound, Conflict, Constraint, Propagator
 from logicagent.kb.sat.solver import Renumbering
 from logicagent.kb.sat.tseitin import Bounded
 
@@ -60,8 +60,8 @@ class Component:
         units = [(1, 1, (self._new[literal],)) for literal in literals if literal in self._new]
         return len(units) < 2 or backbone((*self.problem, *units)) is not None
 
-    def sides(self, literal: int) -> Sequence[Side]:
+    def bounds(self, literal: int) -> Sequence[Bound]:
         """The bounds that force `literal`. Worked out only if someone asks."""
         bounds = core(tuple(self.problem), self._found[literal])
         chosen = [(self.constraints[i // 2], -1 if i % 2 else 1) for i in bounds]
-        return [Side(kept.sentence, kept.literals, sign) for kept, sign in chosen]
+        return [Bound(kept.sentence, kept.literals, sign) for kept, sign in chosen]

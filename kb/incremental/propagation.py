@@ -34,19 +34,19 @@ class Constraint:
         return literal in self.private and len(self.private) - among >= self.low
 
 
-class Side(NamedTuple):
+class Bound(NamedTuple):
     """One bound of a sentence's constraint: the lower (sign 1) or the upper (sign -1)."""
 
     sentence: Sentence
     literals: Sequence[int]
     sign: int
 
-    def sides(self, literal: int) -> Sequence["Side"]:
+    def bounds(self, literal: int) -> Sequence["Bound"]:
         return (self,)
 
 
 class Reason(Protocol):
-    def sides(self, literal: int) -> Sequence[Side]:
+    def bounds(self, literal: int) -> Sequence[Bound]:
         """The bounds that force `literal`, given what was true before it."""
 
 
@@ -65,7 +65,7 @@ class Propagator:
         for clause in filter(true.isdisjoint, clauses):
             left = [literal for literal in clause if -literal not in true]
             if len(left) == 1:
-                self.assign(left, Side(sentence, clause, 1))
+                self.assign(left, Bound(sentence, clause, 1))
             elif {-literal for literal in left}.isdisjoint(left):
                 self.add(sentence, [*dict.fromkeys(clause)], 1)
 
@@ -135,6 +135,6 @@ class Propagator:
         elif room:
             sign = 1 if low == room else -1
             forced = [sign * literal for literal in (*constraint.linked, *constraint.private)]
-            self._enqueue(forced, Side(constraint.sentence, constraint.literals, sign))
+            self._enqueue(forced, Bound(constraint.sentence, constraint.literals, sign))
             constraint.linked, constraint.private = {}, {}  # it has nothing more to say
             constraint.low = constraint.high = 0
