@@ -148,18 +148,20 @@ def _fields(row: str) -> list[str]:
 
 
 def _fewest_cells(text: str, split: Splitter[Row], limit: int) -> int:
-    """A quick lower bound, so that a huge file is refused unread."""
+    """A quick lower bound, so that a huge file is refused unread. No form of a map needs more than
+    32 characters for a cell, or more than two of any one mark."""
+    room = max(len(text) // 32, *(text.count(mark) // 2 for mark in ",;|\t\n'\"[")) - _PROSE
+    if room > limit:
+        return room
     if split is letters:
-        cells = len(text) - sum(map(text.count, " \t\n,;|/'\"[]b"))
-    else:
-        cells = len(list(islice(_WORD.finditer(text), limit + _PROSE + 1)))
-    return max(cells, *(text.count(mark) // 2 for mark in ",;|\t\n")) - _PROSE
+        return len(text) - sum(map(text.count, " \t\n,;|/'\"[]b")) - _PROSE
+    return len(list(islice(_WORD.finditer(text), limit + _PROSE + 1))) - _PROSE
 
 
 def _titles(text: str, tiles: str) -> Iterator[re.Match[str]]:
     """The first lines, while they hold more of other letters than of tiles, and open no list."""
     opens = re.compile(rf"""\[\s*($|b?['"\[])|\B[\['"][{re.escape(tiles)}]+[\]'" ,]""")
-    for line in re.compile(f".*{_LETTER}.*").finditer(text, 0, _PROSE):
+    for line in re.compile(f"(?m)^.*{_LETTER}.*").finditer(text, 0, _PROSE):
         written = letters(line[0]).upper()
         others = sum(letter not in tiles + "/" for letter in written)
         if others < max(3, len(written) / 2) or opens.search(line[0]):
@@ -224,5 +226,5 @@ def _second_grid(source: Source, span: Span) -> InputError:
 
 
 def _without(pattern: re.Pattern[str], text: str) -> str:
-    """Turn the matches with a group `blank` into spaces, so that all else keeps its place."""
+    """Turn each match that has the group `blank` into spaces, so that all else keeps its place."""
     return pattern.sub(lambda found: " " * len(found[0]) if found["blank"] else found[0], text)

@@ -30,7 +30,7 @@ MAPS = {
 FREE, WALL, START = ".", "#", "S"
 Cell = str | float  # one of those, or the reward of an exit
 _SPELLINGS = {".": FREE, "_": FREE, "#": WALL, "X": WALL, "S": START}
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(E[+-]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(E[+-]?\d+)?", re.ASCII)
 # 1,000 is one or a thousand, and 000 is what CSV leaves of it.
 _THOUSANDS = re.compile(r"[+-]?([1-9]\d{0,2}([, ']\d{3})+|0\d\d)")
 

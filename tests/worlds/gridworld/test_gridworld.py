@@ -134,7 +134,9 @@ def test_a_spreadsheet_keeps_its_shape_or_is_refused(delimiter):
     assert 50 < refused < 250
 
 
-@pytest.mark.parametrize("row", [". " * 2500, "," * 5000], ids=["cells", "commas"])
+@pytest.mark.parametrize(
+    "row", [". " * 500, "," * 500, "[]" * 500, "7" * 5000], ids=lambda row: row[0]
+)
 def test_a_huge_map_is_refused_unread(row):
     text, began = f"{row}\n" * 2500, time.process_time()
     with pytest.raises(LimitError):
