@@ -22,6 +22,7 @@ _WORD = re.compile(rf"""(?!b['"]){_LETTER}+(?:(?<=\d),\d{_LETTER}*)*""")  # Gymn
 _QUOTED = r""""([^"\n]*)"|'([^'\n]*)'"""
 _ITEM = re.compile(f"{_QUOTED}|{_WORD.pattern}")
 _LIST = re.compile(r"(?P<blank>\[([^\[\]]*)\])")
+_BOXED = re.compile(r"\[[-+.\d]+\]")  # as in `. . [+1]`, which is no list
 _COMMENT = re.compile(rf"{_QUOTED}|(?<![^\s,])(?P<blank>#+ *\w.*)")
 # Markdown's fences and table rules, and the name that a program gives its map.
 _FRAME = re.compile(r"^ *(?P<blank>```\w*|\|(?: *:?-+:? *\|)+|\w+ *=)", re.MULTILINE)
@@ -33,10 +34,12 @@ def letters(row: str) -> str:
 
 
 def words(row: str) -> list[str]:
-    """Each word or number is a cell. A spreadsheet's 1 500 must not become two."""
+    """Each word or number is a cell. A spreadsheet's 1 500 must not become two, nor its (1), for
+    minus one, become 1."""
     fields, cells = _fields(row), list[str]()
     for field in fields:
-        cells += [field] if fields[1:] and re.search(r"\d[ ']\d", field) else _WORD.findall(field)
+        whole = fields[1:] and re.search(r"\d[ ']\d", field)
+        cells += [field] if whole else re.findall(rf"\([\d.,]+\)|{_WORD.pattern}", field)
     return cells
 
 
@@ -185,7 +188,7 @@ def _read(
 ) -> Rows[Row]:
     """The rows from `begin` on: the innermost lists if there are any, and else the lines."""
     text = " " * begin + text[begin:]
-    if _LIST.search(text):
+    if _LIST.search(_BOXED.sub("", text) if split is words else text):
         text = _without(_COMMENT, text) if re.search(_QUOTED, text) else text
         outside = rf"""(?m)(?:^|[\s,'"\[])([{re.escape(tiles)}]+)(?=[,'"\]]|[^\S\n]*$)"""
         if stray := re.search(outside, _without(_LIST, text)):
