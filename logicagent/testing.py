@@ -8,6 +8,7 @@ It fails in the model (true: Wet; false: Rain)
 """
 
 import re
+from textwrap import indent
 
 from logicagent.kb import TRUE, KnowledgeBase, Symbol, Verdict, all_of
 from logicagent.kb.answer import Answer
@@ -132,5 +133,6 @@ def _equivalence(verdict: Verdict) -> str:
 
 
 def _inconsistent(kb: KnowledgeBase, consequence: str = "") -> AssertionError:
-    _, clash = str(kb.why(TRUE)).split("\n", 1)
+    why = kb.why(TRUE)
+    clash = indent(str(why.proof or "\n".join(map(str, why.sentences))), "  ")
     return AssertionError(f"The knowledge base is inconsistent{consequence}.\n{clash}")

@@ -96,7 +96,7 @@ def test_the_small_table_walks_graphs_as_scipy_does(monkeypatch):
     ]
 
     def results():
-        tables = map(sparse.Table.of, graphs)
+        tables = map(sparse.SparseMatrix.of, graphs)
         return [[*sparse.recurrent(t), *sparse.steps_to(t, np.arange(12) < 2)] for t in tables]
 
     small = results()

@@ -57,7 +57,7 @@ def modified_policy_iteration(
         eliminated = eliminated and not switched
         if eliminated or slow_sweeps <= cost:
             # The fewer states that switched, the more exactly the policy is worth knowing.
-            span = np.ptp(best - value) * (switched + 1) / mdp.n_states
+            span = float(np.ptp(best - value)) * (switched + 1) / mdp.n_states
             if residual > theta * (1 - gamma):  # or else only tiny values are left to settle
                 span = max(span, theta * (1 - gamma) / 2)
             value, settled = _sweep(chain, reward, gamma, best, span)
