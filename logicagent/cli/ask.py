@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -22,14 +21,14 @@ from logicagent.cli.sentences import (
 from logicagent.errors import InputError
 from logicagent.kb import Sentence, Verdict
 from logicagent.kb.methods import walksat
-from logicagent.render import blocks
+from logicagent.render.blocks import plain
 from logicagent.render.logic.answers import headline
 from logicagent.render.logic.ask import AskOutput
-from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Question, Reply
+from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Query, Reply
 
 _OUTCOMES = [*map(str, Verdict), "consistent"]
 _OUTCOMES += [no + kind for kind in ("valid", "satisfiable", "equivalent") for no in ("", "not-")]
-_METHOD_OPTIONS = {  # each keyword of `infer`, with its flag
+_FLAGS = {  # for each method, the keywords of `infer` and their flags
     "truth-table": {"subformulas": "--subformulas"},
     "walksat": {"seed": "--seed", "p": "--noise", "max_flips": "--max-flips"},
 }
@@ -111,7 +110,9 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
     and from --tell. If you give neither, they are read from a pipe or typed at a prompt.
     """
     _refuse_conflicts(options, output.format)
-    inquiry = Inquiry(warn, method=options["method"], options=_method_options(options))
+    # Every method gets its options, since the prompt can change the method.
+    settings = {method: {key: options[key] for key in keys} for method, keys in _FLAGS.items()}
+    inquiry = Inquiry(warn, method=options["method"], options=settings)
     inquiry.kb.vocabulary.lets = options["lets"]
     checks = any(options[name] for name in ("valid", "satisfiable", "equivalent"))
     about_kb = any(options[name] for name in ("query", "queries", "entailed", "count", "models"))
@@ -125,16 +126,16 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
     if options["steps"] and not questions:
         options["entailed"] = about_kb = True
     if not (questions or about_kb or options["interactive"]):
-        questions = [Question()]
+        questions = [Query()]
     elif options["entailed"] and not questions and not inquiry.kb.consistent():
-        questions = [Question()]  # to show the clash
+        questions = [Query()]  # to show the clash
     if options["prior"] or options["probability"]:
         if not (options["interactive"] or any(q.kind == "entails" for q in questions)):
             raise click.UsageError("A probability needs a query: give one with -q.")
         inquiry.add_priors(options["prior"], [question.formula for question in questions])
     if options["expect"] and not questions:
         raise click.UsageError("--expect needs a query.")
-    click.get_current_context().with_resource(_long_numbers())
+    _allow_long_numbers()
     unmet: list[str] = []
     replies = _replies(inquiry, questions, options["expect"], unmet)
     if questions or about_kb:
@@ -159,20 +160,16 @@ def _write(result: AskOutput, output: Output) -> None:
     elif output.format == "dot":
         output.write(result.dot())
     elif output.format == "latex":
-        output.write(blocks.whole(result.blocks(), "latex"))
+        output.write_blocks(result.blocks())
     else:
         output.write(result.lines())
 
 
-@contextmanager
-def _long_numbers() -> Iterator[None]:
+def _allow_long_numbers() -> None:
     """Python refuses to print a number of over 4,300 digits, as a count may be."""
     before = sys.get_int_max_str_digits()
+    click.get_current_context().call_on_close(lambda: sys.set_int_max_str_digits(before))
     sys.set_int_max_str_digits(0)
-    try:
-        yield
-    finally:
-        sys.set_int_max_str_digits(before)
 
 
 def _refuse_conflicts(options: dict[str, Any], format: str) -> None:
@@ -185,17 +182,10 @@ def _refuse_conflicts(options: dict[str, Any], format: str) -> None:
     if (options["steps"] or options["entailed"]) and format == "dot":
         raise click.UsageError("--steps and --entailed have no dot format.")
     source = click.get_current_context().get_parameter_source
-    for method, flags in _METHOD_OPTIONS.items():
+    for method, flags in _FLAGS.items():
         for name, flag in flags.items():
             if method != options["method"] and source(name) is ParameterSource.COMMANDLINE:
                 raise click.UsageError(f"{flag} goes with --method {method}.")
-
-
-def _method_options(options: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    """The options of every method, since the prompt can change the method."""
-    return {
-        method: {name: options[name] for name in flags} for method, flags in _METHOD_OPTIONS.items()
-    }
 
 
 def _load(
@@ -216,7 +206,7 @@ def _load(
     return own, typed
 
 
-def _checks(inquiry: Inquiry, options: dict[str, Any]) -> list[Question]:
+def _checks(inquiry: Inquiry, options: dict[str, Any]) -> list[Query]:
     checks = [q for f in options["valid"] for q in inquiry.questions("valid", f, "--valid")]
     for text in options["satisfiable"]:
         checks += inquiry.questions("satisfiable", text, "--satisfiable")
@@ -225,7 +215,7 @@ def _checks(inquiry: Inquiry, options: dict[str, Any]) -> list[Question]:
     return checks
 
 
-def _queries(inquiry: Inquiry, own: list[Sentence], options: dict[str, Any]) -> list[Question]:
+def _queries(inquiry: Inquiry, own: list[Sentence], options: dict[str, Any]) -> list[Query]:
     asked = [q for text in options["query"] for q in inquiry.questions("entails", text, "-q")]
     vocabulary = inquiry.kb.vocabulary
     for path in options["queries"]:
@@ -237,18 +227,18 @@ def _queries(inquiry: Inquiry, own: list[Sentence], options: dict[str, Any]) -> 
         sentences = document.queries or document.sentences
         if not sentences:
             raise InputError("there is no formula to ask about", path)
-        asked += [Question("entails", query.formula) for query in sentences]
+        asked += [Query("entails", query.formula) for query in sentences]
     if asked and own:
         note("Note: the file's own query is left out, since others were given.")
-    return asked or [Question("entails", query.formula, note=query.note) for query in own]
+    return asked or [Query("entails", query.formula, note=query.note) for query in own]
 
 
 def _replies(
-    inquiry: Inquiry, questions: Sequence[Question], expect: str | None, unmet: list[str]
+    inquiry: Inquiry, questions: Sequence[Query], expect: str | None, unmet: list[str]
 ) -> Iterator[Reply]:
     """One at a time, as each may hold two large models. Notes in `unmet` what is not expected."""
     expected = expect and expect.replace("-", " ")
     for reply in map(inquiry.reply, questions):
         if expected and reply.outcome != expected:
-            unmet.append(f"Expected {expected}, but {blocks.plain(headline(reply))}")
+            unmet.append(f"Expected {expected}, but {plain(headline(reply))}")
         yield reply

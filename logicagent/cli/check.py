@@ -23,7 +23,6 @@ from logicagent.display import layout
 from logicagent.errors import InputError, blamed_on
 from logicagent.kb import KnowledgeBase
 from logicagent.kb.syntax.lets import Lets
-from logicagent.render import blocks
 from logicagent.teaching.proof_check import check_proof
 from logicagent.teaching.proof_check.rules import RULES
 from logicagent.worlds import World
@@ -79,10 +78,10 @@ def proof(
     elif output.format == "dot":
         output.write(dot(checked.proof))
         if checked.fault:
-            note(blocks.text(layout(checked)))
+            note(str(checked))
     else:
         listing = [checked.proof] if output.format == "latex" and checked.proof else []
-        output.write(blocks.whole([*listing, *layout(checked)], output.format))
+        output.write_blocks([*listing, *layout(checked)])
     sys.exit(0 if checked.correct else 1)
 
 
@@ -142,11 +141,11 @@ def axioms(
     elif output.format == "csv":
         output.write(map(csv_row, rows(results)))
     elif many:
-        output.write(blocks.text(table(results)))
+        output.write_blocks(table(results))
     else:
         ((name, result),) = results.items()
         assert isinstance(result, Comparison)
-        output.write(blocks.text(describe(name, result)))
+        output.write_blocks(describe(name, result))
     if not all(isinstance(result, Comparison) and result.correct for result in results.values()):
         sys.exit(1)
 

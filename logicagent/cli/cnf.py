@@ -15,7 +15,6 @@ from logicagent.kb import dnf, formats, normal_forms
 from logicagent.kb.formats import dimacs
 from logicagent.kb.random_cnf import random_cnf
 from logicagent.kb.syntax.lets import Lets
-from logicagent.render import blocks
 from logicagent.render.logic import normal_forms as render
 from logicagent.source import Source
 
@@ -76,8 +75,10 @@ def command(
 
     if expand and output.format == "json":
         output.write_json(with_warnings(render.expansion_json(document.sentences)))
+    elif expand and output.format == "latex":
+        output.write_blocks(render.expansion(document.sentences))
     elif expand:
-        output.write(render.expansion(document.sentences, output.format))
+        output.write(render.expansion_file(document.sentences))
     elif disjunctive:
         to_dnf = dnf.minimal if minimal else dnf.distributed if clauses else dnf.stepwise
         _write(to_dnf(document.sentences, document.numbered), horn, output)
@@ -95,7 +96,7 @@ def _write(form: Any, horn: bool, output: Output) -> None:
     elif output.format == "json":
         output.write_json(with_warnings(render.horn_json(form) if horn else render.as_json(form)))
     else:
-        output.write(blocks.whole(render.horn(form) if horn else layout(form), output.format))
+        output.write_blocks(render.horn(form) if horn else layout(form))
 
 
 def _read(given: str | None, format: str | None, lets: Lets) -> formats.Document:

@@ -5,7 +5,7 @@ import random
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stdout
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -76,18 +76,20 @@ def render(saved: str, output: Output, reveal: bool, step: bool) -> None:
 @output_options("text", "json", "svg")
 def show(world: type[World], options: dict[str, Any], output: Output) -> None:
     """The true map, and facts about it."""
+    from logicagent.worlds.amaze import AMazeWorld
+
     shown = world(**options)
     if output.format == "json":
         output.write_json(shown.facts())
-    elif world.__name__ == "AMazeWorld":
+    elif isinstance(shown, AMazeWorld):
         from logicagent.render.amaze import view
 
-        output.write(view(cast(Any, shown), output.format))
+        output.write(view(shown, output.format))
     elif output.format == "svg":
         raise InputError("only amaze is drawn as SVG; `run --format html` draws any world")
     else:
         facts = layout.figures(shown.facts())
-        output.write(text_lines([Group(maps.of_world(shown)), Group(facts)]))
+        output.write_blocks([Group(maps.of_world(shown)), Group(facts)])
 
 
 def write_trace(

@@ -7,7 +7,7 @@ import click
 
 from logicagent import examples
 from logicagent.cli.output import Output, note, one_of, output_options, path_option
-from logicagent.render import blocks
+from logicagent.render.blocks import Heading
 from logicagent.render.logic import exercises
 from logicagent.teaching.exercises import KINDS, LEVELS, generate
 
@@ -40,8 +40,8 @@ def command(
         output.write_json(sheet | {"task": exercises.TASKS[kind], "exercises": problems})
     else:
         about = f"{kind}, {difficulty}, seed {seed}" if answers else f"{kind}, {difficulty}"
-        title = blocks.Heading(f"Exercises ({about})")
-        output.write(blocks.whole([title, *exercises.describe(made, answers)], output.format))
+        title = Heading(f"Exercises ({about})")
+        output.write_blocks([title, *exercises.describe(made, answers)])
 
 
 @click.command()

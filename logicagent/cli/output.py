@@ -1,6 +1,7 @@
 """`--format` and `-o`, the same for every command."""
 
 import errno
+import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -14,6 +15,7 @@ import click
 from logicagent.cli.inputs import check_unread, protect
 from logicagent.cli.terminal import status, tidy_termination
 from logicagent.errors import InputError, printable
+from logicagent.render.blocks import Block, text_lines
 from logicagent.staging import staged
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -54,9 +56,16 @@ class Output:
         ):
             stream.writelines(ended)
 
-    def write_json(self, value: object) -> None:
-        import json
+    def write_blocks(self, blocks: Iterable[Block]) -> None:
+        """Write a layout as a LaTeX document, or as text."""
+        if self.format == "latex":
+            from logicagent.render.blocks.latex_writer import latex_document
 
+            self.write(latex_document(blocks))
+        else:
+            self.write(text_lines(blocks))
+
+    def write_json(self, value: object) -> None:
         self.write(json.dumps(value))
 
 

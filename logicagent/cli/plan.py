@@ -9,7 +9,6 @@ from logicagent.cli.sentences import read_file, set_option, with_warnings
 from logicagent.errors import InputError, blamed_on
 from logicagent.kb.syntax.lets import Lets
 from logicagent.planning.problems import MAX_STEPS, Problem
-from logicagent.render import blocks
 from logicagent.render.logic import plans
 
 
@@ -39,4 +38,4 @@ def command(file: str, actions: Sequence[str], max_steps: int, lets: Lets, outpu
     if output.format == "json":
         output.write_json(with_warnings(plans.as_json(plan)))
     else:
-        output.write(blocks.text(plans.describe(plan, max_steps)))
+        output.write_blocks(plans.describe(plan, max_steps))

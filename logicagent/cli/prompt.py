@@ -18,7 +18,7 @@ from logicagent.kb import KnowledgeBase, Sentence
 from logicagent.render.blocks import Block, indented, text_lines
 from logicagent.render.logic.answers import bracketed, told
 from logicagent.render.logic.ask import AskOutput
-from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Kind, Question
+from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Kind, Query
 from logicagent.wording import counted
 
 _COMMAND = re.compile(r"\s*(\w+)\s*:?")
@@ -29,7 +29,7 @@ class Prompt(Cmd):
 
     def __init__(self, inquiry: Inquiry) -> None:
         super().__init__()
-        self.inquiry, self.asked = inquiry, [Question()]
+        self.inquiry, self.asked = inquiry, [Query()]
         self.prompt = "kb> " if sys.stdin.isatty() else ""
 
     def run(self) -> None:
@@ -119,7 +119,7 @@ class Prompt(Cmd):
     def do_reset(self, text: str) -> None:
         """reset            forget all sentences and priors"""
         _show(f"Forgot {counted(len(self.inquiry.kb), 'sentence')}.")
-        self.inquiry.kb, self.inquiry.priors, self.asked = KnowledgeBase(), None, [Question()]
+        self.inquiry.kb, self.inquiry.priors, self.asked = KnowledgeBase(), None, [Query()]
 
     def do_models(self, text: str) -> None:
         """models           list the models"""
@@ -170,14 +170,14 @@ class Prompt(Cmd):
         self.asked = self.inquiry.questions(kind, text)
         self._answer(self.asked, brief=True)
 
-    def _answer(self, questions: Iterable[Question] = (), **wanted: Any) -> None:
+    def _answer(self, questions: Iterable[Query] = (), **wanted: Any) -> None:
         """As the command does, with the options that are `wanted`."""
         _echo(AskOutput(self.inquiry.kb, map(self.inquiry.reply, questions), **wanted).lines())
 
     def _told(self, sentences: Sequence[Sentence]) -> None:
         _show(*told(sentences))
         if not self.inquiry.kb.consistent():
-            self.asked = [Question()]
+            self.asked = [Query()]
             _show("The knowledge base is now inconsistent; why shows the clash.")
 
 

@@ -1,7 +1,7 @@
 """A trace as one page that replays it offline.
 
 A step's parts are the blocks of the other formats. The scripts in templates/ add what can be
-clicked: the maps, the labels and the proof graphs. They take markup only from `blocks.html`, and
+clicked: the maps, the labels and the proof graphs. They take markup only from the HTML writer, and
 set all else as text. Bellman backups are worked out there, as a page could not hold one for
 each state and step.
 """
@@ -16,7 +16,8 @@ from string import Template
 from typing import Any
 
 from logicagent.errors import printable
-from logicagent.render.blocks import Block, Group, html, plain
+from logicagent.render.blocks import Block, Group, plain
+from logicagent.render.blocks.html_writer import html
 from logicagent.render.trace import Scene, layout, reasons
 from logicagent.trace.events import End, Event, Step
 

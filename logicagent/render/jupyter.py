@@ -27,7 +27,7 @@ def register() -> None:
 
 
 def _html(result: object) -> str | None:
-    from logicagent.render.blocks import html
+    from logicagent.render.blocks.html_writer import html
 
     if isinstance(result, Run):
         return _replay(result)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from logicagent.render.blocks import Block, Phrase, indented, whole
+from logicagent.render.blocks import Block, Phrase, indented
+from logicagent.render.blocks.latex_writer import latex_document
 from logicagent.render.trace import Scene, few, layout
 from logicagent.render.trace.reasons import is_told, short
 from logicagent.trace.events import Event, Step
@@ -15,7 +16,7 @@ _STEP = re.compile(r"(?m)^\\subsection\*\{(Step \d+)\}")
 def document(events: Iterable[Event], reveal: bool = False) -> str:
     """A comment marks where each step starts, for those who copy one into slides."""
     blocks = layout.episode(events, reveal, _SIGNS, _Derivation().continued)
-    return _STEP.sub(r"% \1\n\g<0>", whole(blocks, "latex"))
+    return _STEP.sub(r"% \1\n\g<0>", latex_document(blocks))
 
 
 class _Derivation:

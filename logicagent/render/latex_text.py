@@ -6,9 +6,7 @@ r"""Text and formulas for LaTeX. It needs only pdflatex, with the base packages 
 """
 
 import re
-import textwrap
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import replace
 
 from logicagent.errors import printable
@@ -42,13 +40,18 @@ _HEAD = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{array,longtable}
 \setlength{\parindent}{0pt}
-\setlength{\parskip}{1ex}"""
+\setlength{\parskip}{1ex}
+\raggedright"""
 _SUBSCRIPTED = re.compile(r"([A-Za-z][A-Za-z0-9]*)\[([A-Za-z0-9,]+)\]")
+_LONG_WORD = re.compile(r"(?<=\S{40})(?=\S)")
+_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')")  # TeX would join -- into a dash
 
 
 def escape(text: str) -> str:
     """`text` for LaTeX's text mode. A character that the fonts lack shows as its code point."""
-    return "".join(map(_character, printable(text))).replace("--", "-{}-")
+    # A line may break anywhere late in a long word, which would else run off the page.
+    parts = ("".join(map(_character, part)) for part in _LONG_WORD.split(printable(text)))
+    return _LIGATURE.sub("{}", r"\allowbreak ".join(parts))
 
 
 def _character(char: str) -> str:
@@ -81,13 +84,8 @@ LATEX = Notation({kind: _sign(sign) for kind, sign in UNICODE.signs.items()}, _n
 def math(formula: Formula, all_brackets: bool = False) -> str:
     """`formula` between dollar signs."""
     text = write(formula, replace(LATEX, all_brackets=all_brackets)).replace(", ", r",\allowbreak ")
-    if len(text) > 1000:  # TeX reads lines of limited length
-        text = textwrap.fill(text, 1000, break_long_words=False, break_on_hyphens=False)
     return f"${text}$"
 
 
-def document(body: str | Iterable[str], preamble: str = "") -> str:
-    """A whole file around `body`, which is a text or its lines."""
-    lines = [body] if isinstance(body, str) else body
-    head = f"{_HEAD}\n{preamble}" if preamble else _HEAD
-    return "\n".join([head, r"\begin{document}", *lines, r"\end{document}"])
+def document(body: str, preamble: str = "") -> str:
+    return "\n".join(filter(None, [_HEAD, preamble, r"\begin{document}", body, r"\end{document}"]))

@@ -18,7 +18,15 @@ from logicagent.kb.methods.walksat import Flip, Walk
 from logicagent.kb.syntax.formula import FALSE, TRUE, Formula, opposite
 from logicagent.kb.wording import model_in_words
 from logicagent.render import blocks
-from logicagent.render.blocks import Block, Outline, Phrase, assignment, indented, listed
+from logicagent.render.blocks import (
+    Block,
+    Outline,
+    Phrase,
+    assignment,
+    indented,
+    latex_writer,
+    listed,
+)
 from logicagent.render.json_values import json_value
 from logicagent.render.logic import truth_table
 from logicagent.wording import counted
@@ -42,7 +50,7 @@ def text(result: Result, rounds: bool = False) -> str:
 
 def latex(result: Result, rounds: bool = False) -> str:
     """A part of a document: pass it, with any others, to `latex_text.document`."""
-    return blocks.latex(describe(result, rounds))
+    return latex_writer.latex(describe(result, rounds))
 
 
 def as_json(result: Result, rounds: bool = False) -> dict[str, Any]:

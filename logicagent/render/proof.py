@@ -5,7 +5,7 @@ from typing import Any
 
 from logicagent.errors import printable
 from logicagent.kb.proofs.proof import Proof
-from logicagent.render import blocks
+from logicagent.render.blocks import latex_writer
 from logicagent.render.json_values import json_value
 
 
@@ -16,7 +16,7 @@ def as_json(proof: Proof) -> list[dict[str, Any]]:
 
 def latex(proof: Proof) -> str:
     """A table, for the body of `latex_text.document`."""
-    return blocks.latex([proof])
+    return latex_writer.latex([proof])
 
 
 def dot(*proofs: Proof) -> str:

@@ -7,13 +7,13 @@ from logicagent.errors import InputError, InputWarning, blamed_on
 from logicagent.kb import KnowledgeBase
 from logicagent.kb.formats import Document, read
 from logicagent.planning.problems import Problem
-from logicagent.render.blocks import html
+from logicagent.render.blocks.html_writer import html
 from logicagent.render.logic import answers, exercises, plans
 from logicagent.render.logic.ask import AskOutput
 from logicagent.site.jobs import Reply, chosen, whole_number
 from logicagent.source import Source
 from logicagent.teaching.exercises import generate
-from logicagent.teaching.inquiry import METHODS, Inquiry, Question
+from logicagent.teaching.inquiry import METHODS, Inquiry, Query
 from logicagent.teaching.proof_check import check_proof
 
 _MODELS = 8  # that are listed
@@ -25,11 +25,11 @@ def ask(sentences: str, query: str, method: str, extra: str) -> Reply:
     document = _read(sentences)
     with blamed_on("sentences"):
         inquiry.kb.tell(document)
-    questions = [Question("entails", own.formula, note=own.note) for own in document.queries]
+    questions = [Query("entails", own.formula, note=own.note) for own in document.queries]
     if query.strip():
         questions = inquiry.questions("entails", query, "query")
     with blamed_on("sentences"):  # a method may refuse one
-        replies = list(map(inquiry.reply, questions or [Question()]))
+        replies = list(map(inquiry.reply, questions or [Query()]))
     solved = extra in ("entailed", "solution")
     listed = solved or extra == "models"  # which shows well enough that there is a model
     output = AskOutput(

@@ -23,7 +23,7 @@ MOST_MODELS = 64  # that are listed, unless more are asked for
 Kind = Literal["entails", "consistent", "valid", "satisfiable", "equivalent"]
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """Each kind comes down to a verdict on one formula: for "equivalent", on a biconditional."""
 
     kind: Kind = "consistent"
@@ -61,19 +61,19 @@ class Inquiry:
             self.warn(warning)
         return document
 
-    def questions(self, kind: Kind, text: str, name: str | None = None) -> list[Question]:
+    def questions(self, kind: Kind, text: str, name: str | None = None) -> list[Query]:
         if kind == "equivalent":
             return [self.equivalence([text], name)]
         asked = self._asked([text], name)
         if not asked:
             raise InputError("there is no formula to ask about", name)
-        return [Question(kind, query, text.strip() if len(asked) == 1 else "") for query in asked]
+        return [Query(kind, query, text.strip() if len(asked) == 1 else "") for query in asked]
 
-    def equivalence(self, texts: Iterable[str], name: str | None = None) -> Question:
+    def equivalence(self, texts: Iterable[str], name: str | None = None) -> Query:
         asked = self._asked(texts, name)
         if len(asked) != 2:
             raise InputError(f"equivalence takes two formulas, not {len(asked)}", name)
-        return Question("equivalent", asked[0].iff(asked[1]))
+        return Query("equivalent", asked[0].iff(asked[1]))
 
     def _asked(self, texts: Iterable[str], name: str | None) -> list[Formula]:
         asked: list[Sentence] = []
@@ -101,7 +101,7 @@ class Inquiry:
         check_priors(by_symbol(named, symbols))
         self.priors = priors
 
-    def reply(self, question: Question) -> "Reply":
+    def reply(self, question: Query) -> "Reply":
         about_kb = question.kind in ("entails", "consistent")
         priors = self.priors if question.kind == "entails" else None
         kb = self.kb if about_kb else KnowledgeBase()
@@ -112,7 +112,7 @@ class Inquiry:
 
 @dataclass
 class Reply:
-    question: Question
+    question: Query
     kb: KnowledgeBase
     work: methods.Result | None = None  # of a textbook method; None leaves it to the SAT solver
     priors: Mapping[str, str] | None = None
@@ -121,10 +121,10 @@ class Reply:
     def of(cls, result: Answer | Explanation | methods.Result) -> "Reply":
         """What `kb.ask`, `kb.why` or `infer` gave, about the sentences that there were then."""
         if isinstance(result, methods.Result):
-            return cls(Question("entails", result.query), KnowledgeBase(result.sentences), result)
+            return cls(Query("entails", result.query), KnowledgeBase(result.sentences), result)
         answer = result.answer if isinstance(result, Explanation) else result
         sentences = answer.readings.sentences if answer.readings else ()
-        reply = cls(Question("entails", answer.query), KnowledgeBase(sentences))
+        reply = cls(Query("entails", answer.query), KnowledgeBase(sentences))
         reply.answer = answer
         if isinstance(result, Explanation):
             reply.explanation = result

@@ -77,10 +77,10 @@ def test_a_sheet_without_answers_has_the_same_problems(cli):
 def test_output_does_not_depend_on_hashing():
     script = """if True:
         from logicagent.render.logic import exercises
-        from logicagent.render import blocks
+        from logicagent.render.blocks.latex_writer import latex
         from logicagent.teaching.exercises import KINDS, generate
         for kind in KINDS:
-            print(blocks.latex(exercises.describe(generate(kind, "medium", 4, 1), "")))
+            print(latex(exercises.describe(generate(kind, "medium", 4, 1), "")))
     """
     printed = {
         subprocess.check_output(

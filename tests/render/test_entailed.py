@@ -3,6 +3,7 @@ from logicagent import KnowledgeBase, parse
 from logicagent.kb import Sentence, Symbol
 from logicagent.kb.wording import model_in_words
 from logicagent.render import blocks
+from logicagent.render.blocks.latex_writer import latex
 from logicagent.render.logic import entailed, steps
 
 
@@ -42,7 +43,7 @@ def test_one_family_of_several_kinds_has_a_row_for_each():
 def test_queens():
     text = shown(puzzles.queens(4), "Q[1,2]")
     assert "    1  . Q . .\n    2  . . . Q\n    3  Q . . .\n    4  . . Q .\n" in text
-    assert r"\begin{tikzpicture}" in shown(puzzles.queens(4), format=blocks.latex)
+    assert r"\begin{tikzpicture}" in shown(puzzles.queens(4), format=latex)
 
 
 def test_only_the_negations_that_a_count_implies_are_left_out():

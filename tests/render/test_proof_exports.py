@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 
@@ -7,7 +8,9 @@ import pytest
 from logicagent import KnowledgeBase, Symbol
 from logicagent.kb import AtMost, Sentence, normal_forms
 from logicagent.kb.methods import METHODS, infer
-from logicagent.render import blocks, methods, proof
+from logicagent.render import methods, proof
+from logicagent.render.blocks import Verbatim, indented
+from logicagent.render.blocks.latex_writer import latex, latex_document
 from logicagent.render.latex_text import document, escape
 from logicagent.render.logic import exercises
 from logicagent.render.logic.normal_forms import describe
@@ -43,15 +46,33 @@ def test_everything_compiles_and_names_stay_text(tmp_path):
         parts.append(methods.latex(infer(method, ["A => B"], "B"), rounds=True))
         parts.append(methods.latex(infer(method, [], "True")))
     for convert in normal_forms.stepwise, normal_forms.tseitin:
-        parts.append(blocks.latex(describe(convert(CHAIN))))
+        parts.append(latex(describe(convert(CHAIN))))
     for kind in KINDS:
-        parts.append(blocks.latex(exercises.describe(generate(kind, "easy", 4, 0), NAMES[1])))
+        parts.append(latex(exercises.describe(generate(kind, "easy", 4, 0), NAMES[1])))
     parts.append(escape("".join(map(chr, [*range(0x250), *range(0x370, 0x3FF), 0x2014, 0x22A8]))))
     (tmp_path / "all.tex").write_text(document("\n\n".join(parts)), encoding="ascii")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-2000:]
     assert "Missing character" not in (tmp_path / "all.log").read_text(errors="replace")
+
+
+@needs("pdflatex")
+def test_long_text_reaches_the_page_whole(tmp_path):
+    layout = [
+        "quay " * 110_000,
+        indented(["z" * 3000, tuple(" jam" for _ in range(60_000))]),
+        Verbatim("k" * 500),
+        "a---b ''c",
+    ]
+    (tmp_path / "long.tex").write_text(r"\pdfcompresslevel=0" + latex_document(layout), "ascii")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "long.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout[-2000:]
+    runs = re.findall(r"\[(.*?)\]TJ", (tmp_path / "long.pdf").read_text("latin-1"))
+    page = "".join(re.findall(r"\((.*?)\)", "".join(runs)))  # the letters that are drawn
+    assert [page.count(letter) for letter in "qzjk"] == [110_000, 3000, 60_000, 500]
+    assert "a---b" in page
 
 
 @needs("dot")

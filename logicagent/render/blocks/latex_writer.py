@@ -26,8 +26,8 @@ from logicagent.render.blocks.kinds import (
 from logicagent.render.grid import tikz
 from logicagent.render.latex_text import document, escape, math
 
-_LONGEST = 2000  # characters of prose; TeX reads lines of limited length
-_MOST_LINES = 250  # of those, in one paragraph that TeX has the memory for
+_LONG_LINE = re.compile(r"(?m)^.{1000,}")  # TeX reads lines of limited length
+_PARAGRAPH = 10_000  # characters of prose; TeX holds a whole paragraph in its limited memory
 _SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[\d+(?:,\d+)*\])")
 
 
@@ -38,6 +38,14 @@ def latex_document(blocks: Iterable[Block]) -> str:
 
 def latex(blocks: Iterable[Block]) -> str:
     """The body of a document. Pictures need `tikz.PREAMBLE`."""
+    return _LONG_LINE.sub(lambda line: _folded(line[0]), _body(blocks))
+
+
+def _folded(line: str) -> str:
+    return textwrap.fill(line, 1000, break_long_words=False, break_on_hyphens=False)
+
+
+def _body(blocks: Iterable[Block]) -> str:
     return "\n\n".join(filter(None, ("\n".join(_lines(block)) for block in blocks)))
 
 
@@ -58,7 +66,7 @@ def _lines(block: Block) -> Iterator[str]:
         case Figure():
             yield from _figure(block)
         case Group(blocks) | Folded(_, blocks):
-            yield latex(blocks)
+            yield _body(blocks)
         case Proof():
             yield from _proof(block)
         case _:
@@ -67,7 +75,7 @@ def _lines(block: Block) -> Iterator[str]:
 
 def _labelled(block: Labelled) -> Iterator[str]:
     """A list of one item. A label that is wider than the margin pushes the first line along."""
-    if body := latex(block.body):
+    if body := _body(block.body):
         yield r"\begin{list}{}{\leftmargin=5em \labelwidth=4.5em \topsep=0pt \parsep=0pt}"
         yield rf"\raggedright\item[\textbf{{{_phrase(block.label)}}}\hfill] {body}"
         yield r"\end{list}"
@@ -114,7 +122,7 @@ def _phrase(phrase: Phrase) -> str:
         case Math():
             return f"${phrase.latex}$"
         case Verbatim(text):
-            spaced = escape(text).replace(" ", "\\ ")
+            spaced = "\\ ".join(map(escape, text.split(" ")))
             return rf"\texttt{{{spaced}}}"
         case Bracketed(formula):
             return math(formula, all_brackets=True)
@@ -124,8 +132,8 @@ def _phrase(phrase: Phrase) -> str:
 @lru_cache(maxsize=4096)  # a trace repeats its labels and sentences many times
 def _prose(text: str) -> str:
     """Words, in which a name such as P[1,2] is set as a symbol."""
-    if len(text) > _LONGEST:
-        lines = textwrap.wrap(text, _LONGEST, break_on_hyphens=False, max_lines=_MOST_LINES)
-        return "\n".join(map(_prose, lines))
+    if len(text) > _PARAGRAPH:
+        paragraphs = textwrap.wrap(text, _PARAGRAPH, break_on_hyphens=False, drop_whitespace=False)
+        return r"\endgraf ".join(map(_prose, paragraphs))
     parts = _SYMBOL.split(text)  # names are the odd ones
     return "".join(math(Symbol(part)) if n % 2 else escape(part) for n, part in enumerate(parts))

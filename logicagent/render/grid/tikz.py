@@ -45,9 +45,13 @@ def draw(picture: Picture, with_styles: bool = False) -> Iterator[str]:
     yield rf"\foreach \i/\x in {{{across}}} \node[tick, below] at (\i.5,0) {{\x}};"
     yield rf"\foreach \j/\y in {{{up}}} \node[tick, left] at (0,\j.5) {{\y}};"
     if picture.title:
-        title = escape(picture.title[:80])
+        title = escape(_cut(picture.title, 80))
         yield rf"\node[tick, above right] at (0,{len(ys)}) {{\strut {title}}};"
     yield r"\end{tikzpicture}"
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def _fill(i: int, j: int, cell: Cell, narrow: bool) -> Iterator[str]:
@@ -66,7 +70,7 @@ def _nodes(i: int, j: int, cell: Cell, agent: str | None) -> Iterator[str]:
         small = len(cell.text) > 3 or agent is not None
         size = "tiny" if len(cell.text) > 4 else "scriptsize" if small else "small"
         ink = ", white" if cell.style == "solid" else ""
-        parts.append((rf"font=\{size}\bfseries{ink}", cell.text[:8]))
+        parts.append((rf"font=\{size}\bfseries{ink}", _cut(cell.text, 8)))
     if cell.number:
         parts.append(("number", cell.number))
     heights = {1: [0.5], 2: [0.68, 0.22], 3: [0.75, 0.38, 0.14]}.get(len(parts), [])

@@ -1,6 +1,6 @@
 """What `cnf` makes of sentences: a CNF or a DNF with its steps, or a template written out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from logicagent.errors import printable
@@ -8,7 +8,7 @@ from logicagent.kb import Sentence, Symbol
 from logicagent.kb.dnf import DNF
 from logicagent.kb.normal_forms import CNF
 from logicagent.kb.proofs.proof import Proof, Rule
-from logicagent.render.blocks import Block, Bracketed, indented, whole
+from logicagent.render.blocks import Block, Bracketed, indented
 from logicagent.render.json_values import json_value
 from logicagent.wording import counted
 
@@ -104,12 +104,13 @@ def horn_json(cnf: CNF) -> dict[str, Any]:
     }
 
 
-def expansion(sentences: Sequence[Sentence], format: str) -> Iterable[str]:
-    """The plain sentences that a template stands for. The text can be read again as a file."""
-    if format == "latex":
-        items = ((Bracketed(sentence.formula), f" ({_origin(sentence)})") for sentence in sentences)
-        yield whole([indented(items)], format)
-        return
+def expansion(sentences: Sequence[Sentence]) -> list[Block]:
+    """The plain sentences that a template stands for."""
+    return [indented((Bracketed(told.formula), f" ({_origin(told)})") for told in sentences)]
+
+
+def expansion_file(sentences: Sequence[Sentence]) -> Iterator[str]:
+    """The same as lines that can be read again."""
     for sentence in sentences:
         # Alone on its line, a symbol such as Query or Rules would be read as a heading.
         is_word = isinstance(sentence.formula, Symbol) and sentence.formula.index is None
