@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from warnings import warn
 
 from logicagent.errors import InputError, InputWarning
-from logicagent.kb import KnowledgeBase, Sentence, Symbol, literal
+from logicagent.kb import KnowledgeBase, Sentence, Symbol, any_of, literal
 from logicagent.kb.formats import read
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.source import Source
 from logicagent.worlds import Square, grid
+from logicagent.worlds.wumpus import axioms
 from logicagent.worlds.wumpus.actions import Known
 from logicagent.worlds.wumpus.axioms import DEAD, LIVE, B, P, S, W
 from logicagent.worlds.wumpus.cave import Cave
@@ -49,18 +51,6 @@ class OwnRules(WumpusRules):
 
     fallible = True
 
-    def __post_init__(self) -> None:
-        """Rules for the north-east corner of the squares that they name put walls there."""
-        symbols = {symbol for sentence in self.sentences for symbol in sentence.formula.symbols()}
-        width, height = corner = tuple(map(max, zip(*filter(None, map(square_of, symbols)))))
-        has_walls = corner != (1, 1) and (B[corner] in symbols or S[corner] in symbols)
-        if has_walls and (width < self.variant.width or height < self.variant.height):
-            raise InputError(
-                f"the axioms are for a {width}×{height} cave, and this one is "
-                f"{self.variant.width}×{self.variant.height}; change --size, or the axioms' size "
-                "(--set N=6 overrides a let)"
-            )
-
     def axioms(self) -> Iterator[Sentence]:
         return iter(self.sentences)
 
@@ -73,6 +63,29 @@ class OwnRules(WumpusRules):
     def review(self, known: Known, told: Sequence[Sentence]) -> Iterable[Square]:
         """With other axioms, there is no telling where a percept leaves a doubt."""
         return self.variant.squares() if known.arrived or known.state.just_shot else ()
+
+    def refuse_walls(self) -> None:
+        """Refuse the axioms of a smaller cave. By them, a breeze or a stench on the north-east
+        corner of the squares that they name can only come from those squares."""
+        variant, own = self.variant, KnowledgeBase(self.sentences)
+        width, height = corner = tuple(map(max, zip(*filter(None, map(square_of, own.symbols)))))
+        if width >= variant.width and height >= variant.height:
+            return
+        built_in = KnowledgeBase(axioms.axioms(variant), define=partial(axioms.define, variant))
+        near = [(x, y) for x, y in grid.beside(corner) if 0 < x <= width and 0 < y <= height]
+        causes = {
+            B[corner]: any_of(P[square] for square in near),
+            S[corner]: any_of(W[square] for square in [corner, *near]),
+        }
+        for percept, cause in causes.items():
+            wall = percept >> cause
+            is_fact = own.entails(~percept) or own.entails(cause)  # about one cave, and no rule
+            if not is_fact and own.entails(wall) and not built_in.entails(wall):
+                raise InputError(
+                    f"the axioms are for a {width}×{height} cave, and this one is "
+                    f"{variant.width}×{variant.height}; change --size, or the axioms' size "
+                    "(--set N=6 overrides a let)"
+                )
 
     def false_of(self, cave: Cave) -> Sequence[Sentence]:
         """The sentences that are false of a cave. Where they have symbols of their own, some

@@ -81,6 +81,8 @@ class WumpusWorld(World[Percept, str]):
             raise InputError("--set goes with --axioms")
         own = None if axioms is None else read_axioms(axioms, Lets.from_texts(set))
         rules = WumpusRules(variant) if own is None else OwnRules(variant, own)
+        if isinstance(rules, OwnRules) and (cave is None or rules.false_of(cave)):
+            rules.refuse_walls()
         if cave is None:
             seed = seed_or_fresh(seed)
             self._enter(generate(variant, seed), rules, f"seed {seed}")

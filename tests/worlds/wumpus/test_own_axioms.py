@@ -1,5 +1,7 @@
 """A student's sentences drive the agent."""
 
+from random import Random
+
 import pytest
 
 from logicagent import InputError, run
@@ -114,3 +116,31 @@ def test_axioms_for_a_smaller_cave_are_refused(tmp_path):
         WumpusWorld(size=3, axioms=path)
     path.write_text("B11 <=> P12 | P21; B21 <=> P11 | P22 | P31")  # a start, with no far wall
     WumpusWorld(size=5, axioms=path)
+
+
+@pytest.mark.parametrize("size", ["6", "4x5", "5x3"])
+def test_the_axioms_of_a_smaller_cave_are_refused(saved, size):
+    with pytest.raises(InputError, match="for a 4×4 cave"):
+        WumpusWorld(size=size, axioms=saved(cave_rules()))
+
+
+@pytest.mark.parametrize(
+    "text, options",
+    [
+        ("P[1,2] => B[2,2]", {"size": 6}),
+        ("~S[2,2] => ~W[1,2] & ~W[2,1]", {"size": 6}),
+        ("~B[1,2]", {"size": 6}),
+        ("P[1,2] & B[2,2]", {"size": 6}),
+        ("B[2,3] <=> P[1,3] | P[2,2]", {"size": 3, "start": "3,3"}),
+        ("B[2,2] <=> P[1,2] | P[2,1]", {"map": "textbook"}),
+    ],
+)
+def test_partial_axioms_that_may_be_true_are_not_refused(saved, text, options):
+    assert WumpusWorld(axioms=saved([text]), **options).rules.sentences
+
+
+def test_no_part_of_the_true_axioms_is_refused(saved):
+    rules, random = cave_rules(), Random(0)
+    for _ in range(100):
+        part = random.sample(rules, random.randint(1, 4))
+        assert len(WumpusWorld(size=4, axioms=saved(part)).rules.sentences) == len(part)
