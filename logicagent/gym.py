@@ -17,7 +17,6 @@ from gymnasium.utils import RecordConstructorArgs
 from logicagent.errors import InputError
 from logicagent.loop import Episode
 from logicagent.worlds import World
-from logicagent.worlds.extras import HasObservation
 from logicagent.worlds.registry import SUMMARIES, world_class
 
 
@@ -76,7 +75,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         return actions[int(action)]
 
     def _observation(self) -> Any:
-        seen, space = _observed(self.world), self.observation_space
+        seen, space = self.world.observation(), self.observation_space
         if isinstance(space, spaces.Discrete):
             return int(seen[0])
         if isinstance(space, spaces.MultiBinary):
@@ -104,12 +103,8 @@ def _parts(percept: Any) -> tuple[Any, ...]:
     return percept if isinstance(percept, tuple) else (percept,)
 
 
-def _observed(world: World) -> Any:
-    return world.observation() if isinstance(world, HasObservation) else world.percept()
-
-
 def _observation_space(world: World) -> spaces.Space[Any]:
-    seen, sizes = _observed(world), world.observation_sizes
+    seen, sizes = world.observation(), world.observation_sizes
     if isinstance(seen, np.ndarray):
         return spaces.Box(0, 1, seen.shape)
     if not sizes:

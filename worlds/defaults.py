@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
-from logicagent.kb import Sentence, Symbol
+from logicagent.kb import Formula, Sentence, Symbol
 from logicagent.kb.sentence import Tellable
 from logicagent.planning.goals import Action, State
 from logicagent.worlds.grid import Board, Square
@@ -24,7 +24,7 @@ class RulesDefaults(Generic[Percept, Action, State]):
 
     timed: ClassVar[Collection[Symbol]] = ()  # the families whose last index is the time
 
-    def estimate(self, known: Knowledge[Percept, Action, State], percept: Percept) -> State:
+    def estimate(self, known: Knowledge, percept: Percept) -> State:
         """The state now. It comes from `update`, unless the rules ask the knowledge base."""
         return self.update(known.state, known.action, percept)
 
@@ -47,9 +47,7 @@ class RulesDefaults(Generic[Percept, Action, State]):
         """A sentence that fixes `symbol` from other symbols, told when it is first mentioned."""
         return None
 
-    def review(
-        self, known: Knowledge[Percept, Action, State], told: Sequence[Sentence]
-    ) -> Iterable[Subject]:
+    def review(self, known: Knowledge, told: Sequence[Sentence]) -> Iterable[Subject]:
         """What to ask about after a percept: by default, all that any sentence mentions.
 
         It may name less, since the subject of a newly settled symbol is asked about in any case.
@@ -57,13 +55,40 @@ class RulesDefaults(Generic[Percept, Action, State]):
         """
         return map(self.subject, known.kb.symbols)
 
-    # How a trace shows percepts.
+    def reflex(self, percept: Percept) -> Action | None:
+        """The action that every strategy takes on this percept whatever it knows, if any.
+        `eval` then need not reason its way through the percepts before it."""
+        return None
 
-    percept_key: ClassVar[str] = ""  # how to read one, if it does not speak for itself
+    # Traces.
+
+    percept_key: ClassVar[str] = ""  # how to read a percept, if it does not speak for itself
 
     def mark(self, percept: Percept) -> str:
         """A letter or two to leave on the map where this was perceived."""
         return ""
+
+    def whereabouts(self, known: Knowledge) -> Square | None:
+        """Where to draw the agent. The knowledge base may prove more than the state says."""
+        return self.square(known.state)
+
+    # Risk and play.
+
+    def dangers(self, known: Knowledge) -> Mapping[Square, Formula]:
+        """For each square that might be tried next, the formula that says it is deadly."""
+        return {}
+
+    def priors(self) -> Mapping[Symbol, float]:
+        """Each independent symbol's chance beforehand, if not 1/2. P stands for every P[x,y]."""
+        return {}
+
+    def destination(self, known: Knowledge, action: Action) -> Square | None:
+        """The square that an action aims to enter, so that a player can be warned."""
+        return None
+
+    def untold(self, known: Knowledge, symbol: Symbol) -> Iterable[Tellable]:
+        """Axioms that the agent had no need of, but a player's question about a symbol has."""
+        return ()
 
 
 class WorldDefaults(Generic[Percept, Action]):
@@ -71,6 +96,7 @@ class WorldDefaults(Generic[Percept, Action]):
     agents: ClassVar[Sequence[str]]
     score: float
     board: Callable[..., Board]
+    percept: Callable[..., Percept]
 
     # Episodes that end badly.
 
@@ -142,3 +168,7 @@ class WorldDefaults(Generic[Percept, Action]):
     action_shape: tuple[int, ...] | None = None  # if an action is numbers from -1 to 1
     observation_sizes: Sequence[int] = ()  # how many values each part takes, if not just two
     reward: float | None = None  # for the last action, where it is not the change in the score
+
+    def observation(self) -> Any:
+        """Yes-or-no parts, whole numbers below `observation_sizes`, or an array from 0 to 1."""
+        return self.percept()

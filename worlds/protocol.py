@@ -1,7 +1,6 @@
 """What it takes to be a world: public rules for the agent, and a hidden truth.
 
-This is all that most worlds write. `defaults.py` has what an unusual one may change, and
-`extras.py` what one may add for risk, play and speed.
+This is all that most worlds write. The rest has defaults, in `defaults.py`.
 """
 
 from abc import ABC, abstractmethod
@@ -81,7 +80,7 @@ class World(ABC, WorldDefaults[Percept, Action]):
 
     @abstractmethod
     def execute(self, action: Action) -> str | None:
-        """Carry out an action. It may return a remark for the trace, such as "slipped"."""
+        """Carry out an action. It may say what happened, such as "slipped"."""
 
     @abstractmethod
     def board(self) -> Board:

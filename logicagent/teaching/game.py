@@ -24,13 +24,11 @@ from logicagent.kb.sentence import Tellable, as_formula
 from logicagent.kb.syntax.formula import operands
 from logicagent.loop import Episode
 from logicagent.planning.planner import plan
-from logicagent.risk import dangers
 from logicagent.strategies import make_agent
 from logicagent.trace.events import End, Event, Step, json_value
 from logicagent.trace.recorder import Recorder, describe, ending
 from logicagent.wording import listing
 from logicagent.worlds import Goal, Plan, Question, Square, World, grid
-from logicagent.worlds.extras import HasDestination, HasUntold
 from logicagent.worlds.knowledge import Subject
 from logicagent.worlds.registry import world_class
 
@@ -166,10 +164,8 @@ class Game:
         self._require_going()
         if isinstance(action, str) and self.world.actions and action not in self.world.actions:
             raise InputError(f"{action!r} is not one of {listing(self.world.actions, 12)}")
-        rules, known = self.rules, self.known
-        square = rules.destination(known, action) if isinstance(rules, HasDestination) else None
-        danger = None if square is None else dangers(rules, known).get(square)
-        if square is None or danger is None:
+        square = self.rules.destination(self.known, action)
+        if square is None or (danger := self.rules.dangers(self.known).get(square)) is None:
             return None
         left = [part for part in operands(danger, Or) if not self.known.rules_out(part)]
         return (square, any_of(left)) if left else None
@@ -177,13 +173,11 @@ class Game:
     def weigh(self, query: Tellable) -> Evidence:
         """Ask a copy of the knowledge base, so that a player's questions leave no rules in it."""
         formula = self.read(query) if isinstance(query, str) else as_formula(query)
-        define = self.rules.define
         kb = KnowledgeBase(self.agent.kb)
-        if isinstance(self.rules, HasUntold):
-            kb.tell(*(self.rules.untold(self.known, symbol) for symbol in formula.symbols()))
+        kb.tell(*(self.rules.untold(self.known, symbol) for symbol in formula.symbols()))
 
         def is_fact(symbol: Symbol) -> bool:
-            return define(symbol) is None and symbol.stem not in self.rules.timed
+            return self.rules.define(symbol) is None and symbol.stem not in self.rules.timed
 
         return Evidence(kb, formula, kb.verdict(formula), is_fact)
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from logicagent.errors import InputError
 from logicagent.kb import Verdict
-from logicagent.risk import dangers
 from logicagent.teaching.game import Evidence, Game
 from logicagent.worlds import Question, Square, grid
 
@@ -25,7 +24,7 @@ def squares_to_label(game: Game) -> list[Square]:
     known = game.known
     changed = [at for at in known.relabelled if game.on_board(at) and at not in known.visited]
     # Where there is a frontier, a square beyond it matters only if a hazard is proved there.
-    if frontier := dangers(game.rules, known):
+    if frontier := game.rules.dangers(known):
         beside = grid.beside(game.world.at) if known.arrived and game.world.at else []
         hazards = {at for at in changed if any(label.endswith("!") for label in known.labels[at])}
         changed = [at for at in changed if at in frontier or at in hazards]

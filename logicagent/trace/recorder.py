@@ -17,7 +17,6 @@ from logicagent.trace.events import VERSION, End, Start, Step, json_value, key
 from logicagent.trace.reasons import Reasons
 from logicagent.wording import abridged
 from logicagent.worlds import Plan, Question, Rules, Square, World
-from logicagent.worlds.extras import HasDangers, HasWhereabouts
 from logicagent.worlds.knowledge import Subject
 
 T = TypeVar("T")
@@ -65,12 +64,10 @@ class Recorder:
         self.episode, self.agent, self.start, self.risk = episode, agent, start, risk
         self.rules = episode.world.rules_for(start.agent)
         kb = agent.kb if isinstance(agent, KnowledgeAgent) else None
-        if risk and (kb is None or not isinstance(self.rules, HasDangers)):
+        if risk and (kb is None or type(self.rules).dangers is Rules.dangers):
             warn("showing risks needs a knowledge agent, and rules with dangers()", InputWarning, 2)
         if asks and kb is None:
             warn("showing what is asked needs a knowledge agent", InputWarning, 2)
-        rules = getattr(agent, "rules", None)
-        self._whereabouts = rules.whereabouts if isinstance(rules, HasWhereabouts) else None
         why = start.squares <= 32 * 32 if why is None else why
         self._reasons = Reasons(kb) if why and kb is not None else None
         self._asks = Asks(kb) if asks and kb is not None else None
@@ -118,8 +115,7 @@ class Recorder:
 
     def _thoughts(self, agent: KnowledgeAgent) -> dict[str, Any]:
         known, rules = agent.known, agent.rules
-        at = self._whereabouts(known) if self._whereabouts else rules.square(known.state)
-        fields: dict[str, Any] = {"lost": at is None}
+        fields: dict[str, Any] = {"lost": rules.whereabouts(known) is None}
         heat: dict[str, Mapping[Square, float]] = {}
         relabelled = self._in_order(agent) if self._reasons else known.relabelled
         answers = {at: agent.answers(at) for at in relabelled if self._reasons or self._asks}
