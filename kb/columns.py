@@ -36,11 +36,11 @@ def _connect(formula: Formula, args: list[int], every: int) -> int:
         case Iff():
             return every ^ args[0] ^ args[1]
         case Count(bounds=(low, high)):
-            return _between(low, high, args, every)
+            return between(low, high, args, every)
     raise TypeError(f"cannot tabulate a {type(formula).__name__}")
 
 
-def _between(low: int, high: int, columns: Sequence[int], every: int) -> int:
+def between(low: int, high: int, columns: Sequence[int], every: int) -> int:
     """The rows in which from `low` to `high` of the columns are true."""
     exactly = [every]  # exactly[k]: the rows in which k of the columns so far are true
     for true in columns:
@@ -73,10 +73,6 @@ def rows_where(formulas: Sequence[Formula], symbols: Sequence[Symbol]) -> int:
             rows = rows and rows & column(formula, dict(columns), every)
         table |= rows << block * 2 ** len(fast)
     return table
-
-
-def true_rows(formula: Formula, symbols: Sequence[Symbol]) -> list[int]:
-    return list(set_bits(rows_where([formula], symbols)))
 
 
 def set_bits(bits: int) -> Iterator[int]:

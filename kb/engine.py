@@ -1,5 +1,5 @@
-"""The two kinds of inference. Each follows a growing list of sentences, and gives a `verdict`,
-says whether they are `consistent`, and names the symbols whose verdicts have `changes`.
+"""The two kinds of inference. An engine follows a growing list of sentences, and has three jobs:
+the `verdict` on a query, whether they are `consistent`, and the `changes` in what is settled.
 
 Nothing is compiled until it is needed, so telling is cheap.
 """

@@ -12,11 +12,9 @@ from logicagent.errors import InputError, InputWarning
 from logicagent.kb.answer import Answer, Explanation, InconsistentError, Model, Verdict
 from logicagent.kb.engine import ENGINES
 from logicagent.kb.families import in_order
-from logicagent.kb.formats import read
 from logicagent.kb.incremental.conclusions import Conclusions
 from logicagent.kb.readings import Readings
 from logicagent.kb.sat.cores import find_core
-from logicagent.kb.sat.entailed import entailed_values
 from logicagent.kb.sat.solver import Solver
 from logicagent.kb.sat.tseitin import encode
 from logicagent.kb.sentence import Query, Sentence
@@ -80,6 +78,8 @@ class KnowledgeBase:
     ) -> "KnowledgeBase":
         """The sentences of files in any of `formats.FORMATS`, which their content tells apart.
         `let`, such as {"N": 8}, overrides the values that the files give those names."""
+        from logicagent.kb.formats import read
+
         kb = cls()
         vocabulary = kb.vocabulary
         vocabulary.lets = Lets(settings=let)
@@ -130,9 +130,7 @@ class KnowledgeBase:
         >>> print(*KnowledgeBase("exactly(1, P[10], P[9])", "P[10] => P[9]").entailed())
         P[9] ¬P[10]
         """
-        values = entailed_values(self.sentences) if self.inference == "sat" else None
-        if values is None:
-            values = self.conclusions().values
+        values = self.conclusions().values
         return [literal(symbol, values[symbol]) for symbol in in_order(values)]
 
     def conclusions(self) -> Conclusions:
@@ -213,7 +211,7 @@ class KnowledgeBase:
         """The `probability` of each query, for little more than the cost of one."""
         from logicagent.kb.counting.probability import probabilities
 
-        if isinstance(queries, str | Mapping):  # whose letters or keys are no queries
+        if isinstance(queries, str | Mapping | Formula):
             raise InputError("give a list of queries; for one, call probability")
         formulas = [self.read(query) for query in queries]
         weights = self.vocabulary.priors_for(formulas, priors or {})

@@ -77,8 +77,7 @@ class CNF(NormalForm):
 
 def distributed(sentences: Told, first: Sequence[Symbol] = ()) -> CNF:
     """Equivalent clauses. The symbols `first` get the first numbers, whether they occur or not."""
-    form = ClauseForm()
-    form.variables = _numbering(first)
+    form = ClauseForm(first)
     with too_much_for("distribution", _USE_TSEITIN):
         clauses = form.all_clauses(_formulas(sentences))
     return CNF([sorted(clause, key=abs) for clause in clauses], list(form.variables.number))
@@ -93,7 +92,7 @@ def stepwise(sentences: Told, first: Sequence[Symbol] = ()) -> CNF:
         for formula in formulas:
             proofs.append(steps(formula))
             written.spend(rewrite.written_size(step.formula for step in proofs[-1].steps[1:]))
-    variables = _numbering(_symbols(first, formulas))
+    variables = Variables(_symbols(first, formulas))
     clauses = [clause for proof in proofs for clause in encode(proof.conclusion, variables)]
     return CNF(clauses, list(variables.number), proofs)
 
@@ -127,7 +126,7 @@ def tseitin(sentences: Told, first: Sequence[Symbol] = ()) -> CNF:
     to exactly one of the clauses."""
     formulas = _formulas(sentences)
     symbols = _symbols(first, formulas)
-    encoder, own = _Namer(_numbering(symbols)), len(symbols)
+    encoder, own = _Namer(Variables(symbols)), len(symbols)
     for formula in formulas:
         encoder.require(formula)
     # If the sentences have a t1 of their own, the new symbols are tt1, tt2 and so on.
@@ -166,10 +165,3 @@ def _formulas(sentences: Told) -> list[Formula]:
 
 def _symbols(first: Sequence[Symbol], formulas: Sequence[Formula]) -> list[Symbol]:
     return list(dict.fromkeys([*first, *(symbol for f in formulas for symbol in f.symbols())]))
-
-
-def _numbering(symbols: Sequence[Symbol]) -> Variables:
-    variables = Variables()
-    for symbol in symbols:
-        variables.of(symbol)
-    return variables

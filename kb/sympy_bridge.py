@@ -16,7 +16,7 @@ import sympy
 from logicagent import limits
 from logicagent.errors import InputError, LimitError
 from logicagent.kb import FALSE, TRUE, And, Formula, Iff, Implies, Not, Or, Symbol, Xor, all_of
-from logicagent.kb.columns import true_rows
+from logicagent.kb.columns import rows_where, set_bits
 from logicagent.kb.proofs.rewrite import eliminate_count
 from logicagent.kb.sentence import Tellable, as_formula
 
@@ -84,7 +84,7 @@ def from_sympy(expression: Any) -> Formula:
 def minimal_cnf(formula: Formula) -> Formula:
     """An equivalent CNF by Quine-McCluskey, in which no clause can be made shorter."""
     symbols = formula.symbols()
-    rows = true_rows(formula, symbols)
+    rows = list(set_bits(rows_where([formula], symbols)))
     if len(rows) in (0, 2 ** len(symbols)):
         return TRUE if rows else FALSE
     return from_sympy(sympy.POSform([to_sympy(symbol) for symbol in symbols], rows))

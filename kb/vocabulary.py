@@ -7,12 +7,10 @@ symbols, and a symbol may bring a definition with it.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from copy import copy
 from io import IOBase
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Union
 from warnings import warn
 
 from logicagent.errors import InputError, InputWarning
-from logicagent.kb.formats import Document, formulas
-from logicagent.kb.formats.layout import PERCENT, split
 from logicagent.kb.sentence import (
     NormalForm,
     Query,
@@ -26,6 +24,9 @@ from logicagent.kb.syntax.formula import Formula, Symbol
 from logicagent.kb.syntax.lets import NO_LETS
 from logicagent.source import Line
 
+if TYPE_CHECKING:  # the readers of text are slow to load, and an agent needs none of them
+    from logicagent.kb.formats import Document
+
 Definer = Callable[[Symbol], Tellable | None]
 
 
@@ -35,8 +36,8 @@ class HasVocabulary(Protocol):
     vocabulary: "Vocabulary"
 
 
-Knowledge = Query | Document | HasVocabulary
-Told = Knowledge | Iterable[Knowledge]
+_Single = Union[Query, "Document", HasVocabulary]
+Told = _Single | Iterable[_Single]
 
 
 class Vocabulary:
@@ -100,6 +101,8 @@ class Vocabulary:
         """The priors that are given, by symbol, and a DIMACS file's for the other symbols."""
         from logicagent.kb.counting.probability import by_symbol
 
+        if not isinstance(given, Mapping):
+            raise InputError(f'give the priors by name, as in {{"P": 0.2}}, not as {given!r:.60}')
         named = {as_symbol(name, self.numbered, self.lets): p for name, p in given.items()}
         if named and self.define is None:  # with definitions, a prior's symbol may be yet to come
             symbols = [*self.symbols(), *(s for query in queries for s in query.symbols())]
@@ -119,24 +122,22 @@ class Vocabulary:
             return [told]
         if isinstance(told, Formula):
             return [Sentence(told)]
-        if isinstance(told, str):
-            return self._read_text(told)
         if isinstance(told, Mapping):
             return list(map(Sentence, literals_of(told, self.numbered, self.lets)))
         if isinstance(told, NormalForm):
             return told.sentences()
-        if isinstance(told, Document):
-            return self._take_in(told)
         if isinstance(other := getattr(told, "vocabulary", None), Vocabulary):
             self._adopt_definitions(other)
             return self._take_in(other)
-        raise InputError(_NESTED if _is_list(told) else f"{told!r:.60} is no sentence; {_FORMS}")
+        from logicagent.kb.formats import Document, formulas
 
-    def _read_text(self, text: str) -> list[Sentence]:
-        document = formulas.told(text, self.numbered, self.lets)
-        for warning in document.warnings:
-            warn(warning, InputWarning, stacklevel=2)
-        return self._take_in(document)
+        if isinstance(told, str):
+            told = formulas.told(told, self.numbered, self.lets)
+            for warning in told.warnings:
+                warn(warning, InputWarning, stacklevel=2)
+        if isinstance(told, Document):
+            return self._take_in(told)
+        raise InputError(_NESTED if _is_list(told) else f"{told!r:.60} is no sentence; {_FORMS}")
 
     def _take_in(self, source: "Document | Vocabulary") -> list[Sentence]:
         """The sentences of a file or of another knowledge base, whose names hold from now on."""
@@ -174,6 +175,8 @@ class Vocabulary:
 
     def _refuse_percent(self, new: Iterable[Formula]) -> None:
         """In `Wet % Rain`, the % may be meant as ⇔ if Rain is a symbol anywhere."""
+        from logicagent.kb.formats.layout import PERCENT, split
+
         old, fresh = self.symbols(), {symbol for formula in new for symbol in formula.symbols()}
         for word, line in self._percents.items():
             if word in old or word in fresh:
@@ -188,7 +191,7 @@ _NESTED = (
 
 
 def _is_list(told: object) -> bool:
-    """A named tuple is a record, and the lines of an open file lose their headings one by one."""
+    """Not all that is iterable: a named tuple is a record, and a file must be read as a whole."""
     if isinstance(told, tuple):
         return type(told) is tuple
     is_collection = isinstance(told, (list, Iterator, Set, ValuesView))

@@ -115,7 +115,7 @@ class ModelCounter:
 
     def _matters(self, constraint: Constraint, depth: int = 0) -> bool:
         """Whether it can still be false, and is not part of a barren definition."""
-        if constraint.low <= 0 and constraint.high >= _room(constraint):
+        if constraint.always_holds():
             return False
         formula = constraint.sentence.formula
         if type(formula) is not Iff or depth > _CHAIN:
@@ -160,13 +160,10 @@ class _Part:
         self._counter, self._first = counter, first
         new = self._new = Renumbering()
         new.of(first)
-        counts = [c for c in constraints if c.low != 1 or c.high < _room(c)]
-        self._set_aside = sorted(counts, key=_room, reverse=True)[: weighted.MOST_CARDINALITIES]
-        kept = [
-            (*_bounds(constraint), frozenset(new.of((*constraint.linked, *constraint.private))))
-            for constraint in constraints
-            if constraint not in self._set_aside
-        ]
+        counts = [c for c in constraints if c.low != 1 or c.high < c.room]
+        self._set_aside = sorted(counts, key=lambda c: -c.room)[: weighted.MOST_CARDINALITIES]
+        rests = (c.rest() for c in constraints if c not in self._set_aside)
+        kept = [(low, high, frozenset(new.of(literals))) for low, high, literals in rests]
         if len(self._set_aside) == 2:  # what both count can be in the pool of neither
             new.of(_among(self._set_aside[0], map(abs, self._set_aside[1].linked)))
         cardinalities = tuple(map(self._cardinality, self._set_aside))
@@ -198,27 +195,14 @@ class _Part:
     def _cardinality(self, constraint: Constraint) -> Cardinality:
         """The constraint, with each literal that has no new number put in a pool."""
         shared = _among(constraint, self._new.variables)
-        sizes = Counter(map(self._weight, (*constraint.linked, *constraint.private)))
+        low, high, literals = constraint.rest()
+        sizes = Counter(map(self._weight, literals))
         sizes.subtract(map(self._weight, shared))
         pools = tuple(Pool(size, weights) for weights, size in sizes.items() if size)
-        return Cardinality(*_bounds(constraint), self._new.of(shared), pools)
-
-
-def bounded(constraint: Constraint) -> BoundedSet:
-    """What is still open of a constraint, in the knowledge base's own numbering."""
-    return *_bounds(constraint), frozenset((*constraint.linked, *constraint.private))
-
-
-def _room(constraint: Constraint) -> int:
-    """How many of its literals are still open."""
-    return len(constraint.linked) + len(constraint.private)
-
-
-def _bounds(constraint: Constraint) -> tuple[int, int]:
-    return max(constraint.low, 0), min(constraint.high, _room(constraint))
+        return Cardinality(low, high, self._new.of(shared), pools)
 
 
 def _among(constraint: Constraint, variables: Iterable[int]) -> list[int]:
     """The open literals of a constraint that are on these variables."""
     signed = (literal for variable in variables for literal in (variable, -variable))
-    return [v for v in signed if v in constraint.linked or v in constraint.private]
+    return [literal for literal in signed if literal in constraint]

@@ -23,13 +23,12 @@ from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.columns import rows_where
 from logicagent.kb.counting import BoundedSet, ProbabilisticCount, clause, occurrences, weighted
-from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights, bounded
+from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights
 from logicagent.kb.counting.sweep import count_by_sweep
 from logicagent.kb.incremental.conclusions import Conclusions
 from logicagent.kb.incremental.propagation import Conflict, Constraint
-from logicagent.kb.sat.bounds import encode_bounds
 from logicagent.kb.sat.solver import Renumbering, Solver
-from logicagent.kb.sat.tseitin import Clauses, Variables, encode
+from logicagent.kb.sat.tseitin import Clauses, Variables, encode, encode_bounds
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol
 
@@ -86,14 +85,17 @@ def _by_components(sentences: Sequence[Sentence], symbols: Collection[Symbol]) -
     counter = ModelCounter(known, SymbolWeights({}))
     counts, free = [], len(symbols) - len(known.values)
     for component in counter.components(counter.occurs):
-        counts.append(_count_component(counter, component))
-        variables = occurrences(list(map(bounded, component)))
+        constraints = [
+            (low, high, frozenset(rest)) for low, high, rest in map(Constraint.rest, component)
+        ]
+        counts.append(_count_component(constraints, counter.problem(component)))
+        variables = occurrences(constraints)
         free -= sum(known.variables.symbol[variable] is not None for variable in variables)
     return [*counts, 2 ** (free - len(counter.defined))]
 
 
-def _count_component(counter: ModelCounter, component: list[Constraint]) -> int:
-    constraints = list(map(bounded, component))
+def _count_component(constraints: list[BoundedSet], problem: weighted.WeightedProblem) -> int:
+    """The sweep takes the `constraints`, and the search takes the same as a `problem`."""
     longest, refusal = max(len(literals) for _, _, literals in constraints), ""
     for share in _SHARES:
         if (swept := count_by_sweep(constraints, int(share * limits.SWEEP_STATES))) is not None:
@@ -101,7 +103,7 @@ def _count_component(counter: ModelCounter, component: list[Constraint]) -> int:
         if share == 1 and find_spec("pyganak") and longest <= _SHORT:
             break  # Ganak is likely to be quicker than the longest search
         try:
-            return weighted.count(counter.problem(component), share)
+            return weighted.count(problem, share)
         except LimitError as error:
             refusal = error.cause
     return count_by_ganak(constraints, sorted(occurrences(constraints)), refusal)

@@ -6,16 +6,15 @@ from functools import lru_cache, reduce
 from itertools import accumulate
 
 from logicagent.kb.incremental.connected import connected
-from logicagent.kb.sat.bounds import Problem, encode_bounds, size_of
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
-from logicagent.kb.sat.tseitin import Bounded, Encoder
+from logicagent.kb.sat.tseitin import Bounded, Constraints, Encoder, encode_bounds, size_of
 
-WIDE = 16  # literals in a count, beyond which it is slow to put to the solver
+_WIDE = 16  # literals in a count, beyond which it is slow to put to the solver
 
 
 @lru_cache(maxsize=4096)
-def backbone(problem: Problem) -> list[int] | None:
+def backbone(problem: Constraints) -> list[int] | None:
     """None if there is no model."""
     if (wide := _wide_count(problem)) is not None:
         return _by_parts(problem[wide], problem[:wide] + problem[wide + 1 :])
@@ -23,7 +22,7 @@ def backbone(problem: Problem) -> list[int] | None:
 
 
 @lru_cache(maxsize=256)
-def core(problem: Problem, literal: int) -> Sequence[int]:
+def core(problem: Constraints, literal: int) -> Sequence[int]:
     """The bounds that force a literal: 2i for the lower of constraint i, 2i + 1 for the upper.
 
     They are minimal, unless a wide count is among them.
@@ -34,18 +33,18 @@ def core(problem: Problem, literal: int) -> Sequence[int]:
     return range(2 * len(problem)) if found is None else found.positions
 
 
-def _wide_count(problem: Problem) -> int | None:
+def _wide_count(problem: Constraints) -> int | None:
     """The position of the wide count, if there is just one. With several, as among 17 queens,
     most shares of one are pigeonhole problems for the others, and solving it whole is quicker."""
     wide = [
         i
         for i, (low, high, literals) in enumerate(problem)
-        if len(literals) > WIDE and (low > 1 or high < len(literals))
+        if len(literals) > _WIDE and (low > 1 or high < len(literals))
     ]
     return wide[0] if len(wide) == 1 else None
 
 
-def _by_parts(count: Bounded, rest: Problem) -> list[int] | None:
+def _by_parts(count: Bounded, rest: Constraints) -> list[int] | None:
     """A count such as "exactly 80 pits" ties together parts that are otherwise apart. Solve each
     part for each share of the count, and keep the shares that can add up within the bounds.
 
@@ -77,8 +76,8 @@ def _union(masks: Iterable[int]) -> int:
 
 
 def _parts(
-    problem: Problem, counted: Sequence[int]
-) -> list[tuple[Problem, tuple[int, ...], Renumbering]]:
+    problem: Constraints, counted: Sequence[int]
+) -> list[tuple[Constraints, tuple[int, ...], Renumbering]]:
     """Each connected part, renumbered, with its counted literals and the renumbering."""
     alone: list[Bounded] = [(0, 1, (literal,)) for literal in counted]  # so each is in some part
     occurs = defaultdict(list)
@@ -96,7 +95,7 @@ def _parts(
 
 @lru_cache(maxsize=4096)
 def _by_share(
-    problem: Problem, counted: tuple[int, ...], size: int, shares: range
+    problem: Constraints, counted: tuple[int, ...], size: int, shares: range
 ) -> dict[int, frozenset[int]]:
     """The backbone for each of the `shares` that has a model: so many of `counted` are true."""
     groups, variables = encode_bounds(problem, size)

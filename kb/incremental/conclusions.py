@@ -19,11 +19,11 @@ _VERDICTS = {True: Verdict.ENTAILED, False: Verdict.REFUTED, None: Verdict.UNKNO
 class Conclusions:
     def __init__(self, propagator: Propagator | None = None) -> None:
         self.values: dict[Symbol, bool] = {}  # of the symbols that are settled, in the order found
-        self._newly_settled: list[Symbol] = []
         self.variables = Variables()
         self.propagator = propagator or Propagator()
         self.told = 0  # how many sentences it has taken in
-        self._published = 0
+        self._published = 0  # how much of the trail is in `values`
+        self._newly_settled: list[Symbol] = []
 
     def catch_up(self, sentences: Sequence[Sentence]) -> None:
         """Take in the sentences that are new at the end of the list. Raises Conflict."""

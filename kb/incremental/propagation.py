@@ -8,6 +8,7 @@ a cave of any size be reasoned about square by square.
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
+from logicagent.kb.sat.tseitin import Bounded
 from logicagent.kb.sentence import Sentence
 
 
@@ -28,6 +29,21 @@ class Constraint:
         self.sentence, self.literals, self.low, self.high = sentence, literals, low, high
         self.linked: dict[int, None] = {}
         self.private: dict[int, None] = {}
+
+    @property
+    def room(self) -> int:
+        """How many of its literals are open."""
+        return len(self.linked) + len(self.private)
+
+    def __contains__(self, literal: int) -> bool:
+        return literal in self.linked or literal in self.private
+
+    def always_holds(self) -> bool:
+        return self.low <= 0 and self.high >= self.room
+
+    def rest(self) -> Bounded:
+        """The bounds that are left, and the open literals."""
+        return max(self.low, 0), min(self.high, self.room), (*self.linked, *self.private)
 
     def can_spare(self, literal: int, among: int) -> bool:
         """Whether other private literals can stand in, if this and `among` - 1 more are false."""

@@ -30,8 +30,8 @@ def is_tautology(clause: Clause) -> bool:
 class ClauseForm:
     """Turns formulas into clauses and back, with one numbering and one budget for all."""
 
-    def __init__(self) -> None:
-        self.variables = Variables()
+    def __init__(self, first: Iterable[Symbol] = ()) -> None:
+        self.variables = Variables(first)
         self._made = Budget(limits.CLAUSES, "clauses in CNF")
         self._literals = Budget(limits.LITERALS, "literals in CNF")
         self._done: dict[tuple[int, bool], tuple[list[Clause], Formula]] = {}

@@ -17,10 +17,9 @@ from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.incremental.conclusions import Conclusions
 from logicagent.kb.incremental.propagation import Bound, Conflict, Propagator, Reason
-from logicagent.kb.sat.bounds import Problem, encode_bounds, size_of
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
-from logicagent.kb.sat.tseitin import Bounded, Encoder, encode
+from logicagent.kb.sat.tseitin import Bounded, Constraints, Encoder, encode, encode_bounds, size_of
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import TRUE, Formula, literal
 
@@ -34,8 +33,8 @@ Option = tuple[list[Sentence], list[int] | None]  # with what they force; None f
 class Contradiction(Exception):
     """These bounds cannot be met, given all that is on the trail."""
 
-    def __init__(self, sides: Sequence[Bound]) -> None:
-        self.sides = sides
+    def __init__(self, bounds: Sequence[Bound]) -> None:
+        self.bounds = bounds
 
 
 class Combined(NamedTuple):
@@ -92,8 +91,8 @@ class EasiestFirst(Propagator):
         return reduce(or_, (self._behind.get(number, 0) for number in literals), 0)
 
     def _enqueue(self, literals: Sequence[int], reason: Reason) -> None:
-        sides = reason.bounds(literals[0])
-        behind = self._steps_behind(-side.sign * n for side in sides for n in side.literals)
+        bounds = reason.bounds(literals[0])
+        behind = self._steps_behind(-bound.sign * n for bound in bounds for n in bound.literals)
         heappush(self._queue, (behind.bit_count(), next(self._arrivals), behind, literals, reason))
 
     def _take(self, behind: int, literals: Sequence[int], reason: Reason) -> None:
@@ -160,7 +159,7 @@ class _FewestSentences:
         self._propagator, self._wanted = propagator, wanted
         self._sentences, self._numbers = [QUERY], {id(QUERY): 0}
         self._left: dict[int, list[Bounded]] = {}  # what each sentence still demands
-        self._backbones: dict[Problem, list[int] | None] = {}
+        self._backbones: dict[Constraints, list[int] | None] = {}
         self._possible: set[int] = set()  # literals that are true in some model
         self._effort = limits.Budget(limits.STEP_EFFORT, "units of effort")
 
@@ -173,14 +172,12 @@ class _FewestSentences:
     def _demands(self) -> dict[int, list[Bounded]]:
         left = defaultdict(list)
         for constraint in dict.fromkeys(chain.from_iterable(self._propagator.occurs.values())):
-            literals = (*constraint.linked, *constraint.private)
-            self._effort.spend(1 + len(literals))
-            if constraint.low > 0 or constraint.high < len(literals):
+            self._effort.spend(1 + constraint.room)
+            if not constraint.always_holds():
                 if id(constraint.sentence) not in self._numbers:
                     self._numbers[id(constraint.sentence)] = len(self._sentences)
                     self._sentences.append(constraint.sentence)
-                bounds = max(constraint.low, 0), min(constraint.high, len(literals))
-                left[self._numbers[id(constraint.sentence)]].append((*bounds, literals))
+                left[self._numbers[id(constraint.sentence)]].append(constraint.rest())
         return left
 
     def _options(self, groups: Iterable[list[int]]) -> list[Option]:

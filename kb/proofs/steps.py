@@ -83,7 +83,7 @@ def _easiest(
         numbers = search.reach(sentences, goals)
         lasts = list(map(explainer.forcing, goals, numbers))
     except Contradiction as found:
-        lasts = [explainer.step(FALSE, found.sides, len(search.trail))]
+        lasts = [explainer.step(FALSE, found.bounds, len(search.trail))]
     order = {search.named(number): place for place, number in enumerate(search.trail)}
     steps = [step for last in lasts for step in explainer.leading_to(last)]
     steps.sort(key=lambda step: order.get(step.conclusions[0], len(search.trail)))
@@ -127,7 +127,7 @@ class Explainer:
     def __init__(self, kb: KnowledgeBase, record: Conclusions | None = None) -> None:
         self.kb, self._record = kb, record
         self._given: set[Formula] = set()
-        self._wide: dict[int, tuple[Deduction, Bound]] = {}  # by id; the side keeps its id taken
+        self._wide: dict[int, tuple[Deduction, Bound]] = {}  # by id; the bound keeps its id taken
 
     @property
     def record(self) -> Conclusions:
@@ -169,12 +169,12 @@ class Explainer:
     def forcing(self, conclusion: Formula, true: int) -> Deduction:
         """The step that put a literal on the trail. A wide count forces many at once, and is
         read only for the first."""
-        sides, before = self._support(true)
-        if len(sides) > 1 or len(sides[0].literals) <= _FEW:
-            return self.step(conclusion, sides, before)
-        if id(sides[0]) not in self._wide:
-            self._wide[id(sides[0])] = self.step(conclusion, sides, before), sides[0]
-        return self._wide[id(sides[0])][0]._replace(conclusions=(conclusion,))
+        bounds, before = self._support(true)
+        if len(bounds) > 1 or len(bounds[0].literals) <= _FEW:
+            return self.step(conclusion, bounds, before)
+        if id(bounds[0]) not in self._wide:
+            self._wide[id(bounds[0])] = self.step(conclusion, bounds, before), bounds[0]
+        return self._wide[id(bounds[0])][0]._replace(conclusions=(conclusion,))
 
     def _open_clause(self, symbol: Symbol) -> Deduction | None:
         """The shortest clause of open symbols that has this one, such as P[2,2] ∨ P[3,1]."""
@@ -183,18 +183,17 @@ class Explainer:
         unmet = [
             clause
             for clause in known.propagator.occurs.get(number, ())
-            if clause.low > 0 and (number in clause.linked or number in clause.private)
-            if len(clause.linked) + len(clause.private) <= _FEW
+            if clause.low > 0 and number in clause and clause.room <= _FEW
         ]
         if not unmet:
             return None
-        best = min(unmet, key=lambda c: (len(c.linked) + len(c.private), len(c.literals)))
-        left = [n for n in best.literals if n in best.linked or n in best.private]
+        best = min(unmet, key=lambda c: (c.room, len(c.literals)))
+        left = [n for n in best.literals if n in best]
         options = [found for n in left if n > 0 and (found := symbols[n]) is not None]
         if len(options) < len(left):
             return None
-        side = Bound(best.sentence, best.literals, 1)
-        return self.step(any_of(options), [side], len(known.propagator.trail))
+        bound = Bound(best.sentence, best.literals, 1)
+        return self.step(any_of(options), [bound], len(known.propagator.trail))
 
     def _support(self, true: int) -> tuple[Sequence[Bound], int]:
         """The bounds that forced a literal, and the place on the trail where they did."""
@@ -203,16 +202,16 @@ class Explainer:
         reason = propagator.reasons[position]
         return reason.bounds(true), reason.since if isinstance(reason, Component) else position
 
-    def step(self, conclusion: Formula, sides: Sequence[Bound], before: int) -> Deduction:
-        """Gather the sentences and premises of `sides`, looking through Tseitin's variables."""
+    def step(self, conclusion: Formula, bounds: Sequence[Bound], before: int) -> Deduction:
+        """Gather the sentences and premises of `bounds`, looking through Tseitin's variables."""
         known = self.record
         position, symbols = known.propagator.position, known.variables.symbol
         sentences: dict[int, Sentence] = {}
         premises: dict[int, Symbol | None] = {}
-        queue = [(side, before) for side in sides]
-        for side, before in queue:
-            sentences[id(side.sentence)] = side.sentence
-            for against in (-side.sign * number for number in side.literals):
+        queue = [(bound, before) for bound in bounds]
+        for bound, before in queue:
+            sentences[id(bound.sentence)] = bound.sentence
+            for against in (-bound.sign * number for number in bound.literals):
                 if position.get(against, before) < before and against not in premises:
                     premises[against] = symbols[abs(against)]
                     if premises[against] is None:

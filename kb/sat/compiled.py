@@ -12,11 +12,10 @@ class Compiled:
     """The CNF of some sentences, in one solver."""
 
     def __init__(self, first: Iterable[Symbol] = ()) -> None:
-        self.variables, self.solver = Variables(), Solver()
+        self.variables = Variables(first)  # a DIMACS problem is searched as its author numbered it
+        self.solver = Solver()
         self.clauses: list[list[Clause]] = []  # of each sentence
         self._switches: dict[Formula, int] = {}
-        for symbol in first:  # a DIMACS problem is searched as its author numbered it
-            self.variables.of(symbol)
 
     def tell(self, formula: Formula) -> None:
         clauses = encode(formula, self.variables)
@@ -29,10 +28,12 @@ class Compiled:
         return Verdict.of(can_be_true, can_be_false)
 
     def possible(self, formula: Formula) -> bool:
+        """Whether KB ∧ formula is satisfiable."""
         return self.solver.satisfiable([self.switch(formula)])
 
     def switch(self, formula: Formula) -> int:
-        """A literal that, for a call in which it is assumed, adds the clauses of `formula`."""
+        """A literal to assume, in order to add `formula` to the KB for one call. The solver cannot
+        forget clauses, so each clause C is added as on ⇒ C, which says nothing without `on`."""
         if literal := as_literal(formula):
             return self.variables.of(literal[0]) * (1 if literal[1] else -1)
         if formula not in self._switches:

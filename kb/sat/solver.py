@@ -9,8 +9,7 @@ from pysat.solvers import Cadical195, Minicard, Minisat22, pysolvers
 
 from logicagent import progress
 from logicagent.kb.sat import parity
-from logicagent.kb.sat.bounds import Problem, encode_bounds
-from logicagent.kb.sat.tseitin import Clauses
+from logicagent.kb.sat.tseitin import Clauses, Constraints, encode_bounds
 
 FindModel = Callable[[Sequence[int]], list[int] | None]  # under these assumptions
 
@@ -122,10 +121,10 @@ class Solver:
 
 class CountingSolver(Solver):
     """MiniCard takes counts whole. CaDiCaL needs them as clauses, on extra variables that come
-    after those of the `problem` and the `clauses`. So what is added later must have no others."""
+    after those of the `problem`. So what is added later must have no others."""
 
-    def __init__(self, problem: Problem, clauses: Clauses = ()) -> None:
-        super().__init__(clauses)
+    def __init__(self, problem: Constraints) -> None:
+        super().__init__()
         self._problem = problem
         if not _MINISAT_KEEPS_BUDGET:
             self.add(self._counters())

@@ -5,7 +5,7 @@ variable is *equivalent* to a part of the formula, so the clauses have exactly a
 as the formula has.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from logicagent import limits
@@ -27,6 +27,7 @@ from logicagent.kb.syntax.formula import (
 Clause = list[int]
 Clauses = Sequence[Sequence[int]]
 Bounded = tuple[int, int, tuple[int, ...]]  # between `low` and `high` of these literals are true
+Constraints = tuple[Bounded, ...]  # on variables numbered from 1
 
 _PAIRWISE = 13  # operands, up to which a clause for each pair makes no more clauses than a counter
 
@@ -34,9 +35,11 @@ _PAIRWISE = 13  # operands, up to which a clause for each pair makes no more cla
 class Variables:
     """The numbering of symbols, and of the extra variables that stand for no symbol."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: Iterable[Symbol] = ()) -> None:
         self.number: dict[Symbol, int] = {}
         self.symbol: list[Symbol | None] = [None]  # by number; there is no variable 0
+        for symbol in first:
+            self.of(symbol)
 
     def of(self, symbol: Symbol) -> int:
         if symbol not in self.number:
@@ -54,6 +57,27 @@ def encode(formula: Formula, variables: Variables) -> list[Clause]:
     encoder = Encoder(variables)
     encoder.require(formula)
     return encoder.clauses
+
+
+def size_of(problem: Constraints) -> int:
+    return max(max(map(abs, literals), default=0) for _, _, literals in problem)
+
+
+def encode_bounds(problem: Constraints, size: int) -> tuple[list[list[Clause]], Variables]:
+    """The clauses of each lower and upper bound in turn, on `size` variables and extra ones."""
+    variables, groups = Variables(), []
+    for _ in range(size):
+        variables.new()
+    for low, high, literals in problem:
+        for k, inputs in (
+            (low, literals),
+            (len(literals) - high, [-literal for literal in literals]),
+        ):
+            encoder = Encoder(variables)
+            if k > 0:
+                encoder.clauses.append(list(inputs) if k == 1 else [encoder.at_least(k, inputs)])
+            groups.append(encoder.clauses)
+    return groups, variables
 
 
 class Encoder:

@@ -14,10 +14,10 @@ from logic import SYMBOLS, knowledge, models
 from logicagent import limits, progress
 from logicagent.kb import AtLeast, AtMost, Exactly, KnowledgeBase, Symbol, Verdict, Xor, literal
 from logicagent.kb.answer import InconsistentError
-from logicagent.kb.sat import entailed, parity
-from logicagent.kb.sat.bounds import size_of
+from logicagent.kb.sat import parity
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Solver
+from logicagent.kb.sat.tseitin import size_of
 
 X = Symbol("X")
 VARIABLES = range(1, 8)
@@ -155,7 +155,8 @@ def test_a_hard_call_can_be_interrupted_and_put_again(monkeypatch, quick_solver)
 
 def test_a_budget_of_conflicts_holds(quick_solver):
     pigeons = PHP(9).clauses
-    for solver in Solver(pigeons), CountingSolver(((0, 2, (1, 2, 3)),), pigeons):
+    for solver in Solver(), CountingSolver(((0, 2, (1, 2, 3)),)):
+        solver.add(pigeons)
         for calls in range(1, 21):
             assert solver.satisfiable_within(50) is None
             assert 50 * calls <= solver.effort()[0] <= 75 * calls
@@ -216,10 +217,8 @@ def test_entailed_literals_equal_brute_force(sentences):
     check_entailed(sentences)
 
 
-@pytest.mark.parametrize("allowed", [1, 200])
-def test_entailed_literals_of_counts(allowed, monkeypatch, quick_solver):
+def test_entailed_literals_of_counts(quick_solver):
     """Bounds may be out of reach, and a symbol may be counted twice."""
-    monkeypatch.setattr(entailed, "_MODELS", allowed)
     rng = Random(5)
 
     def count():
@@ -232,7 +231,7 @@ def test_entailed_literals_of_counts(allowed, monkeypatch, quick_solver):
         check_entailed([count() for _ in range(rng.randint(1, 4))])
 
 
-def test_a_plan_is_solved_whole(quick_solver):
-    values = entailed.entailed_values(KnowledgeBase(puzzles.hanoi(4)).sentences)
-    moved = [d for t in range(15) for d in range(1, 5) if values[puzzles.Move[d, t]]]
+def test_the_only_plan_is_entailed(quick_solver):
+    entailed = KnowledgeBase(puzzles.hanoi(4)).entailed()
+    moved = [d for t in range(15) for d in range(1, 5) if puzzles.Move[d, t] in entailed]
     assert moved == [1, 2, 1, 3, 1, 2, 1, 4, 1, 2, 1, 3, 1, 2, 1]
