@@ -1,11 +1,12 @@
 """A user's file as clean, numbered lines. Every reader starts here."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BufferedReader, TextIOWrapper
 from json import detect_encoding
 from os import PathLike
-from typing import BinaryIO
+from typing import Any, BinaryIO, cast
 
 from logicagent import limits
 from logicagent.errors import InputError
@@ -21,6 +22,22 @@ _PASTED = str.maketrans(
     | {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
     | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad")  # invisible: dropped
 )
+
+
+def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """`re.compile`, put off until first use. Most runs read no text, and should not wait for it."""
+    return cast("re.Pattern[str]", _LazyRegex(pattern, flags))
+
+
+class _LazyRegex:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self.pattern, self.flags = pattern, flags
+
+    def __getattr__(self, name: str) -> Any:
+        """Python asks only once for each method, as it is then an attribute."""
+        method = getattr(re.compile(self.pattern, self.flags), name)
+        setattr(self, name, method)
+        return method
 
 
 def plain(text: str) -> str:

@@ -1,174 +1,106 @@
-"""Patterns: formulas with variables in them, which stand for a plain formula under each binding.
+"""A text with `let` and `forall` in it, which is parsed once and may be expanded many times.
 
-The work of an expansion is the candidates that its binders try, and for each one the symbols of
-the body. `estimate` foretells it, so that too much is refused at once, and a budget counts it.
+>>> from logicagent.kb.formats import read
+>>> from logicagent.source import Source
+>>> template = read(Source("let T = 1; forall t in 1..T: On[t] => On[t-1]")).template
+>>> for sentence in template.expand({"T": 2}).sentences:
+...     print(sentence)
+On[1] ⇒ On[0]   (line 1, with t = 1)
+On[2] ⇒ On[1]   (line 1, with t = 2)
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from logicagent import limits
 from logicagent.errors import InputError, LimitError
-from logicagent.kb.syntax.formula import FALSE, TRUE, AtLeast, Count, Formula, Symbol, all_of
-from logicagent.kb.templates.indices import Expression, Loop, Values
-from logicagent.limits import Budget
-from logicagent.source import Line
-
-Join = Callable[[list[Formula]], Formula]
-
-
-class Pattern(Formula):
-    """A formula in which any operand may be an `Indexed`, a `Quantified` or a `Counted`."""
-
-    # Unlike a formula, it is an ordinary object: it has attributes, and equals only itself.
-    __setattr__, __reduce__ = object.__setattr__, object.__reduce__  # type: ignore[assignment]
-    __eq__, __hash__ = object.__eq__, object.__hash__
-
-    def __init__(self, *args: Formula) -> None:
-        super().__init__(*args)
-        self.leaves = [leaf for arg in args for leaf in _leaves(arg)]
-        self.inner = [leaf for leaf in self.leaves if isinstance(leaf, Pattern)]
-        # The names that it uses and does not bind, and those of them that its work depends on.
-        self.names: set[str] = {name for part in self.inner for name in part.names}
-        self.sized_by: set[str] = {name for part in self.inner for name in part.sized_by}
-        widths = (leaf.width if isinstance(leaf, Pattern) else 1 for leaf in self.leaves)
-        self.width: int = max(1, sum(widths))  # its symbols, where a quantified part counts as one
-
-    def expand(self, values: Values, budget: Budget) -> Formula:
-        return _expand(self.args[0], values, budget) if self.inner else self.args[0]
-
-    def estimate(self, values: Values) -> int:
-        """The work of the binders in it."""
-        return sum(part.estimate(values) for part in self.inner)
+from logicagent.kb.sentence import Sentence
+from logicagent.kb.syntax.formula import all_of
+from logicagent.kb.syntax.lets import IndexParser, Let, Lets, Scope, Setting
+from logicagent.kb.templates import Pattern, Quantified, budget_for
+from logicagent.kb.templates.indices import TOO_LARGE, Value, Values
+from logicagent.source import Line, plain
 
 
-def _leaves(formula: Formula) -> list[Formula]:
-    """The symbols, constants and patterns that its connectives join."""
-    if isinstance(formula, Pattern) or not formula.args:
-        return [formula]
-    return [leaf for arg in formula.args for leaf in _leaves(arg)]
+class Expansion(NamedTuple):
+    sentences: list[Sentence]
+    queries: list[Sentence]
+    lets: Lets
 
 
-def _expand(formula: Formula, values: Values, budget: Budget) -> Formula:
-    if isinstance(formula, Pattern):
-        return formula.expand(values, budget)
-    return formula.with_args([_expand(arg, values, budget) for arg in formula.args])
+class Schema:
+    """A sentence as it was written, with any patterns in it."""
 
+    def __init__(self, written: Sentence) -> None:
+        assert written.line
+        self.written, self.pattern, self.line = written, Pattern(written.formula), written.line
+        self.made: dict[tuple[Any, ...], Sentence] = {}  # by the values that they use
 
-class Indexed(Pattern):
-    """A symbol such as P[x,y+1]."""
-
-    def __init__(self, stem: Symbol, indices: Sequence[Expression]) -> None:
-        super().__init__()
-        self.stem, self.indices = stem, indices
-        self.names.update(*(index.names for index in indices))
-        self.made: dict[Symbol, None] = {}  # the symbols that it has stood for, in order
-
-    def expand(self, values: Values, budget: Budget) -> Formula:
-        parts = [index.value(values) for index in self.indices]
-        symbol = self.stem[tuple(parts) if len(parts) > 1 else parts[0]]
-        self.made[symbol] = None
-        return symbol
-
-
-class Quantified(Pattern):
-    """The body under each binding, joined by `all_of` for forall and by `any_of` for exists."""
-
-    def __init__(self, join: Join, binder: list[Loop], body: Formula) -> None:
-        super().__init__(body)
-        self.join, self.binder, self.body, self.width = join, binder, Pattern(body), 1
-        self.unused: list[str] = []  # the variables that nothing depends on
-        self._varies: list[bool] = []  # for each variable: does the work inside depend on it?
-        if join is all_of and isinstance(body, Quantified) and body.join is all_of:
-            self.binder, self.body = binder + body.binder, body.body  # so each is a sentence
-            self._varies += body._varies
-        for loop in reversed(binder):
-            self.names |= loop.condition.names if loop.condition else set()
-            if loop.variable not in self.names:
-                self.unused.insert(0, loop.variable)
-            self._varies.insert(0, loop.variable in self.sized_by)
-            self.names = (self.names - {loop.variable}) | loop.members.names
-            self.sized_by = (self.sized_by - {loop.variable}) | loop.sized_by
-
-    def meant(self, unused: str) -> Symbol:
-        """How a symbol of the body may have been meant to use this variable."""
-        symbols = [leaf for leaf in self.body.leaves if isinstance(leaf, Symbol)]
-        guesses = [with_index(symbol, [unused]) for symbol in symbols]
-        guesses += [symbol.stem[unused] for symbol in symbols if isinstance(symbol.index, str)]
-        return next((guess for guess in guesses if guess is not None), Symbol("P")[unused])
-
-    def bindings(self, values: Values, budget: Budget, first: int = 0) -> Iterator[Values]:
-        """Of the variables from the `first` on, in the order of nested loops. One dict serves for
-        many, so each must be used before the next is asked for."""
-        loop, is_last = self.binder[first], first + 1 == len(self.binder)
-        candidates, inner = loop.candidates(values), dict(values)
-        budget.spend(len(candidates) * (self.body.width if is_last else 1))
-        for candidate in candidates:
-            inner[loop.variable] = candidate
-            if loop.condition is None or loop.condition.value(inner):
-                if is_last:
-                    yield inner
-                else:
-                    yield from self.bindings(inner, budget, first + 1)
-
-    def instances(self, values: Values, budget: Budget) -> list[Formula]:
-        body = self.body.args[0]
-        return [_expand(body, binding, budget) for binding in self.bindings(values, budget)]
-
-    def expand(self, values: Values, budget: Budget) -> Formula:
-        return self.join(self.instances(values, budget))
-
-    def estimate(self, values: Values, first: int = 0) -> int:
-        """Where the work differs between candidates, two of them stand for all."""
-        if first == len(self.binder):
-            return self.body.width - 1 + self.body.estimate(values)
-        loop = self.binder[first]
+    def instances(self, values: Values, budget: limits.Budget, whole: bool) -> Iterator[Sentence]:
+        """One for each binding of a `forall` at the top, unless it is wanted whole."""
+        top, note, line, percent, _ = self.written
+        if isinstance(top, Quantified) and top.join is all_of and not whole:
+            variables = list(dict.fromkeys(loop.variable for loop in top.binder))
+            body, bindings = top.body, top.bindings(values, budget)
+        else:
+            variables, body, bindings = [], self.pattern, iter([values])
+        used = [*variables, *body.names.difference(variables)]
+        made = {} if whole else self.made
         try:
-            candidates = loop.candidates(values)
-        except InputError:  # the expansion reports this, unless a condition keeps it away
-            return 0
-        n, inside = len(candidates), 0
-        sample = {n // 4, n - 1 - n // 4} if self._varies[first] else {0}
-        for i in sample if n else ():
-            inside += self.estimate({**values, loop.variable: candidates[i]}, first + 1)
-            if inside > limits.EXPANSION:
-                break
-        return n + n * inside // len(sample)
+            for binding in bindings:
+                key = tuple([binding[name] for name in used])
+                if (sentence := made.get(key)) is None:
+                    formula, shown = body.expand(binding, budget), tuple(zip(variables, key))
+                    sentence = made[key] = Sentence(formula, note, line, percent, shown)
+                yield sentence
+        except LimitError as error:
+            raise LimitError(error.cause, self.line.file, self.line.number) from None
 
 
-class Counted(Pattern):
-    """exactly, at_most or at_least, on some operands and perhaps an `F for BINDER` after them."""
+class Template:
+    """`lets` holds the names from before this text, and the settings that override any `let`."""
 
     def __init__(
-        self, count: type[Count], k: Expression, listed: Sequence[Formula], rest: Quantified | None
+        self, told: list[Sentence], asked: list[Sentence], definitions: dict[str, Let], lets: Lets
     ) -> None:
-        super().__init__(*listed, *([] if rest is None else [rest]))
-        self.count, self.k, self.listed, self.rest = count, k, listed, rest
-        self.names |= k.names
+        self.told, self.asked = list(map(Schema, told)), list(map(Schema, asked))
+        self.definitions, self.lets = definitions, lets
 
-    def expand(self, values: Values, budget: Budget) -> Formula:
-        k = self.k.value(values)
-        if k < 0:
-            return TRUE if self.count is AtLeast else FALSE
-        listed = [_expand(operand, values, budget) for operand in self.listed]
-        rest = [] if self.rest is None else self.rest.instances(values, budget)
-        return self.count(k, *listed, *rest)
+    def expand(self, settings: Mapping[str, Setting] = {}, whole: bool = False) -> Expansion:
+        """The plain sentences, with `settings` in place of the values of those `let` names.
+        A sentence that does not depend on what has changed is the same object each time."""
+        lets = self._lets(settings)
+        budget = budget_for(((s.pattern, s.line) for s in self.told + self.asked), lets.values)
+        told = [s for schema in self.told for s in schema.instances(lets.values, budget, whole)]
+        asked = [s for schema in self.asked for s in schema.instances(lets.values, budget, True)]
+        return Expansion(told, asked, lets)
+
+    def whole(self) -> list[Sentence]:
+        """One sentence for each that was written, as is wanted when they are queries."""
+        return self.expand(whole=True).sentences
+
+    def _lets(self, settings: Mapping[str, Setting]) -> Lets:
+        values, given = dict(self.lets.values), {**self.lets.settings, **settings}
+        for name, (definition, is_set, line) in self.definitions.items():
+            value = _read(name, given[name], is_set) if name in given else definition.value(values)
+            if isinstance(value, int) and abs(value) > limits.INDEX:
+                raise line.error(TOO_LARGE)
+            values[name] = value
+        Lets(values, settings).refuse_unused()
+        return Lets(values, given)
 
 
-def with_index(symbol: Symbol, variables: Iterable[str]) -> Symbol | None:
-    """P[x,1] for P_x_1, if x is one of the variables."""
-    stem, *parts = symbol.name.split("_")
-    if symbol.index is not None or set(parts).isdisjoint(variables):
-        return None
-    return Symbol(f"{stem}[{','.join(parts)}]")
-
-
-def budget_for(patterns: Iterable[tuple[Pattern, Line]], values: Values) -> Budget:
-    """A budget for expanding all of these, unless it can be foreseen that they would pass it."""
-    budget, work = Budget(limits.EXPANSION, "bindings and symbols in the expansion"), 0
-    for pattern, line in patterns:
-        work += pattern.estimate(values)
-        if work > budget.limit:
-            size = f"about {work:,}" if work < 10**18 else "over 10^18"
-            cause = f"{size} {budget.what}, and the limit is {budget.limit:,}"
-            raise LimitError(cause, line.file, line.number)
-    return budget
+def _read(name: str, given: Setting, is_set: bool) -> Value:
+    """The value of a setting, which must be of the same kind as that of its `let`."""
+    if isinstance(given, range) and given.step == 1:
+        given = f"{given.start}..{given.stop - 1}"
+    elif isinstance(given, Iterable) and not isinstance(given, str):
+        members = sorted(given, key=str) if isinstance(given, set | frozenset) else given
+        given = f"{{{', '.join(map(str, members))}}}"
+    line = Line(plain(str(given)), 0, f"the value of {name}")
+    setting, gives_set = IndexParser(line.text, line, 0, Scope()).value("the end")
+    if gives_set != is_set:
+        kind = "a set, such as 1..4 or {red, green}" if is_set else "a whole number"
+        raise InputError(f"{name} must be set to {kind}, as its let does")
+    value: Value = setting.value({})
+    return value

@@ -11,7 +11,7 @@ from logicagent import InputError, KnowledgeBase, examples, limits, parse
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, TRUE, AtLeast, AtMost, Exactly, Symbol, all_of, any_of
 from logicagent.kb.formats import read
-from logicagent.kb.templates.indices import Listed
+from logicagent.kb.syntax.indices import Listed
 from logicagent.source import Source
 
 
