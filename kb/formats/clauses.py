@@ -15,14 +15,14 @@ from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import any_of
 from logicagent.kb.syntax.notation import KEYWORDS, NAME
 from logicagent.kb.syntax.parse import BINARY, parse_line
-from logicagent.source import Line, Source
+from logicagent.source import Line, Source, regex
 
-_LITERAL = re.compile(rf"[-~!¬∼]?{NAME}(?:\[[\w\s,.\-]+\]|(?<=\d)(?:,\d+)+)?")
-_NEGATED = re.compile(r"(?<!\S)[-~!¬∼]")
-_ROW = re.compile(rf"\s*{_LITERAL.pattern}(?:\s+{_LITERAL.pattern})*\s*")
-_MEMBER = re.compile(rf"(?:[-~!¬∼]\s*)?{_LITERAL.pattern}")
-_SET = re.compile(rf"\{{\s*(?:{_MEMBER.pattern}\s*(?:,\s*{_MEMBER.pattern}\s*)*)?\}}")
-_NUMBER = re.compile(r"\s*(?:\(\d+\)|\d+[.)]|\w+\s*:)|")
+_LITERAL = regex(rf"[-~!¬∼]?{NAME}(?:\[[\w\s,.\-]+\]|(?<=\d)(?:,\d+)+)?")
+_NEGATED = regex(r"(?<!\S)[-~!¬∼]")
+_ROW = regex(rf"\s*{_LITERAL.pattern}(?:\s+{_LITERAL.pattern})*\s*")
+_MEMBER = regex(rf"(?:[-~!¬∼]\s*)?{_LITERAL.pattern}")
+_SET = regex(rf"\{{\s*(?:{_MEMBER.pattern}\s*(?:,\s*{_MEMBER.pattern}\s*)*)?\}}")
+_NUMBER = regex(r"\s*(?:\(\d+\)|\d+[.)]|\w+\s*:)|")
 
 
 def without_or(lines: Sequence[Line]) -> list[Sentence]:

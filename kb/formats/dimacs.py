@@ -21,19 +21,19 @@ from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Formula, Symbol, any_of
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.kb.syntax.parse import parse_line
-from logicagent.source import Line, Source
+from logicagent.source import Line, Source, regex
 
 # A header or, so that its absence can be reported, a clause.
-_SIGN = re.compile(r"^[ \t]*(?:[pP][ \t]+(?i:w?cnf)\b|(?:-?\d+[ \t]+)+0[ \t]*$)", re.MULTILINE)
-_HEADER = re.compile(r"\s*p\s+cnf\s+(\d{1,30})\s+(\d{1,30})\s*", re.IGNORECASE)
+_SIGN = regex(r"^[ \t]*(?:[pP][ \t]+(?i:w?cnf)\b|(?:-?\d+[ \t]+)+0[ \t]*$)", re.MULTILINE)
+_HEADER = regex(r"\s*p\s+cnf\s+(\d{1,30})\s+(\d{1,30})\s*", re.IGNORECASE)
 _TABLE = "c names:"  # says that "c seed = 7" names a variable, where no comment names the first
-_NAMING = re.compile(r'\s*[cC]\s+(\S+|".+")\s+=\s+(\d{1,9})\s*')
-_PROJECTION = re.compile(r"\s*c\s+(?:ind(?=[\s\d-]*$)|p\s+show\b)", re.IGNORECASE)
-_WEIGHT = re.compile(
+_NAMING = regex(r'\s*[cC]\s+(\S+|".+")\s+=\s+(\d{1,9})\s*')
+_PROJECTION = regex(r"\s*c\s+(?:ind(?=[\s\d-]*$)|p\s+show\b)", re.IGNORECASE)
+_WEIGHT = regex(
     r"\s*(?:c\s+p\s+weight\b|(?:c\s+)?w(?=\s+-?\d+\s+-?[\d.]\S*[\s0]*$))", re.IGNORECASE
 )
-_WEIGHED = re.compile(r"\s+(-?[1-9]\d{0,17})\s+(-?[\d./]{1,99}(?:[eE][-+]?\d{1,3})?)(?:\s+0)?\s*")
-_NOT_A_LITERAL = re.compile(r"(?<!\S)(?![-+]?\d{1,18}(?!\S))\S+")
+_WEIGHED = regex(r"\s+(-?[1-9]\d{0,17})\s+(-?[\d./]{1,99}(?:[eE][-+]?\d{1,3})?)(?:\s+0)?\s*")
+_NOT_A_LITERAL = regex(r"(?<!\S)(?![-+]?\d{1,18}(?!\S))\S+")
 
 
 def write(clauses: Sequence[Sequence[int]], names: Sequence[Symbol | None]) -> Iterator[str]:

@@ -13,14 +13,15 @@ from logicagent.kb.formats import clauses
 from logicagent.kb.formats.layout import Headings, content, pieces, trailing_comments
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol, all_of
-from logicagent.kb.syntax.lets import NO_LETS, Lets, Scope, parse_let
+from logicagent.kb.syntax.lets import NO_LETS, Lets, Scope
 from logicagent.kb.syntax.parse import parse_line
-from logicagent.kb.templates.template import Template
+from logicagent.kb.syntax.parse_indices import parse_let
+from logicagent.kb.templates import Template
 from logicagent.kb.templates.typos import typos
-from logicagent.source import Line, Source, plain
+from logicagent.source import Line, Source, plain, regex
 
-_SPACED_ARROW = re.compile(r"<[ \t]*=[ \t]*>|=[ \t]+>|\|[ \t]+\|")
-_TITLE = re.compile(
+_SPACED_ARROW = regex(r"<[ \t]*=[ \t]*>|=[ \t]+>|\|[ \t]+\|")
+_TITLE = regex(
     r"\s*(?!(?:let|forall|exists) )"
     r"\w+:?(?:\s+\(?[\w#,.:'][\w#,.:'/-]*\)?|\s+-(?=\s))+\s*|\s*[=*_-]{3,}\s*"
 )

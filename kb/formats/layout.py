@@ -18,7 +18,7 @@ from logicagent.kb.syntax.formula import Formula, Symbol
 from logicagent.kb.syntax.notation import NAME
 from logicagent.kb.syntax.parse import BINARY, NOT, parse_line
 from logicagent.kb.wording import one_key_apart
-from logicagent.source import Line, Source
+from logicagent.source import Line, Source, regex
 
 PERCENT = "some courses write % for ⇔, and here it starts a comment; write <=>, or # for a comment"
 _DOUBTS = {
@@ -28,13 +28,13 @@ _DOUBTS = {
     "-": "this dash may be a bullet or a negation; drop it, or write ~",
     ";": "a semicolon starts no comment; drop it, or write #",
 }
-_COMMENT = re.compile(r'"[^"]*"|\\.|([#%]|//)')
-_OPERAND_LAST = re.compile(r"""[\w)\]'"⊤⊥]""")
-_LETTER = re.compile(r"[^\W\d]'*(?:\[.*\])?")  # B or P[1,2], which is no word of a comment
-_TWO_WORDS = re.compile(r"\s*(\w+)\s+(\w+)")
-_PYTHON_SIGN = re.compile(r">>|<<|\^")  # the other connectives of the courses that write %
-_IN_ARITHMETIC = re.compile(r"(?:\blet\s+\w+\s*=|\w\[|\swhere\s|\.\.)[^]:;}]*$")
-_DIVISOR = re.compile(r"[\s(]*(\w+)\s*(?:$|[-+*=<>!,:)\]])")
+_COMMENT = regex(r'"[^"]*"|\\.|([#%]|//)')
+_OPERAND_LAST = regex(r"""[\w)\]'"⊤⊥]""")
+_LETTER = regex(r"[^\W\d]'*(?:\[.*\])?")  # B or P[1,2], which is no word of a comment
+_TWO_WORDS = regex(r"\s*(\w+)\s+(\w+)")
+_PYTHON_SIGN = regex(r">>|<<|\^")  # the other connectives of the courses that write %
+_IN_ARITHMETIC = regex(r"(?:\blet\s+\w+\s*=|\w\[|\swhere\s|\.\.)[^]:;}]*$")
+_DIVISOR = regex(r"[\s(]*(\w+)\s*(?:$|[-+*=<>!,:)\]])")
 
 _THEREFORE = "therefore|hence|thus|ergo|consequently|conclude|(?:to[ _]?)?(?:prove|show)(?: that)?"
 _QUERY = "ask|query|queries|conclusions?|concl"
@@ -49,39 +49,39 @@ _HEADINGS = {
     "unclear": "q|check|test|result|answer|verify|infer|derive|deduce|find|decide|wanted|proof"
     "|rtp|wts|then",
 }
-_HEADING = re.compile(
+_HEADING = regex(
     rf"[\s*=\[]*(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _HEADINGS.items())})"
     r"(?P<number>[ _]?\d+)?(?:(?P<colon>[*\s]*:(?!-)\**)|[\s*=\].]*$)",
     re.IGNORECASE,
 )
-_SO = re.compile(
+_SO = regex(
     rf"\s*(?:\(?\d+[.)]\s*)?(?:/?\s*∴|[⊢⊨]|\|[-=](?=\s)|\\therefore\b"
     rf"|(?:{_THEREFORE})(?:,|\s+(?!(?:and|or|xor|implies|iff|nand|nor|v)\b)(?=[\w(~!¬])))",
     re.IGNORECASE,
 )
 # `tell => x` and `tell or x` are sentences about a symbol called tell.
-_SECTION = re.compile(
+_SECTION = regex(
     r"^[ \t]*(tell|ask|expect)"
     r"(?:[ \t]*:|[ \t]*$|[ \t]+(?!(?:and|or|xor|implies|iff)\b)(?=[\w(~!¬#]))",
     re.IGNORECASE | re.MULTILINE,
 )
-_WORD = re.compile(r"\s*([^\W\d_]+)\d*\s*(?::|$)")  # alone on its line, or as a label
-_COMMENTED = re.compile(rf"(?i)\s*[#%/][\s#%/*=-]*(?:{_QUERY}|therefore|to prove)[\s:#*=-]*")
+_WORD = regex(r"\s*([^\W\d_]+)\d*\s*(?::|$)")  # alone on its line, or as a label
+_COMMENTED = regex(rf"(?i)\s*[#%/][\s#%/*=-]*(?:{_QUERY}|therefore|to prove)[\s:#*=-]*")
 # These label the conclusion of an argument, unless its premises are labelled in the same way.
 _LAST_LABELS = {"c": "b", "hypothesis": "hypothesis", "statement": "statement"}
 _AS_SYMBOL = "or put ; after it if it is a symbol"
 _MAY_MARK = "may mark a query; write Query: if it does, and R1: if not"
 
-_SENTENCE = re.compile(r'(?:[^;"\\]+|"[^"]*"|\\.|["\\])+')
-_LABEL = re.compile(
+_SENTENCE = regex(r'(?:[^;"\\]+|"[^"]*"|\\.|["\\])+')
+_LABEL = regex(
     r"\s*(?:[•◦▪*]\s"
     r'|(?:\(\d+\)|R?\d+[.)]|[a-z]\))(?!\d)\s*(?=-?[\w(\[~!¬∼⊤⊥"$\\])'
     r"|\$?(\w[\w{}]*)\$?\s*:(?!-)(?:\s*&)?)"  # LaTeX may align the formulas with &
 )
-_DOUBTFUL = re.compile(r"\s*(-+ |;+\s*\w)")
-_MARKUP = re.compile(r"(?:\s|\$|\\[][()\\]|\\(?:begin|end)\{[\w*]+\}|```\w*)*")
-_CONNECTIVE_LAST = re.compile(r"[&|>∧∨⊕⇒⇔→↔⇐←↑↓]$")
-_BINDER = re.compile(r"\s(?i:in|where)\b|∈")
+_DOUBTFUL = regex(r"\s*(-+ |;+\s*\w)")
+_MARKUP = regex(r"(?:\s|\$|\\[][()\\]|\\(?:begin|end)\{[\w*]+\}|```\w*)*")
+_CONNECTIVE_LAST = regex(r"[&|>∧∨⊕⇒⇔→↔⇐←↑↓]$")
+_BINDER = regex(r"\s(?i:in|where)\b|∈")
 
 
 def content(source: Source) -> Iterator[Line]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from logicagent.errors import printable
+from logicagent.source import regex
 
 if TYPE_CHECKING:
     from logicagent.kb.syntax.formula import Formula
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 PRECEDENCE = {"Iff": 1, "Implies": 2, "Or": 3, "Xor": 4, "And": 5, "Not": 6}
 KEYWORDS = frozenset({"not", "and", "or", "xor", "implies", "iff", "true", "false"})
 NAME = r"[^\W\d]\w*'*"
-_PLAIN_NAME = re.compile(rf"{NAME}(?:\[[\w.\-]+(?:,[\w.\-]+)*\])?")
-_INDEXED = re.compile(rf"({NAME})\[([\w.\-]+(?:,[\w.\-]+)*)\]")
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_PLAIN_NAME = regex(rf"{NAME}(?:\[[\w.\-]+(?:,[\w.\-]+)*\])?")
+_INDEXED = regex(rf"({NAME})\[([\w.\-]+(?:,[\w.\-]+)*)\]")
+_INTEGER = regex(r"0|-?[1-9][0-9]{0,17}")
 
 
 def index_value(text: str) -> int | str:

@@ -12,7 +12,6 @@ other prefix form starts with a word that can start no infix formula. A template
 kinds of operand, which the parser leaves in the formula as patterns, to be expanded later.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
@@ -35,12 +34,13 @@ from logicagent.kb.syntax.formula import (
     all_of,
     any_of,
 )
-from logicagent.kb.syntax.lets import NO_LETS, IndexParser, Lets, Scope
+from logicagent.kb.syntax.indices import Constant, Expression
+from logicagent.kb.syntax.lets import NO_LETS, Lets, Scope
 from logicagent.kb.syntax.notation import KEYWORDS, NAME, PRECEDENCE
+from logicagent.kb.syntax.parse_indices import IndexParser
+from logicagent.kb.syntax.patterns import Counted, Indexed, Join, Pattern, Quantified, budget_for
 from logicagent.kb.syntax.tokens import END, from_latex, is_latex
-from logicagent.kb.templates import Counted, Indexed, Join, Pattern, Quantified, budget_for
-from logicagent.kb.templates.indices import Constant, Expression
-from logicagent.source import Line, plain
+from logicagent.source import Line, plain, regex
 
 Connective = Callable[..., Formula]
 
@@ -107,7 +107,7 @@ _CLOSERS = {"(": ")", "[": "]"}
 _QUANTIFIERS = {"forall": all_of, "∀": all_of, "exists": any_of, "∃": any_of}
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _NUMBERS = "0123456789, ]"  # all that most indices have in them
-_NAME = re.compile(NAME)
+_NAME = regex(NAME)
 
 
 def parse(text: str) -> Formula:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from logicagent import limits
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.syntax.formula import FALSE, TRUE, AtLeast, Count, Formula, Symbol, all_of
-from logicagent.kb.templates.indices import Expression, Loop, Values
+from logicagent.kb.syntax.indices import Expression, Loop, Values
 from logicagent.limits import Budget
 from logicagent.source import Line
 

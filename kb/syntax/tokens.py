@@ -9,13 +9,13 @@ from functools import cached_property, partial
 
 from logicagent import limits
 from logicagent.errors import InputError
+from logicagent.kb.syntax.indices import ErrorAt
 from logicagent.kb.syntax.notation import KEYWORDS, NAME
-from logicagent.kb.templates.indices import ErrorAt
-from logicagent.source import Line
+from logicagent.source import Line, regex
 
 END = ""
 _INDEX = r"\[\s*[\w.\-]+(?:\s*,\s*[\w.\-]+)*\s*\]"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"(?i:{'|'.join(sorted(KEYWORDS))})(?=\[)|{NAME}(?:{_INDEX}|(?<=[0-9₀-₉])(?:,[0-9₀-₉]+)+)?"
     r'|"(?:[^"\n]|"")+"|\d+|<[=-]{1,2}>|[=-]{1,2}>|<==|<--?|[<>=!]=|<>'
     r"|&&|:-|\|[|=]|\.\.\.?|/\\|\\/|\\[A-Za-z]+|\S"
@@ -75,18 +75,18 @@ _FONT = (
     r"\\(?:(?:math|text)(?:it|rm|sf|tt|bf|sc|cal)|text|mbox|emph|operatorname|[A-Z])(?![A-Za-z])"
 )
 _WORD = r"[^\W\d](?:\\_|_(?!\{)|[^\W_])*'*"
-_PIECE = (  # compiled on first use, as most runs read no LaTeX
+_PIECE = regex(
     r'(?P<quoted>"[^"\n]+")'
     rf"|(?:\{{\s*(?P<wrapped>{_WORD})\s*\}}|(?P<name>{_WORD}|\\(?:{_GREEK.replace(' ', '|')})"
     r"(?![A-Za-z])))(?:_(?:\{(?P<index>[\w\s,.\-]+)\}|(?P<digit>\w+)))?(?P<primes>'*)"
     rf"|(?P<layout>{_FONT}|\\(?:begin|end)\{{[\w*]+\}}|[.,](?=\s*(?:\$|\\[\\)\]]|$)))"
     r"|\\[A-Za-z]+|\\.|[${}~]"
 )
-_COMMAND = re.compile(r"\\[A-Za-z]|\$")
-_ALIGNMENT = re.compile(r"&(?=\s*[∧∨⊕⇒⇔⇐])")
-_JOINED = re.compile(r"[\w)\]'⊤⊥]\s*[∧∨⊕⇒⇔⇐↑↓&|=<-]+>?\s*\S")  # a connective between operands
-_LATEX = re.compile(r"[${]|\\[^/]")
-_BINDER = re.compile(rf"[∀∃]|\b(?:for|forall|exists)\s+{NAME}\s*(?:[,:∈=]|in\b)", re.IGNORECASE)
+_COMMAND = regex(r"\\[A-Za-z]|\$")
+_ALIGNMENT = regex(r"&(?=\s*[∧∨⊕⇒⇔⇐])")
+_JOINED = regex(r"[\w)\]'⊤⊥]\s*[∧∨⊕⇒⇔⇐↑↓&|=<-]+>?\s*\S")  # a connective between operands
+_LATEX = regex(r"[${]|\\[^/]")
+_BINDER = regex(rf"[∀∃]|\b(?:for|forall|exists)\s+{NAME}\s*(?:[,:∈=]|in\b)", re.IGNORECASE)
 
 
 def is_latex(text: str) -> bool:
@@ -106,7 +106,7 @@ def from_latex(latex: str) -> tuple[str, str]:
     opened: list[int] = []
     groups: list[tuple[int, int]] = []
     tilde = "␣" if _COMMAND.search(latex) else "~"  # LaTeX's ~ is a space, so it is refused
-    for piece in re.finditer(_PIECE, latex):
+    for piece in _PIECE.finditer(latex):
         text += latex[len(text) : piece.start()]
         if piece[0] == "{":
             opened.append(len(text))

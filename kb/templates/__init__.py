@@ -16,9 +16,10 @@ from logicagent import limits
 from logicagent.errors import InputError, LimitError
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import all_of
-from logicagent.kb.syntax.lets import IndexParser, Let, Lets, Scope, Setting
-from logicagent.kb.templates import Pattern, Quantified, budget_for
-from logicagent.kb.templates.indices import TOO_LARGE, Value, Values
+from logicagent.kb.syntax.indices import TOO_LARGE, Value, Values
+from logicagent.kb.syntax.lets import Let, Lets, Scope, Setting
+from logicagent.kb.syntax.parse_indices import IndexParser
+from logicagent.kb.syntax.patterns import Pattern, Quantified, budget_for
 from logicagent.source import Line, plain
 
 

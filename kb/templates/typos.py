@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 from logicagent.errors import InputError
 from logicagent.kb.families import indices
 from logicagent.kb.syntax.formula import Formula, Symbol
-from logicagent.kb.templates import Counted, Indexed, Pattern, Quantified, with_index
-from logicagent.kb.templates.indices import Constant, Expression, Name, Values
-from logicagent.kb.templates.template import Template
+from logicagent.kb.syntax.indices import Constant, Expression, Name, Values
+from logicagent.kb.syntax.patterns import Counted, Indexed, Pattern, Quantified, with_index
+from logicagent.kb.templates import Template
 from logicagent.kb.wording import nearly
 from logicagent.source import Line
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from logic import formulas, models
 from logicagent import InputError, KnowledgeBase, parse
+from logicagent.errors import LimitError
 from logicagent.kb.proofs.proof import Rule
 from logicagent.teaching.proof_check import allowed_rules, check_proof
 from logicagent.teaching.proof_check.rules import RULES
@@ -213,9 +214,32 @@ def test_a_refutation_assumes_only_the_opposite_of_its_goal():
     assert "assumes more" in check_proof("1. False  assume", goal="A | ~A").fault.cause
 
 
-def test_what_is_too_large_to_compare_is_not_correct():
-    pairs = " | ".join(f"a{n} & b{n}" for n in range(20))
-    assert not one_step([f"({pairs}) & C & (C => D)"], "D", "CNF")
+def test_what_is_too_large_to_compare_is_refused_unless_it_does_not_follow():
+    large = "(" + " | ".join(f"a{n} & b{n}" for n in range(20)) + ") & C & (C => D)"
+    with pytest.raises(LimitError, match="line 2: this step is too large"):
+        one_step([large], "D", "CNF")
+    with pytest.raises(LimitError, match="line 1: this step is too large"):
+        check_proof("1. ~C | D  premise", large)
+    assert not one_step([large], "~D", "CNF")
+    assert not one_step([large], "D", "modus tollens")
+    assert check_proof("1. D  premise", [large, "D & E"])
+
+
+def test_a_step_that_cites_too_many_lines_is_refused():
+    names = [f"a{n}" for n in range(1, 201)]
+    premises = "".join(f"{name[1:]}. {name}  premise\n" for name in names)
+    with pytest.raises(LimitError, match="200 cited lines"):
+        check_proof(f"{premises}201. {' & '.join(names)}  conj 1-200")
+
+
+def test_long_clauses_resolve():
+    left, right = (" | ".join(f"{stem}{n}" for n in range(2000)) for stem in "ab")
+    assert one_step([f"{left} | p", f"{right} | ~p"], f"{right} | {left}", "resolution")
+
+
+def test_a_law_may_change_nothing_or_cite_a_spare_line():
+    assert one_step(["Tea & Tea"], "Tea & Tea", "commutativity")
+    assert one_step(["Tea <=> Milk", "Jam"], "Tea => Milk", "biconditional elimination")
 
 
 @pytest.mark.parametrize(

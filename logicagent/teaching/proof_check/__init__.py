@@ -8,11 +8,13 @@
 `matching` finds it an instance of one of the `rules`, and the solver agrees that it follows.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, product, takewhile
 
 from logicagent.display import printed
+from logicagent.errors import LimitError
 from logicagent.kb import FALSE, Formula, KnowledgeBase, Model, Or, all_of
 from logicagent.kb.knowledge_base import as_knowledge_base
 from logicagent.kb.proofs.proof import Proof, Rule
@@ -90,12 +92,31 @@ class _Checker(Scope):
         self.written, self.allowed, self.origin = written, allowed, origin
         self.premises = [sentence.formula for sentence in written.premises or ()]
         self.listed = {canonical(premise, self.exact) for premise in self.premises}
+        self.too_large: LimitError | None = None  # from a test of the line that is being checked
+
+    def passes(self, test: Callable[[], bool]) -> bool:
+        """A test that meets a limit fails for now, as another rule or premise may yet fit."""
+        try:
+            return test()
+        except LimitError as error:
+            self.too_large = error
+            return False
+
+    def is_clause(self, formula: Formula, sentences: Iterable[Formula]) -> bool:
+        tests = (partial(has_clause, sentence, formula) for sentence in sentences)
+        return not self.exact and any(map(self.passes, tests))
+
+    def refuse_if_too_large(self, claim: Claim, cited: Iterable[Formula]) -> None:
+        """A line that follows is never called wrong for a limit of ours."""
+        if self.too_large and _counter_model(cited, claim.formula) is None:
+            cause = f"this step is too large to check: {self.too_large.cause}"
+            raise LimitError(cause, claim.line.file, claim.line.number)
 
     def same(self, a: Formula, b: Formula) -> bool:
         return canonical(a, self.exact) == canonical(b, self.exact)
 
     def check(self, claim: Claim) -> None:
-        starts_box = self.move_to(claim)
+        starts_box, self.too_large = self.move_to(claim), None
         if set(GIVEN).intersection(claim.reason.rules):
             self.add(claim, Rule.ASSUMPTION if starts_box else self.given(claim))
         elif later := [number for number in claim.cited if number not in self.steps]:
@@ -113,11 +134,12 @@ class _Checker(Scope):
         if "premise" in rules and (
             self.written.premises is None
             or canonical(formula, self.exact) in self.listed
-            or (not self.exact and any(has_clause(premise, formula) for premise in self.premises))
+            or self.is_clause(formula, self.premises)
         ):
             return Rule.PREMISE
         if "assumption" in rules:
             return Rule.ASSUMPTION
+        self.refuse_if_too_large(claim, self.premises)
         if (model := _counter_model(self.premises, formula)) is not None:
             cause = f"it is not in {self.origin}, and does not follow from it"
             raise WrongLine(claim, cause, model, f"the premises true and line {claim.number} false")
@@ -125,20 +147,25 @@ class _Checker(Scope):
 
     def justification(self, claim: Claim) -> tuple[str, list[Cited]] | None:
         """An allowed rule of which the line is an instance, if the solver agrees."""
-        for rule, cited in self.instances(claim, claim.reason.rules or _GUESSES):
+        for rule, cited in self.instances(claim, claim.reason.rules or self.guesses(claim)):
             converts = not self.exact and rule in _CONVERTING and len(claim.cited) == 1
             allowed = converts or self.allowed.permits(rule, claim.reason.rules)
             if allowed and _counter_model(map(self.meaning, cited), claim.formula) is None:
                 return rule, cited
         return None
 
+    def guesses(self, claim: Claim) -> Sequence[str]:
+        """A line that repeats another fits the laws that rearrange too, but is reiteration."""
+        repeats = claim.formula in self.formulas(claim.cited)
+        return ("reiteration", *_GUESSES) if repeats else _GUESSES
+
     def instances(self, claim: Claim, rules: Iterable[str]) -> Iterator[tuple[str, list[Cited]]]:
         for rule in rules:
             for cited in self.citations(claim, rule):
                 premises = list(map(self.meaning, cited))
                 subproofs = any(part.assumption is not None for part in cited)
-                in_scope = not self.out_of_scope(claim, cited)
-                if in_scope and fits(rule, claim.formula, premises, self.exact, subproofs):
+                test = partial(fits, rule, claim.formula, premises, self.exact, subproofs)
+                if not self.out_of_scope(claim, cited) and self.passes(test):
                     yield rule, cited
 
     def other_subproof(self, claim: Claim) -> str:
@@ -158,6 +185,7 @@ class _Checker(Scope):
         cited = next(self.citations(claim, rules[0] if rules else "or-elimination"))
         if fault := self.out_of_scope(claim, cited):
             return fault
+        self.refuse_if_too_large(claim, map(self.meaning, cited))
         numbers = numbers_of(cited)
         forms = "; or ".join(schema.text for rule in rules[:1] for schema in RULES[rule])
         usage = f"The rule is {forms}. Cite a subproof [ … ] as a range." if "[" in forms else ""
@@ -174,7 +202,7 @@ class _Checker(Scope):
         """For a line that does follow from the lines that it cites."""
         rules = claim.reason.rules
         used = next((rule for rule, _ in self.instances(claim, rules)), None)
-        right = [rule for rule, _ in self.instances(claim, _GUESSES[: -len(SWEEPING)])]
+        right = [rule for rule, _ in self.instances(claim, self.guesses(claim)[: -len(SWEEPING)])]
         legal = next(filter(self.allowed.permits, right), None)
         hint = f"The rule for this step is {legal}." if legal else usage or "Take smaller steps."
         true = f"it follows from {lines(cited)}" if cited else "it is always true"

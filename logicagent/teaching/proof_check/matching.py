@@ -10,7 +10,7 @@ Soundness does not rest on this file: the checker also asks the solver whether t
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from logicagent import limits
 from logicagent.errors import LimitError
@@ -24,31 +24,29 @@ from logicagent.teaching.proof_check.rules import LAWS, REARRANGING, RULES, Sche
 
 Bindings = dict[Symbol, Formula]
 _REST = Symbol("…")  # is bound to the variable that took the rest of a conjunction or disjunction
-_MOST_OPERANDS = 1_000  # of a line, if each is to be tried as the α of α ∨ β
+_MOST_COMPARED = 1_000_000  # operands, in trying each one of a line as the α of α ∨ β
 
 
 def fits(
     rule: str, line: Formula, cited: Sequence[Formula], exact: bool = False, subproofs: bool = False
 ) -> bool:
     """`subproofs` says that some of `cited` are subproofs, each given as α ⇒ β. What is too large
-    to compare does not fit."""
-    with suppress(LimitError):
-        for schema in RULES[rule]:
-            ways = [True] if exact and schema.is_strict else [True, False]
-            applies = not schema.is_law and (subproofs or not schema.discharges)
-            if applies and any(_is_instance(schema, line, cited, way) for way in ways):
-                return True
-        match rule:
-            case "CNF":
-                return len(cited) == 1 and _are_clauses(line, cited[0])
-            case "counting":
-                return any(_forces(count, line, cited) for count in _counts(line, *cited))
-            case "any counting":
-                return bool(_counts(line, *cited))
-            case "equivalence":
-                return bool(cited) and equivalent(line, all_of(cited))
-        return rule == "entailment" or (rule in LAWS and _by_law(rule, line, cited))
-    return False
+    to compare is a LimitError."""
+    for schema in RULES[rule]:
+        ways = [True] if exact and schema.is_strict else [False, True]
+        applies = not schema.is_law and (subproofs or not schema.discharges)
+        if applies and any(_is_instance(schema, line, cited, way) for way in ways):
+            return True
+    match rule:
+        case "CNF":
+            return len(cited) == 1 and _are_clauses(line, cited[0])
+        case "counting":
+            return any(_forces(count, line, cited) for count in _counts(line, *cited))
+        case "any counting":
+            return bool(_counts(line, *cited))
+        case "equivalence":
+            return bool(cited) and equivalent(line, all_of(cited))
+    return rule == "entailment" or (rule in LAWS and _by_law(rule, line, cited))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -80,8 +78,9 @@ def _is_instance(schema: Schema, line: Formula, cited: Sequence[Formula], exact:
     premises, conclusion = schema.premises, schema.conclusion
     if not exact and FALSE in (*premises, conclusion) and absurd(cited):  # it will do for ⊥
         return conclusion != FALSE or canonical(line) == FALSE
-    if (len(premises) == 1 and len(cited) != 1) or len(cited) > limits.DERIVATION_LINES:
+    if len(premises) == 1 and len(cited) != 1:
         return False
+    limits.require(len(cited), limits.DERIVATION_LINES, "cited lines")
     if schema.discharges and FALSE in premises[0].args and absurd(cited[0].args[1:], exact):
         cited = [cited[0].args[0] >> FALSE]
     matcher, line = _Matcher(exact, cited, schema.is_strict and not exact), canonical(line, exact)
@@ -101,6 +100,10 @@ class _Matcher:
         self.exact, self.cited = exact, [canonical(line, exact) for line in cited]
         self.facts = partial(_facts, by_conjunct=by_conjunct)
         self.given = self.facts(self.cited)
+
+    @cached_property
+    def disjuncts(self) -> set[Formula]:
+        return {part for line in self.cited for part in operands(line, Or)}
 
     def instance(self, pattern: Formula, known: Bindings) -> Formula:
         return canonical(pattern.substitute(known), self.exact)
@@ -128,8 +131,12 @@ class _Matcher:
         """Match α ∨ β: α takes any one of the parts, or those that it is bound to; β, the rest."""
         kind, whole = type(pattern), set(parts)
         first, *others = sorted(pattern.args, key=lambda arg: not _is_bound(arg, known))
-        choices = parts if len(parts) <= _MOST_OPERANDS else []
-        for chosen in [self.instance(first, known)] if _is_bound(first, known) else choices:
+        if _is_bound(first, known):
+            choices = [self.instance(first, known)]
+        else:  # a literal that a cited clause denies is the likeliest, as resolution's pivot
+            choices = sorted(parts, key=lambda part: opposite(part) not in self.disjuncts)
+        for tried, chosen in enumerate(choices):
+            limits.require(tried * len(parts), _MOST_COMPARED, "operands to compare")
             taken = {chosen} if self.exact else set(operands(chosen, kind))
             for more in self.match(first, chosen, known) if taken <= whole else ():
                 rest = [part for part in parts if part not in taken]
@@ -174,8 +181,13 @@ def _is_bound(pattern: Formula, known: Bindings) -> bool:
 def _by_law(law: str, line: Formula, cited: Sequence[Formula]) -> bool:
     """Two lines differ by a law if they are the same once it has been applied throughout."""
     old = all_of(cited)
-    if law in REARRANGING and (len(cited) != 1 or old == line):
+    if law in REARRANGING and len(cited) != 1:
         return False
+    if law in REARRANGING and old == line:
+        return True
+    may_spare = law == "biconditional elimination" and len(cited) > 1  # as its other form may
+    if may_spare and any(_by_law(law, line, [one]) for one in cited):
+        return True
     if law == "commutativity":
         return canonical(old) == canonical(line)
     if law == "count elimination" and (_lists_cases(line, old) or _lists_cases(old, line)):
@@ -234,17 +246,21 @@ _REWRITES |= {
 
 
 def has_clause(sentence: Formula, clause: Formula) -> bool:
-    """Is it one of those that distribution gives? A sentence with too many has none."""
+    """Is it one of those that distribution gives?"""
     literals = operands(everywhere(rewrite.flatten, clause), Or)
-    return all(map(as_literal, literals)) and frozenset(literals) in _clauses(sentence)
+    if not all(map(as_literal, literals)) or not {*clause.symbols()} <= {*sentence.symbols()}:
+        return False
+    if (clauses := _clauses(sentence)) is None:
+        raise LimitError("a sentence has too many clauses to list")
+    return frozenset(literals) in clauses
 
 
 @lru_cache(maxsize=1 << 12)
-def _clauses(sentence: Formula) -> set[frozenset[Formula]]:
+def _clauses(sentence: Formula) -> set[frozenset[Formula]] | None:
     form = ClauseForm()
     with suppress(LimitError):
         return {frozenset(map(form.literal, clause)) for clause in form.clauses(sentence)}
-    return set()
+    return None
 
 
 def _are_clauses(line: Formula, sentence: Formula) -> bool:
