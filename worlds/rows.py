@@ -55,9 +55,8 @@ class Rows(Generic[Row]):
             if unknown := set(row) - legend.keys():
                 column = min(map(row.index, unknown))
                 known = ", ".join(f"{tile.strip() or 'space'} {legend[tile]}" for tile in legend)
-                hint = " (in capitals)" if row[column].upper() in legend else ""
                 cause = f"unknown tile {row[column]!r} in row {number + 1}, column {column + 1}"
-                raise self.error(number, column, f"{cause}; the tiles are {known}{hint}")
+                raise self.error(number, column, f"{cause}; the tiles are {known}")
             self.check_length(number)
 
     def check_length(self, row: int) -> None:
@@ -147,7 +146,7 @@ def _fields(row: str) -> list[str]:
         [fields] = csv.reader([row], delimiter=delimiter, skipinitialspace=True)
     except csv.Error:  # a NUL or a huge field, which is refused later as an unknown cell
         return [row]
-    return list(map(str.strip, fields))
+    return [field.strip().strip("' ") for field in fields]  # csv knows only double quotes
 
 
 def _fewest_cells(text: str, split: Splitter[Row], limit: int) -> int:

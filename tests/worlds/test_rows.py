@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from logicagent.errors import InputError
 from logicagent.worlds.gridworld import Grid
 from logicagent.worlds.lake import Lake
 from logicagent.worlds.sutton import read_maze
@@ -36,3 +37,17 @@ def test_every_form_of_a_map_gives_the_same_world(world, form):
         lines = list(map(rng.choice([" ", "  ", ",", ", ", ";", "\t"]).join, rows))
         title = rng.choice(["", "My own map\n", "The map for week three,,\n\n"])
         assert read(title + FORMS[form](rows, lines)) == read("\n".join(map(" ".join, rows)))
+
+
+@pytest.mark.parametrize("blank", ["''", "' '", '" "'])
+@pytest.mark.parametrize(
+    ("read", "form"),
+    [
+        (Grid, "[[{0}, {0}, 5], ['#', {0}, {0}], ['S', {0}, {0}]]"),
+        (Lake, "[['S', {0}, 'F'], [{0}, 'H', 'G']]"),
+        (read_maze, "[['S', {0}, '#'], [{0}, '.', 'G']]"),
+    ],
+)
+def test_a_blank_string_in_a_list_is_never_dropped(read, form, blank):
+    with pytest.raises(InputError, match="a cell is empty"):
+        read(form.format(blank))

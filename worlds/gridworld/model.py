@@ -160,8 +160,7 @@ def _cell(found: Rows[list[str]], y: int, x: int) -> Cell:
         cause = f"{text[:20]!r} may have a mark for thousands; write a number as 1000 or as 1.5"
     elif not _NUMBER.fullmatch(text.upper()):
         legend = "a cell is . free, # a wall, S the start, or a number for an exit"
-        hint = "put a space between cells" if re.search("[.#_]", text) else legend
-        cause = f"unknown cell {text[:20]!r}; {hint}"
+        cause = f"unknown cell {text[:20]!r}; {legend}; put a space between cells"
     elif abs(reward := float(text.replace(",", "."))) > limits.POINTS:
         cause = f"an exit is worth at most {limits.POINTS:,} either way"
     else:

@@ -24,8 +24,6 @@ GAMMA = 0.9
 NOTATIONS = {"qmul": "&.#$", "gymnasium": "SFHG"}  # start, ice, hole, goal
 LEGEND = {"S": "the start", "H": "a hole", "G": "the goal"}
 MOVES = {"Up": (0, 1), "Left": (-1, 0), "Down": (0, -1), "Right": (1, 0)}
-# A row of a grid world's map, with a number and a free square.
-_GRID_ROW = r"(?m)^(?=.*\d)(?=.*(?<![\d.])\.(?![\d.]))[-+.#S\d ,;\t]+$"
 
 
 @dataclass(frozen=True)
@@ -209,9 +207,6 @@ def _decoded(tile: str | bytes) -> str:
 
 def _read(source: Source) -> tuple[tuple[str, ...], str]:
     """The rows, spelled with S F H G, and the name of the notation that they were written in."""
-    if re.search(_GRID_ROW, source.text[:10_000]):
-        advice = "try: logicagent solve grid --map FILE"
-        raise source.error(f"this is a grid world's map, as it has numbers; {advice}")
     found = read_rows(source, letters, "".join(NOTATIONS.values()), ".F", limits.LAKE_TILES)
     capitals = "".join(found.rows).upper()
     notation = max(NOTATIONS, key=lambda name: sum(map(capitals.count, NOTATIONS[name])))
