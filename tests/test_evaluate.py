@@ -37,23 +37,23 @@ def student(tmp_path, monkeypatch):
     return "dice_agent:Dice"
 
 
-@pytest.mark.parametrize(
-    ("world", "agent", "episodes", "options"),
-    [
-        ("wumpus", "cautious", 600, {}),
-        ("wumpus", "cautious", 600, {"golds": 2, "carry_out": True}),
-        ("wumpus", "gambler", 60, {}),
-        ("wumpus", "hybrid", 40, {}),
-        ("wumpus", "optimal", 100, {"size": 3}),
-        ("grid", "planner", 40, {"map": "4x3"}),
-        ("lake", "planner", 40, {"map": "small"}),
-        ("lake", "cautious", 60, {"map": "misty", "fog": True}),
-        ("sutton", "mapper", 60, {"size": "4x3", "trials": 3}),
-        ("sutton", "localizer", 20, {"map": "sutton", "start": "random", "trials": 1}),
-        ("amaze", "reader", 80, {"size": 4}),
-        ("circular", "point-based", 20, {"length": 4, "kappa": 8}),
-    ],
-)
+SHARED = [
+    ("wumpus", "cautious", 600, {}),
+    ("wumpus", "cautious", 600, {"golds": 2, "carry_out": True}),
+    ("wumpus", "gambler", 60, {}),
+    ("wumpus", "hybrid", 40, {}),
+    ("wumpus", "optimal", 100, {"size": 3}),
+    ("grid", "planner", 40, {"map": "4x3"}),
+    ("lake", "planner", 40, {"map": "small"}),
+    ("lake", "cautious", 60, {"map": "misty", "fog": True}),
+    ("sutton", "mapper", 60, {"size": "4x3", "trials": 3}),
+    ("sutton", "localizer", 20, {"map": "sutton", "start": "random", "trials": 1}),
+    ("amaze", "reader", 80, {"size": 4}),
+    ("circular", "point-based", 20, {"length": 4, "kappa": 8}),
+]
+
+
+@pytest.mark.parametrize(("world", "agent", "episodes", "options"), SHARED)
 def test_shared_decisions_equal_fresh_reasoning(world, agent, episodes, options):
     def actions(player, seed):
         episode, taken = Episode(kind(seed=seed, **options)), []
@@ -67,6 +67,24 @@ def test_shared_decisions_equal_fresh_reasoning(world, agent, episodes, options)
     for seed in range(episodes):
         rules = kind(seed=seed, **options).rules_for(agent)
         assert actions(memo.agent(rules), seed) == actions(memo.make(rules), seed)
+
+
+@pytest.mark.parametrize(("world", "agent", "episodes", "options"), SHARED)
+def test_planning_leaves_the_state_alone_unless_the_rules_say_so(world, agent, episodes, options):
+    changed = []
+    for seed in range(5):
+        made = world_class(world)(seed=seed, **options)
+        player = make_agent(made, agent)
+
+        def watched(percept, player=player, plan=player.plan):
+            before = repr(player.known.state)
+            found = plan(percept)
+            changed.append(repr(player.known.state) != before)
+            return found
+
+        player.plan = watched
+        Episode(made).play(player)
+    assert any(changed) == getattr(player.rules, "planning_changes_state", False)
 
 
 def test_eval_gives_what_single_episodes_give():

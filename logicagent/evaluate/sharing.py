@@ -62,10 +62,11 @@ class _Memoized:
 
     def _replayed(self) -> KnowledgeAgent:
         """An agent that has lived through the history. It need not make the same plans again,
-        unless its state is mutable, when planning may have written to it."""
+        unless its rules declare that `planning_changes_state`."""
         agent = self._memo.make(self._rules)
+        must_plan = getattr(self._rules, "planning_changes_state", False)
         for percept, action, rest, _ in self._history:
-            if rest is None or not isinstance(agent.known.state, tuple):
+            if rest is None or must_plan:
                 agent.act(percept)
             else:
                 agent.perceive(percept)

@@ -26,7 +26,7 @@ class Percept(NamedTuple):
     creak: str | None = None  # "Creak" beside a hole, in fog
 
 
-Seen = Knowledge[Percept, str, Square]
+ClearKnown = Knowledge[Percept, str, Square]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class ClearRules(Rules[Percept, str, Square]):
     def update(self, state: Square | None, action: str | None, percept: Percept) -> Square:
         return percept.at
 
-    def goals(self, known: Seen, percept: Percept) -> Iterator[Objective[str]]:
+    def goals(self, known: ClearKnown, percept: Percept) -> Iterator[Objective[str]]:
         lake, state = self.lake, self.lake.state_at(percept.at)
         if lake.tiles[state] == "G":
             yield COLLECT
@@ -47,11 +47,11 @@ class ClearRules(Rules[Percept, str, Square]):
         actions, shown = lake.ice.actions, self._shown
         yield TabularGoal(reason, lake.mdp, self.gamma, state, actions, shown, worthless=0)
 
-    def dangers(self, known: Seen) -> dict[Square, Formula]:
+    def dangers(self, known: ClearKnown) -> dict[Square, Formula]:
         around = filter(None, (self.destination(known, action) for action in MOVES))
         return {square: TRUE for square in around if self.lake.tile(square) == "H"}
 
-    def destination(self, known: Seen, action: str) -> Square | None:
+    def destination(self, known: ClearKnown, action: str) -> Square | None:
         if self.lake.tile(known.state) == "G":
             return None
         return step(known.state, action, (self.lake.width, self.lake.height))
@@ -64,17 +64,16 @@ class ClearRules(Rules[Percept, str, Square]):
         return {self.lake.square(state): state for state in states}
 
 
-@dataclass
-class Memory:
+class Position(NamedTuple):
     at: Square
-    goal: TabularGoal[str] | None = None  # it holds until something new is told
+    centre: Square  # of the tiles that it plans over
 
 
-Known = Knowledge[Percept, str, Memory]
+Known = Knowledge[Percept, str, Position]
 
 
 @dataclass(frozen=True)
-class FogRules(Rules[Percept, str, Memory]):
+class FogRules(Rules[Percept, str, Position]):
     """All that is public: the size, the start, the goals and how the ice behaves."""
 
     size: tuple[int, int]
@@ -109,20 +108,22 @@ class FogRules(Rules[Percept, str, Memory]):
                 return Sentence(Iff(symbol, any_of(H[near] for near in self.beside(symbol.index))))
         return None
 
-    def initial_state(self) -> Memory:
-        return Memory(self.start)
+    def initial_state(self) -> Position:
+        return Position(self.start, self.start)
 
-    def update(self, state: Memory, action: str | None, percept: Percept) -> Memory:
-        return Memory(percept.at, state.goal)
+    def estimate(self, known: Known, percept: Percept) -> Position:
+        """It keeps to one MDP until it learns something, or slips out of that MDP's tiles."""
+        at, centre = percept.at, known.state.centre
+        keeps = at in known.visited and at in _tiles_around(known, centre)
+        return Position(at, centre if keeps else at)
 
-    def square(self, state: Memory) -> Square:
+    def square(self, state: Position) -> Square:
         return state.at
 
     def observe(self, known: Known, percept: Percept) -> Iterator[Sentence]:
         if not known.arrived:
             return
         at, here = percept.at, grid.name(percept.at)
-        known.state.goal = None
         if at != self.start and not known.has(at, "OK"):
             yield Sentence(~H[at], f"the ice holds at {here}")
         heard = "there is a creak" if percept.creak else "there is no creak"
@@ -138,28 +139,17 @@ class FogRules(Rules[Percept, str, Memory]):
         return self.beside(known.state.at) if told else ()
 
     def goals(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
-        now = known.state
-        if now.at in self.ends:
+        at, centre = known.state
+        if at in self.ends:
             yield COLLECT
-        if now.goal is None or now.at not in now.goal.squares:
-            now.goal = self._next_goal(known)
-        if now.goal:
-            yield replace(now.goal, state=now.goal.squares[now.at])
-
-    def _next_goal(self, known: Known) -> TabularGoal[str] | None:
-        """Take only the OK tiles around the agent, so that a plan costs the same on any lake."""
-        layer = {known.state.at}
-        tiles, unvisited = set(layer), set[Square]()
-        while layer and not (unvisited and len(tiles) >= _PLANNED_TILES):
-            around = {near for tile in layer for near in grid.beside(tile)} - tiles
-            layer = {near for near in around if known.has(near, "OK")}
-            tiles |= layer
-            unvisited |= {near for near in layer if near not in known.visited}
-        if goals := unvisited & self.ends:
-            reason, targets = "head for the goal over OK tiles", frozenset(goals)
-        else:
-            reason, targets = "explore an unvisited OK tile, towards the goal", frozenset(unvisited)
-        return _slippery_goal(self, reason, frozenset(tiles), targets) if targets else None
+        tiles = _tiles_around(known, centre)
+        targets = tiles.difference(known.visited)
+        reason = "explore an unvisited OK tile, towards the goal"
+        if targets & self.ends:
+            reason, targets = "head for the goal over OK tiles", targets & self.ends
+        if targets:
+            goal = _slippery_goal(self, reason, tiles, targets)
+            yield replace(goal, state=goal.squares[at])
 
     def mark(self, percept: Percept) -> str:
         return "C" if percept.creak else ""
@@ -175,7 +165,18 @@ class FogRules(Rules[Percept, str, Memory]):
         return None if known.state.at in self.ends else step(known.state.at, action, self.size)
 
 
-@lru_cache(maxsize=4096)  # many episodes meet the same tiles, and near is then solved once
+def _tiles_around(known: Known, centre: Square) -> frozenset[Square]:
+    """Only the nearest OK tiles, so that a plan costs the same on a lake of any size."""
+    tiles, layer, any_unvisited = {centre}, {centre}, False
+    while layer and not (any_unvisited and len(tiles) >= _PLANNED_TILES):
+        around = {near for tile in layer for near in grid.beside(tile)} - tiles
+        layer = {near for near in around if known.has(near, "OK")}
+        tiles |= layer
+        any_unvisited |= not layer <= known.visited.keys()
+    return frozenset(tiles)
+
+
+@lru_cache(maxsize=4096)  # many steps and episodes meet the same MDP, which is then solved once
 def _slippery_goal(
     rules: FogRules, reason: str, tiles: frozenset[Square], targets: frozenset[Square]
 ) -> TabularGoal[str]:

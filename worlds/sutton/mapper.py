@@ -54,6 +54,7 @@ class MapperRules(Rules[Percept, str, Memory]):
 
     legend: ClassVar[Mapping[str, str]] = {"OK": "free", "#": "blocked", "G": "the goal"}
     percept_key = PERCEPT_KEY
+    planning_changes_state = True  # `goals` keeps its searches in the memory
 
     def axioms(self) -> Iterator[Sentence]:
         yield Sentence(~BLOCKED[self.origin], "it starts there")
