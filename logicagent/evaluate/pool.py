@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 from logicagent.errors import InputError
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 _MOST_ON_WINDOWS = 61  # processes that it can wait for at once
 _AHEAD = 64  # results for each worker that may wait for an earlier one, which bounds the memory
@@ -38,17 +38,17 @@ class TaskError(Exception):
 
 
 def run_all(
-    work: Callable[[Task], Result],
+    work: Callable[[Task], Value],
     tasks: Iterable[Task],
     jobs: int,
     seconds: Callable[[Task], float] = lambda task: inf,
-) -> Generator[Result | Exception, None, None]:
+) -> Generator[Value | Exception, None, None]:
     """`work(task)` for each task in order or, in its place, why there is no result: a
     `TimeoutError`, a `WorkerDiedError`, the task's own `InputError`, or a `TaskError`."""
     jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     waiting, begun, given = iter(tasks), 0, 0
     busy: dict[_Worker, int] = {}  # with the number of its task
-    results: dict[int, Result | Exception] = {}
+    results: dict[int, Value | Exception] = {}
     with ExitStack() as stack:
         workers = [stack.enter_context(closing(_Worker(work))) for _ in range(jobs)]
         while True:

@@ -9,8 +9,9 @@ from logicagent.render.blocks import Figure, Group, text_lines
 from logicagent.render.grid import text
 from logicagent.render.trace.layout import figures
 from logicagent.render.trace.maps import legend
+from logicagent.worlds import Square
 from logicagent.worlds.amaze import AMazeWorld
-from logicagent.worlds.amaze.maze import Cell, Maze
+from logicagent.worlds.amaze.maze import Maze
 from logicagent.worlds.amaze.names import SHAPES, Sign
 
 _COLOURS = {"clue": "#007a5a", "lure": "#b87400", "trap": "#c2185b"}
@@ -31,12 +32,12 @@ def view(world: AMazeWorld, format: str) -> Iterator[str]:
     yield from text_lines([shown, Group(figures(brief | metrics | facts["structure"]))])
 
 
-def drawing(maze: Maze, marks: Mapping[Cell, str]) -> list[str]:
+def drawing(maze: Maze, marks: Mapping[Square, str]) -> list[str]:
     """Lines of text, north first. A mark has one or two characters."""
     return text.draw(_picture(maze, marks), room=3 if maze.width < 20 else 2, axes=False)
 
 
-def _picture(maze: Maze, marks: Mapping[Cell, str]) -> grid.Picture:
+def _picture(maze: Maze, marks: Mapping[Square, str]) -> grid.Picture:
     cells = {cell: grid.Cell(marks.get(cell, " ")) for cell in maze.walls}
     return grid.Picture(grid.Window.of((maze.width, maze.height), (0, 0)), cells, walls=maze.walls)
 

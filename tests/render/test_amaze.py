@@ -2,13 +2,12 @@ import json
 from xml.etree import ElementTree
 
 from logicagent.render.amaze import drawing, svg
-from logicagent.worlds.amaze.facts import letters
 from logicagent.worlds.amaze.generation import generate
 
 
 def test_the_terminal_drawing():
     maze = generate("M0_2x2")
-    assert list(drawing(maze, letters(maze))) == [
+    assert list(drawing(maze, maze.letters())) == [
         "┌───────┐",
         "│ ·   G │",
         "│   ╷   │",
@@ -19,7 +18,7 @@ def test_the_terminal_drawing():
 
 def test_the_drawing_shows_exactly_the_walls():
     maze = generate("M5_24x7_C1_l.5_L.2_t.5_T.5")
-    lines = list(drawing(maze, letters(maze)))
+    lines = list(drawing(maze, maze.letters()))
     for (x, y), walls in maze.walls.items():
         row, column = 2 * (maze.height - y) - 1, 3 * x
         around = lines[row][column + 3], lines[row - 1][column + 1]

@@ -1,11 +1,9 @@
 """AMaze, after K. Godin-Dubois (doi 10.21105/joss.07208): mazes with signs that help or mislead."""
 
-from logicagent.worlds.amaze.facts import measure
 from logicagent.worlds.amaze.generation import generate
-from logicagent.worlds.amaze.maze import Maze
 from logicagent.worlds.amaze.names import Name
-from logicagent.worlds.amaze.rules import AMazeRules
 from logicagent.worlds.amaze.simulation import simulate
+from logicagent.worlds.amaze.structure import measure
 from logicagent.worlds.amaze.world import AMazeWorld
 
-__all__ = ["AMazeRules", "AMazeWorld", "Maze", "Name", "generate", "measure", "simulate"]
+__all__ = ["AMazeWorld", "Name", "generate", "measure", "simulate"]

@@ -7,9 +7,9 @@ the random generator is part of the format. Each stage starts again from the see
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from logicagent.worlds.amaze.maze import ALL_WALLS, OPEN_SIDES, OPPOSITE, Cell, Maze, Signpost
+from logicagent.worlds.amaze.maze import ALL_WALLS, OPEN_SIDES, OPPOSITE, Maze, Signpost
 from logicagent.worlds.amaze.names import Name, Sign
-from logicagent.worlds.grid import ahead
+from logicagent.worlds.grid import Square, ahead
 
 
 def generate(name: str | Name, seed: int | None = None) -> Maze:
@@ -82,7 +82,7 @@ def _deal(signs: Sequence[Sign], count: int, rng: Random) -> list[Sign]:
     return dealt
 
 
-def _clues(maze: Maze, rng: Random) -> Iterator[tuple[Cell, Signpost]]:
+def _clues(maze: Maze, rng: Random) -> Iterator[tuple[Square, Signpost]]:
     """At every intersection, a sign that points the true way."""
     if maze.name.clues:
         dealt = _deal(maze.name.clues, len(maze.intersections), rng)
@@ -90,7 +90,7 @@ def _clues(maze: Maze, rng: Random) -> Iterator[tuple[Cell, Signpost]]:
             yield maze.solution[index], Signpost("clue", sign.shape, sign.value, maze.route[index])
 
 
-def _lures(maze: Maze, rng: Random) -> Iterator[tuple[Cell, Signpost]]:
+def _lures(maze: Maze, rng: Random) -> Iterator[tuple[Square, Signpost]]:
     """In some corridors, a sign that points backwards or at a wall."""
     name = maze.name
     corridors = sorted(set(range(len(maze.route))) - set(maze.intersections))
@@ -102,7 +102,7 @@ def _lures(maze: Maze, rng: Random) -> Iterator[tuple[Cell, Signpost]]:
         yield maze.solution[index], Signpost("lure", sign.shape, sign.value, side)
 
 
-def _traps(maze: Maze, rng: Random) -> Iterator[tuple[Cell, Signpost]]:
+def _traps(maze: Maze, rng: Random) -> Iterator[tuple[Square, Signpost]]:
     """At some intersections, a sign that points into a side passage."""
     count = round(maze.name.trap_share * len(maze.intersections))
     chosen = sorted(rng.sample(maze.intersections, count))

@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from logicagent.worlds.amaze.maze import Cell, Maze, Signpost, reading
+from logicagent.worlds import Square
+from logicagent.worlds.amaze.maze import Maze, Reading, Signpost
 from logicagent.worlds.amaze.names import SHAPES
 
 Array = NDArray[np.float32]
@@ -28,17 +29,14 @@ def mask(shape: str, pixels: int) -> NDArray[np.bool_]:
     return np.array([[_is_lit(shape, x, y) for x in centres] for y in centres])
 
 
-# The caches below hand out the same array again and again: copy it before it leaves.
-
-
-@lru_cache(maxsize=4096)
-def vector(walls: int, origin: int | None, sign: Signpost | None) -> Array:
-    return np.array(reading(walls, origin, sign), np.float32)
+def vector(numbers: Reading) -> Array:
+    return np.array(numbers, np.float32)
 
 
 @lru_cache(maxsize=1024)
 def picture(walls: int, origin: int | None, sign: Signpost | None, vision: int) -> Array:
-    """One cell: walls on the border, one pixel for the origin, and the sign within."""
+    """One cell: walls on the border, one pixel for the origin, and the sign within. The array is
+    cached, so copy it before it is handed out."""
     image = np.zeros((vision, vision), np.float32)
     borders = image[:, -1], image[0], image[:, 0], image[-1]
     for side, border in enumerate(borders):
@@ -52,7 +50,7 @@ def picture(walls: int, origin: int | None, sign: Signpost | None, vision: int) 
     return image
 
 
-def surroundings(maze: Maze, centre: Cell, origin: int | None, vision: int) -> Array:
+def surroundings(maze: Maze, centre: Square, origin: int | None, vision: int) -> Array:
     """The pictures of the 3 × 3 cells around `centre`, side by side."""
     tiles = np.zeros((3, vision, 3, vision), np.float32)
     for row, column in np.ndindex(3, 3):

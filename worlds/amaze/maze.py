@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 from logicagent.worlds.amaze.names import Name
 from logicagent.worlds.grid import STEPS, Square
 
-Cell = Square
 Kind = Literal["clue", "lure", "trap"]
 Reading = tuple[float, ...]  # the discrete input
 
@@ -22,14 +21,11 @@ OPPOSITE = (WEST, SOUTH, EAST, NORTH)
 ALL_WALLS = 0b1111
 OPEN_SIDES = [tuple(side for side in range(4) if not walls >> side & 1) for walls in range(16)]
 WALL, ORIGIN, OPEN = 1.0, 0.5, 0.0  # in a reading
+LEGEND = {"S": "start", "G": "goal", "·": "solution", "C": "clue", "L": "lure", "T": "trap"}
 
 
-def side_towards(cell: Cell, neighbour: Cell) -> int:
+def side_towards(cell: Square, neighbour: Square) -> int:
     return STEPS.index((neighbour[0] - cell[0], neighbour[1] - cell[1]))
-
-
-def is_junction(walls: int) -> bool:
-    return walls.bit_count() <= 1
 
 
 class Signpost(NamedTuple):
@@ -48,19 +44,19 @@ class Maze:
     name: Name
     width: int
     height: int
-    walls: dict[Cell, int]
-    solution: list[Cell]  # from the start to the goal, both included
-    signs: dict[Cell, Signpost]
+    walls: dict[Square, int]
+    solution: list[Square]  # from the start to the goal, both included
+    signs: dict[Square, Signpost]
 
     def __repr__(self) -> str:
         return f"generate('{self.name}')"
 
     @property
-    def start(self) -> Cell:
+    def start(self) -> Square:
         return self.solution[0]
 
     @property
-    def goal(self) -> Cell:
+    def goal(self) -> Square:
         return self.solution[-1]
 
     @cached_property
@@ -72,7 +68,23 @@ class Maze:
     def intersections(self) -> list[int]:
         """Where the solution passes through a junction, as indices into it."""
         inner = enumerate(self.solution[1:-1], 1)
-        return [index for index, cell in inner if is_junction(self.walls[cell])]
+        return [index for index, cell in inner if self.walls[cell].bit_count() <= 1]
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        """What an agent sees as it walks the solution."""
+        origins = [None, *(OPPOSITE[side] for side in self.route)]
+        return [
+            reading(self.walls[cell], origin, self.signs.get(cell))
+            for cell, origin in zip(self.solution, origins)
+        ]
+
+    def letters(self) -> dict[Square, str]:
+        """What to write on a map. A sign also gets its arrow."""
+        marks = dict.fromkeys(self.solution, "·") | {self.start: "S", self.goal: "G"}
+        for cell, sign in self.signs.items():
+            marks[cell] = ("S" if cell == self.start else sign.kind[0].upper()) + ARROWS[sign.side]
+        return marks
 
     @property
     def maze_class(self) -> str:
@@ -102,12 +114,3 @@ def sign_in(numbers: Reading) -> tuple[float, int]:
     """The value of the sign that is read, and where it points. With no sign: 0, east."""
     value = max(numbers[4:])
     return value, numbers.index(value, 4) - 4
-
-
-def path_readings(maze: Maze) -> list[Reading]:
-    """What an agent sees as it walks the solution."""
-    origins = [None, *(OPPOSITE[side] for side in maze.route)]
-    return [
-        reading(maze.walls[cell], origin, maze.signs.get(cell))
-        for cell, origin in zip(maze.solution, origins)
-    ]

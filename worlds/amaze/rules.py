@@ -15,8 +15,8 @@ from typing import ClassVar, NamedTuple
 
 from logicagent.kb import AtMost, Sentence, Symbol, Verdict, any_of
 from logicagent.planning.goals import Objective, Successor
-from logicagent.worlds import Goal, Knowledge, Plan, Question, Rules, grid
-from logicagent.worlds.amaze.maze import ARROWS, OPEN, ORIGIN, SIDES, WALL, Cell, Reading, sign_in
+from logicagent.worlds import Goal, Knowledge, Plan, Question, Rules, Square, grid
+from logicagent.worlds.amaze.maze import ARROWS, OPEN, ORIGIN, SIDES, WALL, Reading, sign_in
 from logicagent.worlds.knowledge import Subject, subjects_of
 
 WAY, CLUE, LURE, TRAP, CLUES = map(Symbol, ("Way", "Clue", "Lure", "Trap", "Clues"))
@@ -35,7 +35,7 @@ PROVED, TRUSTED_SIGN, NOT_SHOWN, DOUBTED_SIGN, NO_SIGN = range(len(REASONS))
 
 
 class Place(NamedTuple):
-    cell: Cell
+    cell: Square
     seen: Reading = ()  # the input there, by which a bump can be told from a move
 
 
@@ -44,7 +44,7 @@ Known = Knowledge[Reading, str, Place]
 
 @dataclass(frozen=True)
 class AMazeRules(Rules[Reading, str, Place]):
-    start: Cell
+    start: Square
     distinct_values: bool  # whether it is a rule of this maze that no value serves two kinds
     lessons: tuple[tuple[str, str], ...] = ()  # (value, kind), as deduced in practice
 
@@ -82,10 +82,10 @@ class AMazeRules(Rules[Reading, str, Place]):
     def update(self, state: Place, action: str | None, percept: Reading) -> Place:
         return Place(_beyond(state, action) or state.cell, percept)
 
-    def square(self, state: Place) -> Cell:
+    def square(self, state: Place) -> Square:
         return state.cell
 
-    def destination(self, known: Known, action: str) -> Cell | None:
+    def destination(self, known: Known, action: str) -> Square | None:
         return _beyond(known.state, action)
 
     def observe(self, known: Known, percept: Reading) -> Iterator[Sentence]:
@@ -121,7 +121,7 @@ class AMazeRules(Rules[Reading, str, Place]):
             pointing = "into a wall" if percept[side] == WALL else "backwards"
             yield Sentence(LURE[value], f"{sign} points {pointing}, as only lures do")
 
-    def questions(self, known: Known, subject: Cell | str) -> Iterator[Question]:
+    def questions(self, known: Known, subject: Square | str) -> Iterator[Question]:
         if isinstance(subject, str):
             yield from (Question(label, kind[subject]) for label, kind in KINDS.items())
             yield Question("no clue", CLUE[subject], Verdict.REFUTED)
@@ -151,7 +151,7 @@ class AMazeRules(Rules[Reading, str, Place]):
         return ARROWS[side] if value else ""
 
 
-def _beyond(place: Place, action: str | None) -> Cell | None:
+def _beyond(place: Place, action: str | None) -> Square | None:
     """The cell that an action leads to, unless a wall is in the way."""
     if action is None or place.seen[side := SIDES.index(action)] == WALL:
         return None
@@ -163,7 +163,7 @@ def _onward(first: Reading) -> list[int]:
     return [side for side in range(4) if first[side] == OPEN]
 
 
-def _mouth(known: Known, cell: Cell) -> Cell:
+def _mouth(known: Known, cell: Square) -> Square:
     while ORIGIN in (sides := known.visited[cell][:4]):
         before = grid.ahead(cell, sides.index(ORIGIN))
         if known.visited[before][:4].count(OPEN) > 1:
@@ -172,14 +172,14 @@ def _mouth(known: Known, cell: Cell) -> Cell:
     return cell
 
 
-def _moves(known: Known, cell: Cell) -> Iterator[Successor[str, Cell]]:
+def _moves(known: Known, cell: Square) -> Iterator[Successor[str, Square]]:
     """The steps from a cell that are known to meet no wall."""
     for side, seen in enumerate(known.visited.get(cell, ())[:4]):
         if seen != WALL:
             yield (SIDES[side],), grid.ahead(cell, side)
 
 
-def _rank(known: Known, mouth: Cell) -> int:
+def _rank(known: Known, mouth: Square) -> int:
     """The best reason to take a passage, as an index into REASONS.
 
     What lies past a junction with no sign comes last, as such a junction is seldom on the way.

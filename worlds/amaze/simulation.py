@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from math import floor, hypot, isnan
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from logicagent import limits
@@ -17,13 +15,12 @@ from logicagent.worlds.amaze.maze import (
     SIDES,
     SOUTH,
     WEST,
-    Cell,
     Maze,
     Reading,
     reading,
     side_towards,
 )
-from logicagent.worlds.grid import STEPS, ahead
+from logicagent.worlds.grid import STEPS, Square, ahead
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
@@ -58,7 +55,7 @@ def as_mdp(maze: Maze) -> "MDP":
 
     goal, prize = maze.goal, goal_reward(maze)
 
-    def transition(cell: Cell, side: int) -> tuple[Cell, str, Cell, float, float]:
+    def transition(cell: Square, side: int) -> tuple[Square, str, Square, float, float]:
         if maze.walls[cell] >> side & 1:
             return cell, SIDES[side], cell, 1, -1 - COLLISION_COST
         target = ahead(cell, side)
@@ -69,7 +66,7 @@ def as_mdp(maze: Maze) -> "MDP":
     return MDP.from_transitions(transitions, cells, SIDES)
 
 
-class Simulation:
+class MazeSimulation:
     """The discrete mode: eight numbers in, a direction out. `simulate` picks the mode."""
 
     mode = "discrete"
@@ -81,7 +78,7 @@ class Simulation:
         limits.require(vision, limits.VISION_PIXELS, "pixels across an image")
         if not 1 <= patience <= 10**6:
             raise InputError("patience is from 1 to 1,000,000")
-        self.maze, self.vision, self.goal = maze, vision, maze.goal
+        self.maze, self.vision = maze, vision
         self.deadline = round(patience * len(maze.solution) / self.dt)  # in steps
         self.reset()
 
@@ -98,7 +95,7 @@ class Simulation:
 
     @property
     def success(self) -> bool:
-        return self.cell == self.goal
+        return self.cell == self.maze.goal
 
     @property
     def total_reward(self) -> float:
@@ -123,9 +120,9 @@ class Simulation:
 
     def observe(self) -> "Array":
         """This mode's input, as a new array."""
-        maze, cell = self.maze, self.cell
-        image: Array = _images().vector(maze.walls[cell], self.origin, maze.signs.get(cell))
-        return image.copy()
+        from logicagent.worlds.amaze.images import vector  # only arrays need numpy
+
+        return vector(self.reading())
 
     def step(self, action: Any) -> float:
         """Act, and return the reward."""
@@ -133,7 +130,7 @@ class Simulation:
             raise ValueError("the episode is over; reset it first")
         reward = self._move(action) - self.dt
         self.steps += 1
-        if self.cell == self.goal:
+        if self.success:
             self.done = True
             return reward + goal_reward(self.maze)
         self.done = self.steps >= self.deadline
@@ -172,18 +169,19 @@ class Simulation:
         return -BACKSTEP_COST if back else 0.0
 
 
-class HybridSimulation(Simulation):
+class HybridSimulation(MazeSimulation):
     """An image of the cell in, a direction out."""
 
     mode = "hybrid"
 
     def observe(self) -> "Array":
+        from logicagent.worlds.amaze.images import picture
+
         walls, sign = self.maze.walls[self.cell], self.maze.signs.get(self.cell)
-        image: Array = _images().picture(walls, self.origin, sign, self.vision)
-        return image.copy()
+        return picture(walls, self.origin, sign, self.vision).copy()
 
 
-class ContinuousSimulation(Simulation):
+class ContinuousSimulation(MazeSimulation):
     """An image centred on the agent in, a thrust (ax, ay) out."""
 
     mode = "continuous"
@@ -201,7 +199,9 @@ class ContinuousSimulation(Simulation):
     def observe(self) -> "Array":
         size, (x, y) = self.vision, self._position
         if self._surroundings is None:
-            self._surroundings = _images().surroundings(self.maze, self.cell, self.origin, size)
+            from logicagent.worlds.amaze.images import surroundings
+
+            self._surroundings = surroundings(self.maze, self.cell, self.origin, size)
         row, column = size - int((y % 1 - 0.5) * size), size + int((x % 1 - 0.5) * size)
         return self._surroundings[row : row + size, column : column + size].copy()
 
@@ -233,19 +233,19 @@ class ContinuousSimulation(Simulation):
         return reward
 
 
-_MODES = {kind.mode: kind for kind in (Simulation, HybridSimulation, ContinuousSimulation)}
+_MODES = {kind.mode: kind for kind in (MazeSimulation, HybridSimulation, ContinuousSimulation)}
 _CODES = {"d": "discrete", "dd": "discrete", "h": "hybrid", "cd": "hybrid"}
 _CODES |= {"c": "continuous", "cc": "continuous"}
 
 
-def simulate(maze: Maze, mode: str = "discrete", vision: int = 15, patience: int = 4) -> Simulation:
+def simulate(
+    maze: Maze, mode: str = "discrete", vision: int = 15, patience: int = 4
+) -> MazeSimulation:
     """Start an episode. `mode` is a word, or a code of the original library such as `H11`.
 
     The deadline is `patience` units of time for each cell of the solution.
     """
     found = re.fullmatch("([a-z]+)([0-9]{0,9})", mode.strip().lower())
-    if found and found[1] == "dc":
-        raise InputError("mode DC: discrete inputs are too coarse for continuous actions")
     if not found or (word := _CODES.get(found[1], found[1])) not in _MODES:
         raise InputError(f"unknown mode '{mode}': choose {', '.join(_MODES)}, or D, H or C")
     return _MODES[word](maze, int(found[2] or vision), patience)
@@ -265,11 +265,11 @@ def _clip(amount: float) -> float:
     return -1.0 if amount < -1 else 1.0 if amount > 1 else amount
 
 
-def _centre(cell: Cell) -> Vector:
+def _centre(cell: Square) -> Vector:
     return cell[0] + 0.5, cell[1] + 0.5
 
 
-def _push_clear(maze: Maze, cell: Cell, point: Vector) -> Vector:
+def _push_clear(maze: Maze, cell: Square, point: Vector) -> Vector:
     """Move a disc at `point` out of its cell's walls, and off a corner that juts in."""
     (i, j), (x, y), walls = cell, point, maze.walls[cell]
     # The sides that the disc touches, if any.
@@ -288,11 +288,3 @@ def _push_clear(maze: Maze, cell: Cell, point: Vector) -> Vector:
         if 0 < (gap := hypot(dx, dy)) < RADIUS:
             return x + dx / gap * (RADIUS - gap), y + dy / gap * (RADIUS - gap)
     return x, y
-
-
-@cache
-def _images() -> ModuleType:
-    """Load numpy only for those who want arrays. An import at each step would be slow."""
-    from logicagent.worlds.amaze import images
-
-    return images

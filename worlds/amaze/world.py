@@ -11,12 +11,12 @@ from logicagent.errors import InputError
 from logicagent.kb import Symbol
 from logicagent.source import Line, Source
 from logicagent.worlds import Board, World, grid
-from logicagent.worlds.amaze import facts
 from logicagent.worlds.amaze.generation import generate
-from logicagent.worlds.amaze.maze import SIDES, Reading
+from logicagent.worlds.amaze.maze import LEGEND, SIDES, Reading
 from logicagent.worlds.amaze.names import SIDE_LENGTHS, Name
 from logicagent.worlds.amaze.rules import CLUE, CLUES, LURE, TRAP, WAY, AMazeRules
 from logicagent.worlds.amaze.simulation import simulate
+from logicagent.worlds.amaze.structure import facts
 from logicagent.worlds.options import check_range
 
 if TYPE_CHECKING:
@@ -115,18 +115,14 @@ class AMazeWorld(World[Reading, Any]):
 
     def board(self) -> Board:
         maze = self.maze
-        return Board(
-            maze.width, maze.height, facts.letters(maze), {}, facts.LEGEND, (0, 0), maze.walls
-        )
+        return Board(maze.width, maze.height, maze.letters(), {}, LEGEND, (0, 0), maze.walls)
 
     def title(self) -> str:
         mode = self.simulation.mode
         return f"AMaze {self.maze.name}" + ("" if mode == "discrete" else f", {mode} mode")
 
     def facts(self) -> dict[str, Any]:
-        from logicagent.worlds.amaze.structure import structure
-
-        listed = facts.facts(self.maze) | {"structure": structure(self.maze)}
+        listed = facts(self.maze)
         listed["standard_name"] = listed["name"]
         if isinstance(self._given, str) and _name(self._given, None, None) == self.maze.name:
             listed["name"] = self._given  # as it was typed, since that alone rebuilds the maze

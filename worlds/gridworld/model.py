@@ -28,7 +28,7 @@ MAPS = {
     "bridge": "# # -5 -5 -5 # / +1 S . . . +10 / # # -5 -5 -5 #",
 }
 FREE, WALL, START = ".", "#", "S"
-Cell = str | float  # one of those, or the reward of an exit
+Tile = str | float  # one of those, or the reward of an exit
 _SPELLINGS = {".": FREE, "_": FREE, "#": WALL, "X": WALL, "S": START}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(E[+-]?\d+)?", re.ASCII)
 # 1,000 is one or a thousand, and 000 is what CSV leaves of it.
@@ -139,10 +139,10 @@ class Grid:
         return f"<Grid: {self.describe()}>"
 
 
-def _read(source: Source) -> list[list[Cell]]:
+def _read(source: Source) -> list[list[Tile]]:
     tiles = "".join(_SPELLINGS) + "0123456789+-"
     found = read_rows(source, words, tiles, "._", limits.GRID_WORLD_SQUARES)
-    rows: list[list[Cell]] = []
+    rows: list[list[Tile]] = []
     for y, row in enumerate(found.rows):
         rows.append([_cell(found, y, x) for x in range(len(row))])
         found.check_length(y)
@@ -152,7 +152,7 @@ def _read(source: Source) -> list[list[Cell]]:
     return rows
 
 
-def _cell(found: Rows[list[str]], y: int, x: int) -> Cell:
+def _cell(found: Rows[list[str]], y: int, x: int) -> Tile:
     text = found.rows[y][x]
     if text.upper() in _SPELLINGS:
         return _SPELLINGS[text.upper()]
@@ -168,5 +168,5 @@ def _cell(found: Rows[list[str]], y: int, x: int) -> Cell:
     raise found.error(y, x, cause)
 
 
-def _spelled(cell: Cell) -> str:
+def _spelled(cell: Tile) -> str:
     return cell if isinstance(cell, str) else f"{cell:+.15g}" if cell else "0"

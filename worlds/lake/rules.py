@@ -21,25 +21,25 @@ COLLECT = Plan("any action on the goal collects the reward", ["Up"])
 _PLANNED_TILES = 100  # OK tiles that a plan takes in, and more only where no target is that near
 
 
-class Percept(NamedTuple):
+class LakePercept(NamedTuple):
     at: Square
     creak: str | None = None  # "Creak" beside a hole, in fog
 
 
-ClearKnown = Knowledge[Percept, str, Square]
+ClearKnown = Knowledge[LakePercept, str, Square]
 
 
 @dataclass(frozen=True)
-class ClearRules(Rules[Percept, str, Square]):
+class ClearRules(Rules[LakePercept, str, Square]):
     lake: Lake
     gamma: float
 
     percept_key = "the tile, and None, since the ice creaks only in fog"
 
-    def update(self, state: Square | None, action: str | None, percept: Percept) -> Square:
+    def update(self, state: Square | None, action: str | None, percept: LakePercept) -> Square:
         return percept.at
 
-    def goals(self, known: ClearKnown, percept: Percept) -> Iterator[Objective[str]]:
+    def goals(self, known: ClearKnown, percept: LakePercept) -> Iterator[Objective[str]]:
         lake, state = self.lake, self.lake.state_at(percept.at)
         if lake.tiles[state] == "G":
             yield COLLECT
@@ -69,11 +69,11 @@ class Position(NamedTuple):
     centre: Square  # of the tiles that it plans over
 
 
-Known = Knowledge[Percept, str, Position]
+Known = Knowledge[LakePercept, str, Position]
 
 
 @dataclass(frozen=True)
-class FogRules(Rules[Percept, str, Position]):
+class FogRules(Rules[LakePercept, str, Position]):
     """All that is public: the size, the start, the goals and how the ice behaves."""
 
     size: tuple[int, int]
@@ -111,7 +111,7 @@ class FogRules(Rules[Percept, str, Position]):
     def initial_state(self) -> Position:
         return Position(self.start, self.start)
 
-    def estimate(self, known: Known, percept: Percept) -> Position:
+    def estimate(self, known: Known, percept: LakePercept) -> Position:
         """It keeps to one MDP until it learns something, or slips out of that MDP's tiles."""
         at, centre = percept.at, known.state.centre
         keeps = at in known.visited and at in _tiles_around(known, centre)
@@ -120,7 +120,7 @@ class FogRules(Rules[Percept, str, Position]):
     def square(self, state: Position) -> Square:
         return state.at
 
-    def observe(self, known: Known, percept: Percept) -> Iterator[Sentence]:
+    def observe(self, known: Known, percept: LakePercept) -> Iterator[Sentence]:
         if not known.arrived:
             return
         at, here = percept.at, grid.name(percept.at)
@@ -138,7 +138,7 @@ class FogRules(Rules[Percept, str, Position]):
     def review(self, known: Known, told: Sequence[Sentence]) -> Iterable[Square]:
         return self.beside(known.state.at) if told else ()
 
-    def goals(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
+    def goals(self, known: Known, percept: LakePercept) -> Iterator[Objective[str]]:
         at, centre = known.state
         if at in self.ends:
             yield COLLECT
@@ -151,7 +151,7 @@ class FogRules(Rules[Percept, str, Position]):
             goal = _slippery_goal(self, reason, tiles, targets)
             yield replace(goal, state=goal.squares[at])
 
-    def mark(self, percept: Percept) -> str:
+    def mark(self, percept: LakePercept) -> str:
         return "C" if percept.creak else ""
 
     def dangers(self, known: Known) -> dict[Square, Formula]:

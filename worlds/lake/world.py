@@ -11,7 +11,7 @@ from logicagent.errors import InputError
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Square, World, grid
 from logicagent.worlds.lake.lake import GAMMA, LEGEND, Lake, step
-from logicagent.worlds.lake.rules import ClearRules, FogRules, H, Percept
+from logicagent.worlds.lake.rules import ClearRules, FogRules, H, LakePercept
 from logicagent.worlds.options import check_action, check_range, chosen_map, cut_off, seed_or_fresh
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _STUCK_IN_FOG = (
 )
 
 
-class LakeWorld(World[Percept, str]):
+class LakeWorld(World[LakePercept, str]):
     """The slippery frozen lake. The score is the reward: 1 for the goal."""
 
     agents = ("planner", "cautious")  # one agent, whose name in fog is "cautious"
@@ -96,9 +96,9 @@ class LakeWorld(World[Percept, str]):
     def mdp(self) -> "MDP":
         return self.lake.mdp
 
-    def percept(self) -> Percept:
+    def percept(self) -> LakePercept:
         creaks = self.fog and "H" in map(self.lake.tile, grid.beside(self.at))
-        return Percept(self.at, "Creak" if creaks else None)
+        return LakePercept(self.at, "Creak" if creaks else None)
 
     def observation(self) -> tuple[int, ...]:
         state = self.lake.state_at(self.at)

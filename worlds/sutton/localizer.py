@@ -14,7 +14,7 @@ from logicagent.worlds.sutton.maze import (
     ACTIONS,
     PERCEPT_KEY,
     Layout,
-    Percept,
+    Sensors,
     Walk,
     around,
     moved,
@@ -28,11 +28,11 @@ START = Symbol("Start")  # Start[1,4]: it started on that field
 # These two count from the start, so Wall[0,1] says that the field north of it is blocked.
 WALL, PAID = Symbol("Wall"), Symbol("Paid")
 
-Known = Knowledge[Percept, str, Walk]
+Known = Knowledge[Sensors, str, Walk]
 
 
 @dataclass(frozen=True)
-class LocalizerRules(Rules[Percept, str, Walk]):
+class LocalizerRules(Rules[Sensors, str, Walk]):
     layout: Layout
 
     legend: ClassVar[Mapping[str, str]] = {
@@ -57,7 +57,7 @@ class LocalizerRules(Rules[Percept, str, Walk]):
     def initial_state(self) -> Walk:
         return Walk()
 
-    def update(self, state: Walk, action: str | None, percept: Percept) -> Walk:
+    def update(self, state: Walk, action: str | None, percept: Sensors) -> Walk:
         return state.after(action, percept)
 
     def square(self, state: Walk) -> None:
@@ -71,7 +71,7 @@ class LocalizerRules(Rules[Percept, str, Walk]):
         """The fields that the knowledge base has not ruled out."""
         return [field for field in self.layout.starts if not known.has(field, "x")]
 
-    def observe(self, known: Known, percept: Percept) -> Iterator[Sentence]:
+    def observe(self, known: Known, percept: Sensors) -> Iterator[Sentence]:
         """In each new place, until the start is proved: what it feels, and what the map says."""
         place = known.state.goal if percept.goal and known.state.goal else known.state.offset
         if known.labelled("S!") or known.kb.verdict(PAID[place]) is not Verdict.UNKNOWN:
@@ -107,7 +107,7 @@ class LocalizerRules(Rules[Percept, str, Walk]):
     def review(self, known: Known, told: Sequence[Sentence]) -> list[Subject]:
         return subjects_of(told)
 
-    def goals(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
+    def goals(self, known: Known, percept: Sensors) -> Iterator[Objective[str]]:
         layout, starts = self.layout, self.starts(known)
         # Where the goal is out of reach, no action is better than another.
         fields = [moved(s, known.state.offset) for s in starts if s in layout.to_goal]
@@ -120,5 +120,5 @@ class LocalizerRules(Rules[Percept, str, Walk]):
             yield TabularGoal(reason, sets.mdp, 1, state, ACTIONS, dict.fromkeys(fields, state))
 
 
-def _walls(place: Square, percept: Percept) -> list[Formula]:
+def _walls(place: Square, percept: Sensors) -> list[Formula]:
     return [literal(WALL[field], bool(wall)) for field, wall in zip(around(place), percept)]

@@ -16,7 +16,7 @@ from logicagent.worlds.sutton.maze import (
     ACTIONS,
     PERCEPT_KEY,
     Move,
-    Percept,
+    Sensors,
     Walk,
     around,
     distances,
@@ -40,16 +40,16 @@ class Bounds:
 
 
 @dataclass
-class Memory:
+class MapperState:
     walk: Walk
     bounds: Bounds | None = None
 
 
-Known = Knowledge[Percept, str, Memory]
+Known = Knowledge[Sensors, str, MapperState]
 
 
 @dataclass(frozen=True)
-class MapperRules(Rules[Percept, str, Memory]):
+class MapperRules(Rules[Sensors, str, MapperState]):
     origin: Square = (0, 0)  # what to call the start. Nothing follows from the name
 
     legend: ClassVar[Mapping[str, str]] = {"OK": "free", "#": "blocked", "G": "the goal"}
@@ -59,16 +59,16 @@ class MapperRules(Rules[Percept, str, Memory]):
     def axioms(self) -> Iterator[Sentence]:
         yield Sentence(~BLOCKED[self.origin], "it starts there")
 
-    def initial_state(self) -> Memory:
-        return Memory(Walk())
+    def initial_state(self) -> MapperState:
+        return MapperState(Walk())
 
-    def update(self, state: Memory, action: str | None, percept: Percept) -> Memory:
-        return Memory(state.walk.after(action, percept), state.bounds)
+    def update(self, state: MapperState, action: str | None, percept: Sensors) -> MapperState:
+        return MapperState(state.walk.after(action, percept), state.bounds)
 
-    def square(self, state: Memory) -> Square:
+    def square(self, state: MapperState) -> Square:
         return moved(self.origin, state.walk.offset)
 
-    def observe(self, known: Known, percept: Percept) -> Iterator[Sentence]:
+    def observe(self, known: Known, percept: Sensors) -> Iterator[Sentence]:
         here, goal = self.square(known.state), self._goal(known)
         if goal and not known.has(goal, "G"):
             yield Sentence(GOAL[goal], "it was paid there, and put back on the start")
@@ -87,7 +87,7 @@ class MapperRules(Rules[Percept, str, Memory]):
     def review(self, known: Known, told: Sequence[Sentence]) -> list[Subject]:
         return subjects_of(told)
 
-    def goals(self, known: Known, percept: Percept) -> Iterator[Goal[Square, str]]:
+    def goals(self, known: Known, percept: Sensors) -> Iterator[Goal[Square, str]]:
         memory = known.state
         here, goal = self.square(memory), self._goal(known)
         if goal is None:

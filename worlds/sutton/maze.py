@@ -29,7 +29,7 @@ _OURS, _HARVARD, _BERKELEY = ".#SG", " #AB", " %P."  # the tiles with those mean
 _WORD = re.compile(r"[^\W\d_]{3}")  # which shows that a line is a title
 
 
-class Percept(NamedTuple):
+class Sensors(NamedTuple):
     """1 for each side that is blocked, and 1 if the last move reached the goal."""
 
     north: int
@@ -47,10 +47,10 @@ class Walk(NamedTuple):
     """Dead reckoning. Places are counted from the start, wherever that is."""
 
     offset: Square = (0, 0)
-    felt: Percept = Percept(0, 0, 0, 0)  # at that offset
+    felt: Sensors = Sensors(0, 0, 0, 0)  # at that offset
     goal: Square | None = None  # once it has been reached
 
-    def after(self, action: str | None, percept: Percept) -> "Walk":
+    def after(self, action: str | None, percept: Sensors) -> "Walk":
         still = action is None or self.felt[ACTIONS.index(action)]
         offset = self.offset if still else moved(self.offset, STEPS[str(action)])
         return Walk((0, 0), percept, offset) if percept.goal else Walk(offset, percept, self.goal)
@@ -85,8 +85,8 @@ class Layout:
     free: frozenset[Square]
     goal: Square
 
-    def percept(self, field: Square) -> Percept:
-        return Percept(*[int(neighbour not in self.free) for neighbour in around(field)])
+    def percept(self, field: Square) -> Sensors:
+        return Sensors(*[int(neighbour not in self.free) for neighbour in around(field)])
 
     @cached_property
     def starts(self) -> list[Square]:
@@ -98,7 +98,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Maze:
+class SuttonMaze:
     width: int
     height: int
     layout: Layout
@@ -117,7 +117,7 @@ class Maze:
         return blocked | {self.start: "S", self.layout.goal: "G"}
 
 
-def generate(width: int, height: int, obstacles: float, seed: int) -> Maze:
+def generate(width: int, height: int, obstacles: float, seed: int) -> SuttonMaze:
     """Scatter obstacles between a start in the west and a goal in the north-east corner.
 
     If they part the two, a staircase is cut through. Fields that are still walled in get blocked.
@@ -133,14 +133,16 @@ def generate(width: int, height: int, obstacles: float, seed: int) -> Maze:
     if start not in distances(goal, free.__contains__):
         steps = [STEPS["East"]] * (width - 1) + [STEPS["North"]] * (height - start[1])
         free.update(accumulate(random.sample(steps, len(steps)), moved, initial=start))
-    return Maze(width, height, Layout(frozenset(distances(goal, free.__contains__)), goal), start)
+    return SuttonMaze(
+        width, height, Layout(frozenset(distances(goal, free.__contains__)), goal), start
+    )
 
 
-def load(map: str | PathLike[str] | Maze) -> Maze:
-    return map if isinstance(map, Maze) else read_maze(map_source(map, MAPS))
+def load(map: str | PathLike[str] | SuttonMaze) -> SuttonMaze:
+    return map if isinstance(map, SuttonMaze) else read_maze(map_source(map, MAPS))
 
 
-def read_maze(source: Source | str) -> Maze:
+def read_maze(source: Source | str) -> SuttonMaze:
     """Rows of `.` free, `#` blocked, `S` start and `G` goal, top first and in either letter case.
 
     The mazes of Harvard's CS50 AI and of Berkeley's Pacman are read too. In those a space is free.
@@ -164,12 +166,12 @@ def _checked(found: Rows[str], tiles: str) -> list[str]:
     return [row.translate(str.maketrans(tiles, _OURS)) for row in found.rows]
 
 
-def _maze(rows: list[str]) -> Maze:
+def _maze(rows: list[str]) -> SuttonMaze:
     width, height, tiles = len(rows[0]), len(rows), "".join(rows)
     places = (divmod(tiles.index(tile), width) for tile in "SG")
     start, goal = ((column + 1, height - row) for row, column in places)
     free = frozenset((x, y) for x, y in grid.squares(width, height) if rows[-y][x - 1] != "#")
-    return Maze(width, height, Layout(free, goal), start)
+    return SuttonMaze(width, height, Layout(free, goal), start)
 
 
 def _spaced_rows(source: Source, tiles: str) -> list[str]:
@@ -197,7 +199,7 @@ def _spaced_rows(source: Source, tiles: str) -> list[str]:
     return _checked(Rows(source, [line.span() for line in lines], rows), tiles)
 
 
-def _without_margin(rows: list[str], source: Source) -> Maze:
+def _without_margin(rows: list[str], source: Source) -> SuttonMaze:
     """Spaces around the drawing are an accident of typing, unless the best route needs them."""
     drawn = [y for y, row in enumerate(rows) if row.strip(".")]
     left = min(len(row) - len(row.lstrip(".")) for row in rows)

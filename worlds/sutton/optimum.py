@@ -18,7 +18,7 @@ from logicagent.planning.tabular import solve
 from logicagent.planning.tabular.model import MDP
 from logicagent.planning.tabular.sparse import SparseMatrix
 from logicagent.worlds import Square
-from logicagent.worlds.sutton.maze import ACTIONS, Layout, Maze, around
+from logicagent.worlds.sutton.maze import ACTIONS, Layout, SuttonMaze, around
 
 Members = tuple[int, ...]  # fields by their numbers, in rising order
 _ADVICE = "try a smaller maze, or one with more obstacles to tell its fields apart"
@@ -87,7 +87,7 @@ class Sets:
 sets_of = lru_cache(maxsize=2)(Sets)
 
 
-def solve_maze(maze: Maze, method: str = "vi") -> dict[str, Any]:
+def solve_maze(maze: SuttonMaze, method: str = "vi") -> dict[str, Any]:
     """JSON values. The means are over the fields from which the goal can be reached."""
     layout, sets = maze.layout, sets_of(maze.layout)
     if not sets.first:

@@ -10,13 +10,13 @@ from logicagent.kb import Symbol
 from logicagent.worlds import Board, Rules, Square, World, grid
 from logicagent.worlds.options import check_action, check_range, chosen_map, seed_or_fresh
 from logicagent.worlds.sutton import localizer, mapper
-from logicagent.worlds.sutton.maze import ACTIONS, STEPS, Maze, Percept, generate, load, moved
+from logicagent.worlds.sutton.maze import ACTIONS, STEPS, Sensors, SuttonMaze, generate, load, moved
 
 PAYOFF = 100
 _LEGEND = {"S": "the start", "G": "the goal", "#": "blocked"}
 
 
-class SuttonWorld(World[Percept, str]):
+class SuttonWorld(World[Sensors, str]):
     """Each time the animat reaches the goal it is paid and, if trials are left, put back."""
 
     actions = ACTIONS
@@ -27,7 +27,8 @@ class SuttonWorld(World[Percept, str]):
     def __init__(
         self,
         map: Annotated[
-            str | PathLike[str] | Maze | None, "sutton (the default), a file, or rows like S../.#G."
+            str | PathLike[str] | SuttonMaze | None,
+            "sutton (the default), a file, or rows like S../.#G.",
         ] = None,
         seed: int | None = None,
         size: Annotated[grid.Size | None, "Generate a maze: 12, or 9x6."] = None,
@@ -37,13 +38,13 @@ class SuttonWorld(World[Percept, str]):
     ) -> None:
         check_range("the number of trials", trials, 1, limits.TRIALS)
         map, seed = chosen_map(map, seed, size, "sutton"), seed_or_fresh(seed)
-        origins = [] if map is None or isinstance(map, Maze) else [str(map)]
+        origins = [] if map is None or isinstance(map, SuttonMaze) else [str(map)]
         if map is None or start == "random":
             origins.append(f"seed {seed}")
         self._origin = ", ".join(origins)
         size = (9, 6) if size is None else size
         maze = generate(*grid.dimensions(size), obstacles, seed) if map is None else load(map)
-        self.maze = Maze(maze.width, maze.height, maze.layout, _start(maze, start, seed))
+        self.maze = SuttonMaze(maze.width, maze.height, maze.layout, _start(maze, start, seed))
         self.at, self.rules = self.maze.start, mapper.MapperRules(self.maze.start)
         self.trials, self.trial_steps = trials, list[int]()
         self.max_steps = (trials + 100) * len(maze.layout.free)
@@ -59,13 +60,13 @@ class SuttonWorld(World[Percept, str]):
             options["map"] = load(options["map"])
         return super().maker(**options)
 
-    def rules_for(self, agent: str) -> Rules[Percept, str]:
+    def rules_for(self, agent: str) -> Rules[Sensors, str]:
         return localizer.LocalizerRules(self.maze.layout) if agent == "localizer" else self.rules
 
-    def public_rules(self, agent: str) -> Rules[Percept, str]:
+    def public_rules(self, agent: str) -> Rules[Sensors, str]:
         return mapper.MapperRules()  # the start's true name would tell where it is
 
-    def percept(self) -> Percept:
+    def percept(self) -> Sensors:
         felt = self.maze.layout.percept(self.at)
         return felt._replace(goal=1) if self._paid else felt
 
@@ -134,7 +135,7 @@ class SuttonWorld(World[Percept, str]):
         return {"shortest_path": steps, **warning}
 
 
-def _start(maze: Maze, asked: str | Square | None, seed: int) -> Square:
+def _start(maze: SuttonMaze, asked: str | Square | None, seed: int) -> Square:
     if asked == "random":
         return random.Random(f"start {seed}").choice(maze.layout.starts)
     if isinstance(asked, str):

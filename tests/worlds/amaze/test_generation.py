@@ -6,10 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import entropy
 
-from logicagent.worlds.amaze.facts import measure
 from logicagent.worlds.amaze.generation import generate
-from logicagent.worlds.amaze.maze import path_readings
-from logicagent.worlds.amaze.structure import graph, structure
+from logicagent.worlds.amaze.structure import graph, measure, structure
 from logicagent.worlds.grid import ahead
 
 mazes = st.builds(
@@ -53,7 +51,7 @@ def test_structure_and_entropy_against_the_libraries(maze):
     depths = nx.multi_source_dijkstra_path_length(passages, set(maze.solution))
     assert structure(maze)["diameter"] == nx.diameter(reachable)
     assert structure(maze)["deepest_side_passage"] == max(depths.values())
-    counts = list(Counter(path_readings(maze)).values())
+    counts = list(Counter(maze.readings).values())
     assert measure(maze).path_surprisingness == pytest.approx(entropy(counts, base=2))
 
 

@@ -12,11 +12,11 @@ from logicagent.strategies import make_agent
 from logicagent.worlds.grid import squares
 from logicagent.worlds.sutton import SuttonWorld, read_maze
 from logicagent.worlds.sutton.mapper import MapperRules
-from logicagent.worlds.sutton.maze import Layout, Maze, generate
+from logicagent.worlds.sutton.maze import Layout, SuttonMaze, generate
 from logicagent.worlds.sutton.optimum import solve_maze
 
 OBSTACLES = {(3, 3), (3, 4), (3, 5), (6, 2), (8, 4), (8, 5), (8, 6)}
-SUTTON = Maze(9, 6, Layout(frozenset(squares(9, 6)) - OBSTACLES, (9, 6)), (1, 4))
+SUTTON = SuttonMaze(9, 6, Layout(frozenset(squares(9, 6)) - OBSTACLES, (9, 6)), (1, 4))
 DRAWN = ".......#G\n..#....#.\nS.#....#.\n..#......\n.....#...\n.........\n"
 
 
@@ -88,7 +88,7 @@ def test_a_bad_map(text, line, column, cause):
     ("text", "ours"),
     [
         ("A# B\n # #\n   #\n", "S#.G/.#.#/...#"),
-        ("Maze one\r\n\r\na# b\r\n #\r\n   #\r\n\r\n", "S#.G/.#../...#"),
+        ("SuttonMaze one\r\n\r\na# b\r\n #\r\n   #\r\n\r\n", "S#.G/.#../...#"),
         ("  A B \n  # # \n      \n", "S.G/#.#"),
         ("%%%%%\n%P .%\n%%%%%\n", "#####/#S.G#/#####"),
         ("tiny\n  %%%%% \n\n  %P .%\n  %%%%%", "#####/#S.G#/#####"),
