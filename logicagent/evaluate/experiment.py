@@ -30,7 +30,7 @@ _SAMPLE = 2000  # worlds, which give a share to within about 2%
 Maker = Callable[[int], World]
 
 
-class Result(NamedTuple):
+class EpisodeResult(NamedTuple):
     outcome: str
     score: float
     steps: int | None
@@ -38,8 +38,8 @@ class Result(NamedTuple):
     figures: Mapping[str, Any] = {}  # the world's own
 
 
-Batch = list[list[Result]]  # by episode, and then by agent
-Play = Callable[[World, int], Result]  # one agent plays the world that has this seed
+Batch = list[list[EpisodeResult]]  # by episode, and then by agent
+Play = Callable[[World, int], EpisodeResult]  # one agent plays the world that has this seed
 
 
 class Round(NamedTuple):
@@ -47,7 +47,7 @@ class Round(NamedTuple):
 
     seed: int
     map: str | None
-    results: list[Result]  # by agent
+    results: list[EpisodeResult]  # by agent
 
 
 class Hardships(NamedTuple):
@@ -130,7 +130,7 @@ class Experiment:
         memo = _memo(world_class(self.world), name, self.planner, self.inference)
         return partial(_shared_result, name, memo)
 
-    def _result(self, name: str, world: World, seed: int) -> Result:
+    def _result(self, name: str, world: World, seed: int) -> EpisodeResult:
         return result_of(Episode(world).play(make_agent(world, name, self.planner, self.inference)))
 
 
@@ -144,10 +144,10 @@ def _memo(world: type[World], name: str, planner: str, inference: str) -> Memo:
     return Memo(agent_maker(world, name, planner, inference))
 
 
-def _shared_result(name: str, memo: Memo, world: World, seed: int) -> Result:
+def _shared_result(name: str, memo: Memo, world: World, seed: int) -> EpisodeResult:
     return result_of(Episode(world).play(memo.agent(practised_rules(world, name, memo.make))))
 
 
-def result_of(episode: Episode) -> Result:
+def result_of(episode: Episode) -> EpisodeResult:
     end = ending(episode)
-    return Result(end.outcome, end.score, end.steps, "", end.summary)
+    return EpisodeResult(end.outcome, end.score, end.steps, "", end.summary)

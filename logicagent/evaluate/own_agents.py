@@ -26,7 +26,7 @@ from warnings import warn
 from logicagent import limits
 from logicagent.errors import InputError, printable
 from logicagent.evaluate.agent_host import READY, cause, literal
-from logicagent.evaluate.experiment import Experiment, Play, Result, result_of
+from logicagent.evaluate.experiment import EpisodeResult, Experiment, Play, result_of
 from logicagent.loop import Agent, Episode
 from logicagent.strategies import AgentClass, agent_name, dice_for, make_agent
 from logicagent.wording import counted
@@ -55,7 +55,9 @@ def player(experiment: Experiment, agent: str | AgentClass, stack: ExitStack, lo
     return partial(_play, agent, remote.begin)
 
 
-def _play(name: str, begin: Callable[[World, int], Agent], world: World, seed: int) -> Result:
+def _play(
+    name: str, begin: Callable[[World, int], Agent], world: World, seed: int
+) -> EpisodeResult:
     try:
         episode, agent = Episode(world), begin(world, seed)
         while episode.outcome is None:
@@ -65,21 +67,21 @@ def _play(name: str, begin: Callable[[World, int], Agent], world: World, seed: i
             except Exception as error:  # an action that the world does not have
                 raise AgentError(cause(error)) from None
     except AgentError as error:
-        return Result("failure", world.failure_score(), None, str(error))
+        return EpisodeResult("failure", world.failure_score(), None, str(error))
     except KeyboardInterrupt:
         warn(f"stopped while {name} was playing the episode with seed {seed}", None, 1)
         raise
     return result_of(episode)
 
 
-def _play_here(kind: AgentClass, world: World, seed: int) -> Result:
+def _play_here(kind: AgentClass, world: World, seed: int) -> EpisodeResult:
     """A class that was passed from Python simply runs in this process."""
     name = agent_name(kind)
     try:
         with redirect_stdout(sys.stderr):
             return _play(name, lambda *_: make_agent(world, kind, seed=seed), world, seed)
     except (Exception, SystemExit) as error:
-        return Result("failure", world.failure_score(), None, cause(error))
+        return EpisodeResult("failure", world.failure_score(), None, cause(error))
 
 
 class _RemoteAgent:

@@ -11,7 +11,6 @@ from collections.abc import Callable, Hashable
 from logicagent.agent import KnowledgeAgent
 from logicagent.loop import Agent
 from logicagent.worlds import Rules
-from logicagent.worlds.extras import HasReflex
 
 # A percept, the action taken, the rest of the plan if that is known, and what may follow.
 Decision = tuple[Hashable, object, tuple[object, ...] | None, "Tree"]
@@ -33,7 +32,6 @@ class Memo:
     def agent(self, rules: Rules) -> Agent:
         if rules is not self.rules and rules != self.rules:
             self.rules, self.tree, self.size = rules, {}, 0
-            self.reflex = rules.reflex if isinstance(rules, HasReflex) else lambda percept: None
         return _Memoized(self, rules)
 
 
@@ -55,7 +53,7 @@ class _Memoized:
 
     def _decide(self, percept: Hashable) -> Decision:
         if self._agent is None:
-            if (action := self._memo.reflex(percept)) is not None:
+            if (action := self._rules.reflex(percept)) is not None:
                 return percept, action, None, {}
             self._agent = self._replayed()
         return percept, self._agent.act(percept), tuple(self._agent.actions), {}

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Any
 
 from logicagent.display import printed
-from logicagent.evaluate.experiment import Experiment, Hardships, Result, Round
+from logicagent.evaluate.experiment import EpisodeResult, Experiment, Hardships, Round
 
 _WORST = 5
 _Z = 1.959964  # standard errors on each side, for 95%
@@ -45,10 +45,10 @@ class Record:
         self.lead = Mean()  # over the first agent, episode by episode
         self.figures: defaultdict[str, Mean] = defaultdict(Mean)  # the world's own
         self.outcomes: Counter[str] = Counter()
-        self.worst: list[tuple[float, int, str | None, Result]] = []
+        self.worst: list[tuple[float, int, str | None, EpisodeResult]] = []
         self.first_failure: dict[str, Any] | None = None
 
-    def add(self, episode: Round, result: Result) -> None:
+    def add(self, episode: Round, result: EpisodeResult) -> None:
         self.score.add(result.score)
         self.lead.add(result.score - episode.results[0].score)
         self.outcomes[result.outcome] += 1
@@ -108,6 +108,6 @@ class Summary:
         return agents[0] | {"agents": agents, "differences": differences} | hardships
 
 
-def _replayable(seed: int, map: str | None, result: Result) -> dict[str, Any]:
+def _replayable(seed: int, map: str | None, result: EpisodeResult) -> dict[str, Any]:
     fields = {"seed": seed, "map": map, **result._asdict()}
     return {name: value for name, value in fields.items() if value not in (None, "", {})}

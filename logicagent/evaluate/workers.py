@@ -13,12 +13,12 @@ from threading import Lock
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.evaluate.experiment import Batch, Experiment, Result, Round
+from logicagent.evaluate.experiment import Batch, EpisodeResult, Experiment, Round
 from logicagent.strategies import AgentClass
 from logicagent.worlds import own_code
 from logicagent.worlds.registry import is_built_in, world_class
 
-Results = Generator[list[Result], None, None]  # by episode, and then by agent
+Results = Generator[list[EpisodeResult], None, None]  # by episode, and then by agent
 
 _LARGEST_BATCH = 500
 _PATIENCE = 10  # seconds, for a cluster to answer or to get a worker
@@ -42,7 +42,7 @@ def play_all(
         closing(_on_cluster(built_in, scheduler) if scheduler else _local(built_in, jobs)) as ours,
         closing(_own(experiment, list(own.values()), jobs, must_load)) as theirs,
     ):
-        rows: Iterator[list[Result]] = ours if built_in.entrants else repeat([])
+        rows: Iterator[list[EpisodeResult]] = ours if built_in.entrants else repeat([])
         for number, row in zip(range(experiment.episodes), rows):
             if own:
                 row = row.copy()
