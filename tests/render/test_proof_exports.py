@@ -9,7 +9,7 @@ from logicagent import KnowledgeBase, Symbol
 from logicagent.kb import AtMost, Sentence, normal_forms
 from logicagent.kb.methods import METHODS, infer
 from logicagent.render import methods, proof
-from logicagent.render.blocks import Verbatim, indented
+from logicagent.render.blocks import Columns, Verbatim, indented
 from logicagent.render.blocks.latex_writer import latex, latex_document
 from logicagent.render.latex_text import document, escape
 from logicagent.render.logic import exercises
@@ -64,6 +64,7 @@ def test_long_text_reaches_the_page_whole(tmp_path):
         indented(["z" * 3000, tuple(" jam" for _ in range(60_000))]),
         Verbatim("k" * 500),
         "a---b ''c",
+        Columns([[Symbol(f"Wumpus{n}") for n in range(30)], ["T"] * 30]),
     ]
     (tmp_path / "long.tex").write_text(r"\pdfcompresslevel=0" + latex_document(layout), "ascii")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "long.tex"]
@@ -72,7 +73,7 @@ def test_long_text_reaches_the_page_whole(tmp_path):
     runs = re.findall(r"\[(.*?)\]TJ", (tmp_path / "long.pdf").read_text("latin-1"))
     page = "".join(re.findall(r"\((.*?)\)", "".join(runs)))  # the letters that are drawn
     assert [page.count(letter) for letter in "qzjk"] == [110_000, 3000, 60_000, 500]
-    assert "a---b" in page
+    assert "a---b" in page and page.count("Wumpus") == 30
 
 
 @needs("dot")

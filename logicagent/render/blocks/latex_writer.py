@@ -23,11 +23,13 @@ from logicagent.render.blocks.kinds import (
     Verbatim,
     listed,
 )
+from logicagent.render.blocks.text_writer import plain
 from logicagent.render.grid import tikz
 from logicagent.render.latex_text import document, escape, math
 
 _LONG_LINE = re.compile(r"(?m)^.{1000,}")  # TeX reads lines of limited length
 _PARAGRAPH = 10_000  # characters of prose; TeX holds a whole paragraph in its limited memory
+_PAGE, _LETTER = 480, 6  # widths in points
 _SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[\d+(?:,\d+)*\])")
 
 
@@ -83,12 +85,26 @@ def _labelled(block: Labelled) -> Iterator[str]:
 
 def _table(table: Columns) -> Iterator[str]:
     align, padding = ("l", 5) if table.wide else ("c", 2.5)
-    columns = range(len(table.rows[0]))
-    layout = "".join(f"|{align}" if column in table.rules else align for column in columns)
-    yield rf"{{\small\setlength{{\tabcolsep}}{{{padding}pt}}\begin{{longtable}}[l]{{{layout}}}"
-    for number, row in enumerate(table.rows):
-        yield " & ".join(map(_phrase, row)) + (r" \\" if number else r" \\ \hline\endhead")
-    yield r"\end{longtable}}"
+    for part in _page_widths(table, padding):
+        layout = "".join(f"|{align}" if column in table.rules else align for column in part)
+        yield rf"{{\small\setlength{{\tabcolsep}}{{{padding}pt}}\begin{{longtable}}[l]{{{layout}}}"
+        for number, row in enumerate(table.rows):
+            cells = " & ".join(_phrase(row[column]) for column in part)
+            yield cells + (r" \\" if number else r" \\ \hline\endhead")
+        yield r"\end{longtable}}"
+
+
+def _page_widths(table: Columns, padding: float) -> Iterator[list[int]]:
+    """The columns, in runs that fit across the page. Each run is a table, under the one before."""
+    part, used = list[int](), 0.0
+    for column, cells in enumerate(zip(*table.rows)):
+        width = _LETTER * max(len(plain(cell)) for cell in cells) + 2 * padding
+        if part and used + width > _PAGE:
+            yield part
+            part, used = [], 0
+        part.append(column)
+        used += width
+    yield part
 
 
 def _figure(figure: Figure) -> Iterator[str]:

@@ -27,16 +27,13 @@ def draw(picture: Picture) -> str:
     ]
     rows.append([_tick(""), *(_tick("" if x % every else picture.x_labels.get(x, x)) for x in xs)])
     body = "".join(f'<tr style="background:none">{"".join(row)}</tr>' for row in rows)
-    # The classes keep MathJax from taking a user's dollar signs for its own.
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(printable(picture.title))}</p>'
-        f'<table style="border-collapse:collapse;margin:0">{body}</table></div>'
-    )
+    title = f"<p>{escape(printable(picture.title))}</p>"
+    return f'<div>{title}<table style="border-collapse:collapse;margin:0">{body}</table></div>'
 
 
 def _tick(number: int | str) -> str:
     style = f"{_CELL};font-size:10px;font-weight:normal;padding:2px"
-    return f'<th style="{style}">{escape(str(number))}</th>'
+    return f'<th style="{style}">{escape(printable(str(number)))}</th>'
 
 
 def _square(picture: Picture, x: int, y: int, side: int) -> str:

@@ -53,12 +53,6 @@ def draw(picture: Picture, room: int = 4, gap: int = 1, axes: bool = True) -> li
     return [*(f"{y:>5}{indent}{line}".rstrip() for y, line in lines), bottom.rstrip()]
 
 
-def draw_compactly(picture: Picture) -> list[str]:
-    """With cells as narrow as their labels allow, and lines between rows only for walls."""
-    room = max(3 if picture.walls else 1, *map(len, picture.x_labels.values()), 1)
-    return [line for line in draw(picture, room) if line.strip(" │")]
-
-
 def _texts(picture: Picture) -> dict[Square, str]:
     texts = dict.fromkeys(picture.window.squares(), ".")
     for square, cell in picture.cells.items():

@@ -10,7 +10,7 @@ from logicagent.kb.families import counts, in_order, indices, natural, worth_say
 from logicagent.kb.syntax.formula import Count, as_literal
 from logicagent.render.blocks import Block, Columns, Figure, indented, listed
 from logicagent.render.grid import EAST, NORTH, SOUTH, WEST, Cell, Picture, Window
-from logicagent.render.grid.text import WIDTH, draw_compactly
+from logicagent.render.grid.text import WIDTH, draw
 from logicagent.wording import counted
 from logicagent.worlds.grid import Square
 
@@ -29,13 +29,9 @@ class Family:
         self.axes = [sorted(set(axis), key=natural) for axis in zip(*map(indices, members))]
         self.value_axis = self._value_axis()
         self.places = [axis for i, axis in enumerate(self.axes) if i != self.value_axis]
-        self.at = self._by_place(self.value_axis)
-
-    def _by_place(self, value_axis: int | None) -> dict[Place, list[Symbol]]:
-        at = defaultdict(list)
-        for symbol in self.members:
-            at[_place(symbol, value_axis)].append(symbol)
-        return dict(at)
+        self.at: dict[Place, list[Symbol]] = {}
+        for symbol in members:
+            self.at.setdefault(_place(symbol, self.value_axis), []).append(symbol)
 
     def _value_axis(self) -> int | None:
         """A word is more likely a value than a number is, and a later index than an earlier."""
@@ -178,7 +174,8 @@ def _grid(family: Family, rules: Sequence[Count]) -> Figure | Columns | None:
     x_labels = {x: str(column) for x, column in enumerate(across)}
     y_labels = {-y: str(row) for y, row in enumerate(down)}
     picture = Picture(window, cells, "", _boxes(where, rules), x_labels=x_labels, y_labels=y_labels)
-    lines = draw_compactly(picture)
+    room = max(3 if picture.walls else 1, *map(len, x_labels.values()))
+    lines = [line for line in draw(picture, room) if line.strip(" │")]  # no gap between rows
     fits = max(map(len, lines)) <= _WIDEST
     return Figure(lines, [picture]) if fits else None
 

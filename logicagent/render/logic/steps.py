@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from logicagent.kb import FALSE, Formula, Sentence
-from logicagent.render.blocks import Block, Bracketed, Outline, Phrase, Pieces, listed, plain, text
+from logicagent.render.blocks import Block, Bracketed, Outline, Phrase, Pieces, listed, plain
+from logicagent.render.grid.text import WIDTH
 from logicagent.wording import plural
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def outline(steps: Sequence[Deduction]) -> Outline:
         label = f"{number:>{len(str(len(steps)))}}. "
         first, *rest = because((label, claim), list(_grounds(step, step_of, same_file))).parts
         line = listed([first, *rest], " ")
-        fits = "\n" not in text([Outline([(0, line)])])
+        fits = len(plain(line)) <= WIDTH - 2  # after its indentation
         items += [(0, line)] if fits else [(0, first), *((3, ground) for ground in rest)]
         step_of |= dict.fromkeys(step.conclusions, number)
     return Outline(items)

@@ -11,7 +11,7 @@ from logicagent.trace.recorder import describe
 from logicagent.worlds import Square, World
 
 _ROWS = 9  # of a map that is cropped
-_FEW_ROWS = 6
+_FEW_ROWS = 6  # a map of more rows is drawn without those in which nothing is known
 _LONGEST_STRIP = 400  # squares across a map in TikZ that is at most three high
 _SIDE = 40  # of the largest square map that is drawn whole in HTML; a low one may be longer
 
@@ -122,7 +122,7 @@ def _in_text(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[str]:
     full = whole(scene.start)
     seen = known(scene, full.around(scene.at, 5 if reveal else 13, _ROWS))
     xs, ys = seen.window
-    if seen.cells and len(ys) > _FEW_ROWS and not reveal:  # rows of nothing only cost scrolling
+    if seen.cells and len(ys) > _FEW_ROWS and not reveal:
         rows = [y for _, y in seen.cells]
         ys = range(max(ys.start, min(rows) - 1), min(ys.stop, max(rows) + 2))
     window = Window(xs, ys)
