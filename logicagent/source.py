@@ -64,7 +64,7 @@ class Line:
         return InputError(cause, self.file, self.number, column, self.text)
 
     def error_at(self, offset: int, cause: str) -> InputError:
-        """A fault at `text[offset]`, where the text may run over several rows."""
+        """An error at `text[offset]`, where the text may run over several rows."""
         begin = self.text.rfind("\n", 0, offset) + 1
         row, number = self.text[begin:].partition("\n")[0], self.text.count("\n", 0, begin)
         return Line(row, self.number + number, self.file).error(cause, offset - begin + 1)
@@ -101,9 +101,9 @@ class Source:
                 yield Line(text, number, self.name)
 
     def error(self, cause: str) -> InputError:
-        """A fault of the whole text, at no one line."""
+        """An error of the whole text, at no one line."""
         return InputError(cause, self.name)
 
     def error_at(self, offset: int, cause: str) -> InputError:
-        """A fault at this character of the whole text."""
+        """An error at this character of the whole text."""
         return Line(self.text, 1, self.name).error_at(offset, cause)

@@ -102,7 +102,7 @@ def told(text: str, numbered: Sequence[Symbol] = (), lets: Lets = NO_LETS) -> Do
         if (document := typed(text, numbered, lets=lets)).template:
             return document
         raise
-    if scope.is_template or (scope.constants and lets.values):  # a word may be a misspelt member
+    if scope.needs_expansion:
         return typed(text, numbered, lets=lets)
     return Document("formulas", [Sentence(formula)], lets=lets)
 
@@ -117,7 +117,7 @@ def _document(
     scope = Scope(lets.values)
     stated = list(_commented(clauses.without_or(told) or _sentences(told, numbered, scope), source))
     queries = list(_sentences(asked, numbered, scope))
-    if not (scope.is_template or (scope.constants and lets.values)):
+    if not scope.needs_expansion:
         return Document("formulas", stated, queries, lets=lets)
     scope.check()
     template = Template(stated, queries, scope.definitions, lets)

@@ -16,7 +16,7 @@ from itertools import pairwise
 from logicagent.errors import InputError
 from logicagent.kb.syntax.formula import Formula, Symbol
 from logicagent.kb.syntax.notation import NAME
-from logicagent.kb.syntax.parse import BINARY, NOT, parse_line
+from logicagent.kb.syntax.parse import BINARY, parse_line
 from logicagent.kb.wording import one_key_apart
 from logicagent.source import Line, Source, regex
 
@@ -31,7 +31,6 @@ _DOUBTS = {
 _COMMENT = regex(r'"[^"]*"|\\.|([#%]|//)')
 _OPERAND_LAST = regex(r"""[\w)\]'"⊤⊥]""")
 _LETTER = regex(r"[^\W\d]'*(?:\[.*\])?")  # B or P[1,2], which is no word of a comment
-_TWO_WORDS = regex(r"\s*(\w+)\s+(\w+)")
 _PYTHON_SIGN = regex(r">>|<<|\^")  # the other connectives of the courses that write %
 _IN_ARITHMETIC = regex(r"(?:\blet\s+\w+\s*=|\w\[|\swhere\s|\.\.)[^]:;}]*$")
 _DIVISOR = regex(r"[\s(]*(\w+)\s*(?:$|[-+*=<>!,:)\]])")
@@ -67,7 +66,8 @@ _SECTION = regex(
 )
 _WORD = regex(r"\s*([^\W\d_]+)\d*\s*(?::|$)")  # alone on its line, or as a label
 _COMMENTED = regex(rf"(?i)\s*[#%/][\s#%/*=-]*(?:{_QUERY}|therefore|to prove)[\s:#*=-]*")
-# These label the conclusion of an argument, unless its premises are labelled in the same way.
+# A last line with one of these labels may be the conclusion, unless an earlier line has the label
+# beside it here: after A: and B:, C: is just the third premise.
 _LAST_LABELS = {"c": "b", "hypothesis": "hypothesis", "statement": "statement"}
 _AS_SYMBOL = "or put ; after it if it is a symbol"
 _MAY_MARK = "may mark a query; write Query: if it does, and R1: if not"
@@ -127,12 +127,12 @@ def _ends_in_operand(text: str) -> bool:
 def _goes_on(text: str, sign: str, comment: str, names: Callable[[], set[str]]) -> bool:
     """Whether the writer may have meant the comment as more of the formula."""
     touches = not text[-1].isspace()
-    if sign == "#":  # A#1, C# => D, or Pit #1 => B
-        words = comment.split()
-        if touches and not comment[:1].isspace():
+    if sign == "#":
+        if touches and not comment[:1].isspace():  # A#1
             return True
-        if not touches:
-            words = words[1:] if comment[:1].isdecimal() else []
+        if not touches and not comment[:1].isdecimal():
+            return False
+        words = comment.split()[0 if touches else 1 :]  # after the name C#, or Pit #1
         return bool(words) and words[0] in BINARY and not words[0].isalpha()
     if (sign == "//" and not touches) or (rest := _as_formula(comment)) is None:
         return False
@@ -150,9 +150,6 @@ def _is_arithmetic(text: str, comment: str, names: Callable[[], set[str]]) -> bo
 
 
 def _as_formula(comment: str) -> Formula | None:
-    words = _TWO_WORDS.match(comment.lower())
-    if words and words[1] not in NOT and words[2] not in BINARY:  # prose, as most comments are
-        return None
     try:
         return parse_line(Line(_PYTHON_SIGN.sub("&", split(comment)[0].partition(";")[0])))
     except InputError:
@@ -251,21 +248,17 @@ class Headings:
 
     def _refuse_misspelt(self, lines: Sequence[Line]) -> None:
         """A word that no formula uses, and that is one key away from a heading."""
-        lacking = {"TELL", "ASK"} - {
-            found[1].upper() for found in _SECTION.finditer(self.source.text)
-        }
+        lacking = {"TELL", "ASK"}.difference(map(str.upper, _SECTION.findall(self.source.text)))
         near: dict[str, tuple[str, Line]] = {}
         for line in lines:
             found = _WORD.match(line.text)
-            if (
-                found
-                and not _HEADING.match(line.text)
-                and (":" in found[0] or line is not self.lines[-1])
-            ):
-                word = found[1]
-                for meant in "Query", "Conclusion", "Therefore", *lacking:
-                    if one_key_apart(word.lower(), meant.lower()) and word not in self.used:
-                        near.setdefault(meant, (word, line))
+            if not found or _HEADING.match(line.text):
+                continue
+            word, is_last_fact = found[1], line is self.lines[-1] and ":" not in found[0]
+            for meant in "Query", "Conclusion", "Therefore", *lacking:
+                is_near = one_key_apart(word.lower(), meant.lower())
+                if is_near and not is_last_fact and word not in self.used:
+                    near.setdefault(meant, (word, line))
         for meant, (word, line) in near.items():
             # Tall and Task are facts, unless with them the file would have both TELL and ASK.
             is_pair = lacking <= near.keys() and (len(lacking) == 1 or word.isupper())

@@ -60,6 +60,11 @@ class Scope:
         self.compared: dict[str, ErrorAt] = {}  # such as red, in `c != red`
         self.unused: list[InputError] = []  # one for each variable that nothing depends on
 
+    @property
+    def needs_expansion(self) -> bool:
+        """Below a `let`, a plain text is expanded too, since an index may be a misspelt member."""
+        return self.is_template or bool(self.constants and self.values)
+
     def bind(self, name: str, kind: str, how: str) -> None:
         self.kinds = self.kinds | {name: kind}  # a copy, so that the parser can go back to the old
         self.bound.setdefault(name, how)

@@ -94,6 +94,8 @@ class Quantified(Pattern):
         symbols = [leaf for leaf in self.body.leaves if isinstance(leaf, Symbol)]
         guesses = [with_index(symbol, [unused]) for symbol in symbols]
         guesses += [symbol.stem[unused] for symbol in symbols if isinstance(symbol.index, str)]
+        guesses += [symbol.stem[unused] for symbol in symbols]
+        guesses += [leaf.stem[unused] for leaf in self.body.leaves if isinstance(leaf, Indexed)]
         return next((guess for guess in guesses if guess is not None), Symbol("P")[unused])
 
     def bindings(self, values: Values, budget: Budget, first: int = 0) -> Iterator[Values]:
@@ -118,7 +120,8 @@ class Quantified(Pattern):
         return self.join(self.instances(values, budget))
 
     def estimate(self, values: Values, first: int = 0) -> int:
-        """Where the work differs between candidates, two of them stand for all."""
+        """The work of the loops from the `first` on. Where it differs from one candidate to the
+        next, it is averaged over two of them."""
         if first == len(self.binder):
             return self.body.width - 1 + self.body.estimate(values)
         loop = self.binder[first]

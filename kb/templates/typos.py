@@ -21,7 +21,7 @@ from logicagent.kb.templates import Template
 from logicagent.kb.wording import nearly
 from logicagent.source import Line
 
-_SUSPECTS = 100  # that are compared with all other names, which would else take quadratic time
+_SUSPECTS = 100  # only so many names are compared with all others, to keep the time linear
 
 
 class Use(NamedTuple):
@@ -98,11 +98,14 @@ def _index(use: Use, i: int, lets: Values) -> Index:
 
 
 def _lone_families(families: dict[tuple[Symbol, int], list[Use]]) -> Iterator[InputError]:
-    """Pte[h,dog] once, beside several Pet[…]. But one axiom may well have Close and Closed."""
+    """A family that is written once, beside a like one that is written more often or, unlike it,
+    under a binder: Pte[1,dog] and Pet[h,x]. But one axiom may well have Close and Closed."""
     common = [family for family, uses in families.items() if len(uses) > 1]
+    ruled = [family for family, uses in families.items() if len(uses) > 1 or uses[0].sets]
     lone = ((stem, n, uses[0]) for (stem, n), uses in families.items() if n and len(uses) == 1)
     for stem, n, use in islice(lone, _SUSPECTS):
-        for other in (other for other, m in common if m == n and nearly(stem.name, other.name)):
+        others = common if use.sets else ruled
+        for other in (other for other, m in others if m == n and nearly(stem.name, other.name)):
             short, long = sorted([stem.name, other.name], key=len)
             inflected = long.removeprefix(short) in ("d", "n", "s")
             if not (inflected and any(use.line is u.line for u in families[other, n])):

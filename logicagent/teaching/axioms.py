@@ -40,7 +40,7 @@ from logicagent.worlds.wumpus.axioms import B, P, S, W
 from logicagent.worlds.wumpus.names import cave_kinds, square_of, standard_names
 
 
-class Fault(NamedTuple):
+class Counterexample(NamedTuple):
     """A model that one side allows and the other forbids."""
 
     model: Model  # a cave has the standard names, such as W[1,3]
@@ -50,8 +50,8 @@ class Fault(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    too_weak: Fault | None  # `broken` are the reference's sentences
-    too_strong: Fault | None  # `broken` are the student's
+    too_weak: Counterexample | None  # `broken` are the reference's sentences
+    too_strong: Counterexample | None  # `broken` are the student's
     clash: tuple[Sentence, ...]  # of the student's, if they have no model at all
     helpers: tuple[Symbol, ...]  # of the student's
     undefined: tuple[Symbol, ...]  # helpers that keep the rules from being called correct
@@ -117,7 +117,8 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
     renamed = {names[name]: name for name in shared if name in names}
     our_renamed = {symbol: name for name, symbol in our_names.items()}
     rules, legal = _groups(theirs, renamed), _groups(ours, our_renamed)
-    too_weak, too_strong = _fault(rules, legal, shared), _fault(legal, rules, shared)
+    too_weak = _counterexample(rules, legal, shared)
+    too_strong = _counterexample(legal, rules, shared)
     helpers = tuple(symbol for symbol in theirs.symbols if symbol not in renamed)
     undefined = () if about_cave or too_weak or too_strong else _undefined(theirs, helpers)
     return Comparison(too_weak, too_strong, theirs.clash(), helpers, undefined, about_cave)
@@ -228,7 +229,9 @@ def _groups(kb: KnowledgeBase, standard: Mapping[Symbol, Symbol]) -> list[_Group
     return groups
 
 
-def _fault(allowing: list[_Group], forbidding: list[_Group], shared: list[Symbol]) -> Fault | None:
+def _counterexample(
+    allowing: list[_Group], forbidding: list[_Group], shared: list[Symbol]
+) -> Counterexample | None:
     rules = [formula for group in allowing for formula in group.formulas]
     kb = KnowledgeBase(*rules)
     faulty = [
@@ -248,7 +251,7 @@ def _fault(allowing: list[_Group], forbidding: list[_Group], shared: list[Symbol
     others = (
         sentence for group, some in zip(faulty, against) if not some for sentence in group.sentences
     )
-    return Fault(model, tuple(chain.from_iterable(against)), tuple(others))
+    return Counterexample(model, tuple(chain.from_iterable(against)), tuple(others))
 
 
 class _Search:

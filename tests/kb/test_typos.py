@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from logicagent import KnowledgeBase, examples
-from logicagent.errors import InputWarning
+from logicagent.errors import InputError, InputWarning
 from logicagent.kb.formats import read
 from logicagent.kb.formats.formulas import told
 from logicagent.source import Source
@@ -29,6 +29,7 @@ def notes(text):
         (MEALS + "Eat[1,broth]", "broth is in no set"),
         (MEALS + "forall x in {soup, stwe}: Eat[1,x] => Hot[x]", "did you mean stew?"),
         (MEALS + "Eat[1,soup] => Eta[2,soup]; Eat[2,stew]", "Eta is used only here"),
+        (MEALS + "~Eta[2,soup]", "Eta is used only here; did you mean Eat?"),
         (MEALS + "Eat[7,soup]", "was Eat[7,soup] meant?"),
         (SEATS + "forall r in 1..Rows: Sit[r,1] => ~Sit[r+1,1]", "was Sit[3,1] meant?"),
         (SEATS + "forall c in 1..Cols: Sit[1,c] => Sit[2,c-1]", "was Sit[2,0] meant?"),
@@ -89,6 +90,11 @@ RIGHT = [
 @pytest.mark.parametrize("text", RIGHT)
 def test_a_right_template_gets_no_note(text):
     assert notes(text) == []
+
+
+def test_an_unused_variable_is_suggested_for_a_symbol_of_its_own_body():
+    with pytest.raises(InputError, match=r"was Lit\[r\] meant"):
+        notes("exactly(1, Lit for r in 1..3)")
 
 
 def test_a_member_is_checked_against_the_sets_of_an_earlier_text():

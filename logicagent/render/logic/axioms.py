@@ -10,7 +10,7 @@ from logicagent.render.blocks import Block, Columns, Figure, Group, Outline, fir
 from logicagent.render.grid import Cell, Picture, Window
 from logicagent.render.json_values import json_value
 from logicagent.render.logic.answers import sentence_list
-from logicagent.teaching.axioms import Comparison, Fault
+from logicagent.teaching.axioms import Comparison, Counterexample
 from logicagent.wording import listing, plural
 from logicagent.worlds import Square
 from logicagent.worlds.wumpus.axioms import B, P, S, W
@@ -55,12 +55,12 @@ def describe(name: str, comparison: Comparison, quote: bool = True) -> Iterator[
         )
 
 
-def _has_words(weak: Fault) -> bool:
+def _has_words(weak: Counterexample) -> bool:
     """A built-in reference is quoted in English, which leaves the logic to the student."""
     return all(rule.note and not rule.line for rule in (*weak.broken, *weak.others))
 
 
-def _lacking(weak: Fault) -> Iterator[Block]:
+def _lacking(weak: Counterexample) -> Iterator[Block]:
     yield "But the reference says:"
     yield _reference(weak.broken)
     if weak.others:
@@ -103,8 +103,8 @@ def as_json(name: str, result: Comparison | InputError) -> dict[str, Any]:
         "file": name,
         "verdict": result.verdict,
         "correct": result.correct,
-        "too_weak": result.too_weak and _fault_json(result.too_weak, result.about_cave),
-        "too_strong": result.too_strong and _fault_json(result.too_strong, result.about_cave),
+        "too_weak": result.too_weak and _example_json(result.too_weak, result.about_cave),
+        "too_strong": result.too_strong and _example_json(result.too_strong, result.about_cave),
         "clash": json_value(result.clash),
         "helpers": [symbol.name for symbol in result.helpers],
         "undefined": [symbol.name for symbol in result.undefined],
@@ -112,15 +112,15 @@ def as_json(name: str, result: Comparison | InputError) -> dict[str, Any]:
     }
 
 
-def _fault_json(fault: Fault, cave: bool) -> dict[str, Any]:
+def _example_json(found: Counterexample, cave: bool) -> dict[str, Any]:
     def sentences(some: Sequence[Sentence]) -> list[dict[str, Any]]:
         return [json_value(sentence) | {"note": sentence.note} for sentence in some]
 
     return {
-        "true": [symbol.name for symbol, value in fault.model.items() if value],
-        "map": "\n".join(_map(_signs(fault.model, (P, W)))) if cave else "",
-        "broken": sentences(fault.broken),
-        "others": sentences(fault.others),
+        "true": [symbol.name for symbol, value in found.model.items() if value],
+        "map": "\n".join(_map(_signs(found.model, (P, W)))) if cave else "",
+        "broken": sentences(found.broken),
+        "others": sentences(found.others),
     }
 
 

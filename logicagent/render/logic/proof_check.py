@@ -11,27 +11,27 @@ from logicagent.teaching.proof_check import CheckedProof, WrongLine
 from logicagent.wording import counted
 
 
-def describe(report: CheckedProof) -> Iterator[Block]:
-    if report.fault:
-        yield from _fault(report.fault, report)
+def describe(checked: CheckedProof) -> Iterator[Block]:
+    if checked.fault:
+        yield from _fault(checked.fault, checked)
         return
-    assert report.conclusion is not None
-    premises = [step.formula for step in report.proof if step.rule is Rule.PREMISE]
-    opening = f"Correct: {counted(len(report.proof), 'line')}. "
-    if report.conclusion == FALSE:
+    assert checked.conclusion is not None
+    premises = [step.formula for step in checked.proof if step.rule is Rule.PREMISE]
+    opening = f"Correct: {counted(len(checked.proof), 'line')}. "
+    if checked.conclusion == FALSE:
         yield opening, "These premises contradict each other:"
     else:
         source = " from these premises:" if premises else " from no premises."
-        yield opening, "This proves ", report.conclusion, source
+        yield opening, "This proves ", checked.conclusion, source
     if premises:
         yield indented(premises)
 
 
-def _fault(fault: WrongLine, report: CheckedProof) -> Iterator[Block]:
+def _fault(fault: WrongLine, checked: CheckedProof) -> Iterator[Block]:
     claim = fault.claim
     yield f"Line {claim.number} is wrong. {fault.cause[0].upper()}{fault.cause[1:]}:"
     numbers = set(claim.cited) - {claim.number}
-    cited = [step for step in report.proof if step.number in numbers]
+    cited = [step for step in checked.proof if step.number in numbers]
     yield indented((f"{line.number}. ", line.formula) for line in [*cited, claim])
     if fault.counter_model:
         yield f"This model makes {fault.makes}:"
@@ -40,12 +40,12 @@ def _fault(fault: WrongLine, report: CheckedProof) -> Iterator[Block]:
         yield fault.hint
 
 
-def as_json(report: CheckedProof) -> dict[str, Any]:
+def as_json(checked: CheckedProof) -> dict[str, Any]:
     return {
-        "correct": report.correct,
-        "conclusion": json_value(report.conclusion),
-        "fault": report.fault and _fault_json(report.fault),
-        "steps": json_value(report.proof),
+        "correct": checked.correct,
+        "conclusion": json_value(checked.conclusion),
+        "fault": checked.fault and _fault_json(checked.fault),
+        "steps": json_value(checked.proof),
     }
 
 

@@ -87,7 +87,8 @@ def _counter_model(premises: Iterable[Formula], conclusion: Formula) -> Model | 
 
 class _Checker(Scope):
     def __init__(self, written: WrittenProof, allowed: AllowedRules, origin: str) -> None:
-        # Clauses are sets. Where they are not allowed, the task may well be to reorder a formula.
+        # To CNF, order does not matter. Where it is not allowed, formulas are compared as written,
+        # since the task may well be to reorder one.
         super().__init__(min(claim.depth for claim in written.claims), not allowed.permits("CNF"))
         self.written, self.allowed, self.origin = written, allowed, origin
         self.premises = [sentence.formula for sentence in written.premises or ()]

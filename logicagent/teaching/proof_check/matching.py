@@ -76,7 +76,7 @@ def _facts(lines: Iterable[Formula], by_conjunct: bool) -> set[Formula]:
 
 def _is_instance(schema: Schema, line: Formula, cited: Sequence[Formula], exact: bool) -> bool:
     premises, conclusion = schema.premises, schema.conclusion
-    if not exact and FALSE in (*premises, conclusion) and absurd(cited):  # it will do for ⊥
+    if not exact and FALSE in (*premises, conclusion) and absurd(cited):  # α and ¬α stand for ⊥
         return conclusion != FALSE or canonical(line) == FALSE
     if len(premises) == 1 and len(cited) != 1:
         return False
@@ -185,7 +185,7 @@ def _by_law(law: str, line: Formula, cited: Sequence[Formula]) -> bool:
         return False
     if law in REARRANGING and old == line:
         return True
-    may_spare = law == "biconditional elimination" and len(cited) > 1  # as its other form may
+    may_spare = law == "biconditional elimination" and len(cited) > 1  # cite more than it needs
     if may_spare and any(_by_law(law, line, [one]) for one in cited):
         return True
     if law == "commutativity":
@@ -226,8 +226,8 @@ def _absorb(formula: Formula) -> Formula | None:
 
 
 _TIDY = either(rewrite.flatten, rewrite.simplify)
-# A law is applied by its schemas, from left to right. It needs a rewrite of its own as well if it
-# takes any number of operands, and in their place if they would never stop, or nest too deeply.
+# A law is applied by its schemas, from left to right. One that takes any number of operands has
+# a rewrite too. One whose schemas would never stop, or would nest too deeply, has only a rewrite.
 _REWRITES: dict[str, list[Law]] = {
     law: [partial(_left_to_right, schema) for schema in RULES[law] if schema.is_law] for law in LAWS
 }

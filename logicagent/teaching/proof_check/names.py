@@ -71,9 +71,8 @@ def _key(name: str) -> str:
     return "".join(word for word in words if not _FILLER.fullmatch(word))
 
 
-_NAMED: dict[str, tuple[str, ...]] = {_key(name): (rule,) for name, rule in NAMES.items()} | {
-    "": ()
-}
+_NAMED: dict[str, tuple[str, ...]] = {"": ()}  # filler words alone name no rule
+_NAMED |= {_key(name): (rule,) for name, rule in NAMES.items()}
 _NAMED |= {_key(name): rules for names, rules in _AMBIGUOUS.items() for name in names.split(",")}
 
 

@@ -117,7 +117,7 @@ def _read(*tables: str) -> tuple[dict[str, list[Schema]], dict[str, str]]:
             if not row.startswith(" "):
                 rule = names.split(",")[0]
                 rules.setdefault(rule, [])
-            meanings |= dict.fromkeys(names.split(","), rule)
+            meanings |= dict.fromkeys(filter(str.strip, names.split(",")), rule)
             rules[rule] += [_schema(text, table is _NATURAL_DEDUCTION) for text in texts]
     return rules, meanings
 
