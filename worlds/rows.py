@@ -20,6 +20,7 @@ _PROSE = 10_000  # characters of titles and comments, which do not count as cell
 _LETTER = r"""[^\s,;|'"`\[\]()]"""
 _WORD = re.compile(rf"""(?!b['"]){_LETTER}+(?:(?<=\d),\d{_LETTER}*)*""")  # Gymnasium prints b'S'
 _QUOTED = r""""([^"\n]*)"|'([^'\n]*)'"""
+_BLANK_STRING = re.compile(r"""(?<=[\s,\[(])b?(['"]) *\1(?=[\s,\])])""")
 _ITEM = re.compile(f"{_QUOTED}|{_WORD.pattern}")
 _LIST = re.compile(r"(?P<blank>\[([^\[\]]*)\])")
 _BOXED = re.compile(r"\[[-+.\d]+\]")  # as in `. . [+1]`, which is no list
@@ -113,8 +114,8 @@ def read_rows(source: Source, split: Splitter[Row], tiles: str, free: str, limit
 def find_gap(rows: Sequence[str], split: Splitter[Row], free: str) -> tuple[int, int] | None:
     """The row and offset of the first cell that was left empty, and would be lost unseen.
 
-    Empty cells around a table are its margin. But in a map with no `free` tile, they and runs of
-    spaces may well stand for free squares.
+    Empty cells around a table are its margin, and an empty row after each row is its spacing. But
+    in a map with no `free` tile, they and runs of spaces may well stand for free squares.
     """
     cells, table = list(map(split, rows)), list(map(_fields, rows))
     spelled = any(tile in row for row in cells for tile in free)
@@ -122,7 +123,9 @@ def find_gap(rows: Sequence[str], split: Splitter[Row], free: str) -> tuple[int,
     if drawn and all(sum(map(bool, table[y])) == len(cells[y]) for y in drawn):  # a spreadsheet
         filled = {x for y in drawn for x in compress(count(), table[y])}
         columns = slice(min(filled), max(filled) + 1)
-        for y in range(drawn[0], drawn[-1] + 1) if spelled else range(len(rows)):
+        double_spaced = len(drawn) > 2 and all(below - y == 2 for y, below in pairwise(drawn))
+        inner = drawn if double_spaced else range(drawn[0], drawn[-1] + 1)
+        for y in inner if spelled else range(len(rows)):
             if rows[y].strip(" ") and "" in (table[y][columns] if spelled else table[y]):
                 empty = re.search(r"""(^|[,;|\t])(?=[ "']*([,;|\t]|$))""", rows[y])
                 return y, empty.end() if empty else 0
@@ -146,7 +149,7 @@ def _fields(row: str) -> list[str]:
         [fields] = csv.reader([row], delimiter=delimiter, skipinitialspace=True)
     except csv.Error:  # a NUL or a huge field, which is refused later as an unknown cell
         return [row]
-    return [field.strip().strip("' ") for field in fields]  # csv knows only double quotes
+    return list(map(str.strip, fields))
 
 
 def _fewest_cells(text: str, split: Splitter[Row], limit: int) -> int:
@@ -200,9 +203,12 @@ def _read(
     spans = [row for span in filled for row in _rows_in(text, span, split, len(filled) == 1)]
     if row := _after_wider_gap(text, spans, r"\]"):
         raise _second_grid(source, spans[row])
-    if spans == filled and (gap := find_gap([text[at:end] for at, end in groups], split, free)):
-        cause = f"a cell is empty; write {' or '.join(free)} for a free square"
-        raise source.error_at(groups[gap[0]][0] + gap[1], cause)
+    empty = f"a cell is empty; write {' or '.join(free)} for a free square"
+    if re.search(r"[\[(]", text) and (blank := _BLANK_STRING.search(text)):
+        raise source.error_at(blank.start(), empty)
+    lines = groups if spans == filled else spans
+    if gap := find_gap([text[at:end] for at, end in lines], split, free):
+        raise source.error_at(lines[gap[0]][0] + gap[1], empty)
     return Rows(source, spans, [split(text[at:end]) for at, end in spans])
 
 

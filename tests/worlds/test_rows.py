@@ -44,6 +44,8 @@ def test_every_form_of_a_map_gives_the_same_world(world, form):
     ("read", "form"),
     [
         (Grid, "[[{0}, {0}, 5], ['#', {0}, {0}], ['S', {0}, {0}]]"),
+        (Grid, "('S', {0}, 1)\n('#', {0}, 2)"),
+        (Lake, "[['S' {0} 'F']\n [{0} 'H' 'G']]"),
         (Lake, "[['S', {0}, 'F'], [{0}, 'H', 'G']]"),
         (read_maze, "[['S', {0}, '#'], [{0}, '.', 'G']]"),
     ],
@@ -51,3 +53,14 @@ def test_every_form_of_a_map_gives_the_same_world(world, form):
 def test_a_blank_string_in_a_list_is_never_dropped(read, form, blank):
     with pytest.raises(InputError, match="a cell is empty"):
         read(form.format(blank))
+
+
+def test_a_double_spaced_spreadsheet_is_read_but_one_empty_row_is_not():
+    assert Lake("S,F\n,\nH,F\n,\nF,G").rows == ("SF", "HF", "FG")
+    with pytest.raises(InputError, match="a cell is empty"):
+        Lake("S,F\n,\nH,F\nF,G")
+
+
+def test_spaces_in_a_list_of_rows_are_not_dropped():
+    with pytest.raises(InputError, match="a cell is empty"):
+        Lake("['S  G', ' H H']")
