@@ -56,8 +56,9 @@ class Rows(Generic[Row]):
             if unknown := set(row) - legend.keys():
                 column = min(map(row.index, unknown))
                 known = ", ".join(f"{tile.strip() or 'space'} {legend[tile]}" for tile in legend)
+                hint = " (in capitals)" if row[column].upper() in legend else ""
                 cause = f"unknown tile {row[column]!r} in row {number + 1}, column {column + 1}"
-                raise self.error(number, column, f"{cause}; the tiles are {known}")
+                raise self.error(number, column, f"{cause}; the tiles are {known}{hint}")
             self.check_length(number)
 
     def check_length(self, row: int) -> None:

@@ -73,7 +73,7 @@ def test_an_ellipsis_from_a_word_processor_is_three_tiles():
         (",,\nS,H,G", 1, 1, "a cell is empty"),
         ("&#\n #$", 2, 1, "a cell is empty"),
         ("sff\nhfg", 1, 1, "S start.*capitals"),
-        ('["SF", "", "HG"]', 1, 9, "this one has 0 cells"),
+        ('["SF", "", "HG"]', 1, 8, "a cell is empty"),
         ("XYZ\nSFG", 1, 1, "unknown tile 'X'"),
         ("[['S' 'F']\n ['H' 'G']]\nValue:\n[[0.5 0.7]\n [0. 1.]]", 4, 3, "a second grid"),
         ("[['S' 'F']\n ['H' 'G']]\n[['F' 'F']\n ['H' 'F']]", 3, 3, "a second grid"),
