@@ -1,6 +1,9 @@
 """The one knowledge agent: the textbook's KB-AGENT, with a planner. It knows no world by name.
 
 percept → TELL → ASK → labels → goals → plan → action
+
+A label, such as OK, stands for the answer to a question about a subject, such as a square. The
+world's `Rules` say what to tell, what to ask, and which goals to pursue given the labels.
 """
 
 from collections import deque
@@ -28,7 +31,7 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
         self.kb = KnowledgeBase(*rules.axioms(), define=rules.define, inference=inference)
         self.known: Knowledge[Percept, Action, State] = Knowledge(self.kb, rules.initial_state())
         self.current_plan: Plan[Action] | None = None
-        self.actions: deque[Action] = deque()  # what is left of it
+        self.actions: deque[Action] = deque()  # what is left of the plan
 
     def act(self, percept: Percept) -> Action | None:
         """The next action, or None if no goal can be reached."""
@@ -52,8 +55,8 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
     def ask(self) -> None:
         """ASK(KB, …) about each subject whose labels the percept can have changed."""
         known, rules = self.known, self.rules
-        subjects = list(rules.review(known, known.news))
-        if known.news:
+        subjects = list(rules.review(known, known.news))  # those that have new questions
+        if known.news:  # and those with a symbol that is newly entailed or refuted
             subjects += map(rules.subject, self.kb.changes())
         for subject in dict.fromkeys(subjects):
             if subject is not None and rules.final.isdisjoint(known.labels.get(subject, ())):
@@ -61,11 +64,13 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
 
     def answers(self, subject: Subject) -> list[Question]:
         """The questions about a subject that get the verdict which their label needs."""
-        answered = []
+        answered, formula = [], None
         for question in self.rules.questions(self.known, subject):
-            if self.kb.verdict(question.formula) is question.verdict:
+            if question.formula is not formula:  # P! and P? are about one formula: ASK it once
+                formula, verdict = question.formula, self.kb.verdict(question.formula)
+            if verdict is question.verdict:
                 answered.append(question)
-                if question.label in self.rules.final:
+                if question.label in self.rules.final:  # such as OK, which leaves nothing to ask
                     break
         return answered
 
@@ -80,8 +85,8 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
         return None
 
     def has_learnt_something(self) -> bool:
-        """A new label, or a lasting fact. Facts about one time come at every step, and alone
-        they do not upset a plan."""
+        """A new label, or a lasting fact, calls for a new plan. A sentence about one time, such
+        as FacingEast[3], does not, as every step brings some."""
         known, timed = self.known, self.rules.timed
         return bool(known.relabelled) or any(
             all(symbol.stem not in timed for symbol in sentence.formula.symbols())
@@ -89,6 +94,6 @@ class KnowledgeAgent(Generic[Percept, Action, State]):
         )
 
     def perceive(self, percept: Percept) -> None:
-        """TELL and ASK alone, for a caller that chooses the action and sets `known.action`."""
+        """The first half of `act`. The caller then chooses the action, and sets `known.action`."""
         self.tell(percept)
         self.ask()

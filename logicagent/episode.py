@@ -46,7 +46,7 @@ def trace(
     player = make_agent(world, agent, planner, inference, seed)
     recorder = Recorder(episode, player, start, why, risk, asks)
     yield start
-    yield from map(recorder.after, episode.transitions(recorder))
+    yield from map(recorder.after, episode.turns(recorder))
     yield ending(episode)
 
 

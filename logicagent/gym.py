@@ -62,7 +62,9 @@ class WorldEnv(gymnasium.Env[Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         world, reward = self.world, 0.0
         if world.outcome is None:  # Gymnasium's own environments also idle after the end
-            reward, _ = self._episode.step(action if world.action_shape else self._named(action))
+            before = world.score
+            self._episode.step(action if world.action_shape else self._named(action))
+            reward = world.score - before if world.reward is None else world.reward
         outcome = self._episode.outcome
         info = {"percept": world.percept(), "outcome": outcome}
         terminated, truncated = outcome not in (None, "timeout"), outcome == "timeout"

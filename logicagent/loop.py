@@ -1,7 +1,7 @@
 """The one episode loop. Nothing else calls `World.execute`."""
 
 from collections.abc import Iterator
-from typing import Any, Generic, NamedTuple, Protocol
+from typing import Any, Generic, Protocol
 
 from typing_extensions import TypeVar
 
@@ -21,33 +21,20 @@ class Agent(Protocol[Percept_contra, Action_co]):
         """The next action, or None to give up."""
 
 
-class Transition(NamedTuple):
-    """What came of an action."""
-
-    reward: float = 0
-    remark: str | None = None
-
-
 class Episode(Generic[Percept, Action]):
     def __init__(self, world: World[Percept, Action]) -> None:
         self.world = world
         self.steps = 0
         self.outcome = world.outcome  # None while it goes on
-        self.clash: tuple[Sentence, ...] = ()
+        self.clash: tuple[Sentence, ...] = ()  # the agent's sentences that contradict each other
 
-    def step(self, action: Action | None) -> Transition:
-        if action is None:
-            self.outcome = "stuck"
-            self.world.give_up(self.steps)
-            return Transition()
-        world, before = self.world, self.world.score
-        remark = world.execute(action)
-        self.steps += 1
-        self.outcome = world.outcome or ("timeout" if self.steps >= world.max_steps else None)
-        return Transition(world.score - before if world.reward is None else world.reward, remark)
+    def play(self, agent: Agent[Percept, Action]) -> "Episode[Percept, Action]":
+        for _ in self.turns(agent):
+            pass
+        return self
 
-    def transitions(self, agent: Agent[Percept, Action]) -> Iterator[Transition]:
-        """Let an agent act until the end."""
+    def turns(self, agent: Agent[Percept, Action]) -> Iterator[str | None]:
+        """Percept, action, percept, action, until the end. It pauses after each `step`."""
         while self.outcome is None:
             try:
                 action = agent.act(self.world.percept())
@@ -56,13 +43,20 @@ class Episode(Generic[Percept, Action]):
             else:
                 yield self.step(action)
 
+    def step(self, action: Action | None) -> str | None:
+        """Carry out an action, or give up on None. Returns what the world says happened."""
+        world = self.world
+        if action is None:
+            self.outcome = "stuck"
+            world.give_up(self.steps)
+            return None
+        remark = world.execute(action)
+        self.steps += 1
+        self.outcome = world.outcome or ("timeout" if self.steps >= world.max_steps else None)
+        return remark
+
     def contradict(self, error: InconsistentError) -> None:
-        """End with the agent's sentences in a clash, if the world's rules may well be false."""
+        """A contradiction is a bug, unless the rules are `fallible`, as a student's axioms are."""
         if not self.world.rules.fallible:
             raise error
         self.outcome, self.clash = "contradiction", error.sentences
-
-    def play(self, agent: Agent[Percept, Action]) -> "Episode[Percept, Action]":
-        for _ in self.transitions(agent):
-            pass
-        return self

@@ -33,10 +33,10 @@ class Knowledge(Generic[Percept, Action, State]):
         self.time = 0  # how many actions it has taken
         self.visited: dict[Square, Percept] = {}  # with the first percept on each
         self.arrived = False  # whether this is the first time on this square
-        self.labels: dict[Subject, tuple[str, ...]] = {}
+        self.labels: dict[Subject, tuple[str, ...]] = {}  # such as (3, 1): ("P?", "W?")
         self.news: Sequence[Sentence] = ()  # what was told since the percept before this one
-        self.relabelled: list[Subject] = []  # and whose labels that changed
-        self._old = 0  # how many of the sentences are no news
+        self.relabelled: list[Subject] = []  # the subjects whose labels this percept changed
+        self._told = 0  # how many sentences there were after the last percept
 
     def advance(self, rules: "Rules[Percept, Action, State]", percept: Percept) -> None:
         """Move on to the time and the square that `action` has led to."""
@@ -50,12 +50,13 @@ class Knowledge(Generic[Percept, Action, State]):
         self.relabelled = []
 
     def take_news(self) -> Sequence[Sentence]:
-        """Axioms and definitions are news too, when they are first told."""
-        self.news = self.kb.sentences[self._old :]
-        self._old += len(self.news)
+        """The sentences told since the last call: percepts, axioms and definitions alike."""
+        self.news = self.kb.sentences[self._told :]
+        self._told += len(self.news)
         return self.news
 
     def label(self, subject: Subject, answered: Iterable[Question]) -> None:
+        """Give a subject the labels of these questions, in place of those it had."""
         labels = tuple([question.label for question in answered])
         if labels != self.labels.get(subject, ()):
             self.labels[subject] = labels
@@ -68,6 +69,7 @@ class Knowledge(Generic[Percept, Action, State]):
         return [subject for subject, labels in self.labels.items() if label in labels]
 
     def rules_out(self, formula: Formula) -> bool:
+        """Whether KB ⊨ ¬formula."""
         return self.kb.verdict(formula) is Verdict.REFUTED
 
     def chances(

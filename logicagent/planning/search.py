@@ -1,72 +1,78 @@
-"""Breadth-first search, which goes no further than the nearest targets."""
+"""Breadth-first search, a whole layer at a time, so that equally near targets can be compared.
 
-from collections.abc import Callable, Collection
+Distance is counted in moves. One move may take several actions, such as a turn and a step.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Generic
 
-from logicagent.planning.goals import Action, Goal, State, Successor, as_actions
-
-# A node of the search tree: how many actions lead to it, the last move, and its parent.
-Node = tuple[int, tuple[Any, ...], "Node | None"]
+from logicagent.planning.goals import Action, Goal, Square, State, Successor, as_actions
 
 
-@dataclass
+@dataclass(slots=True)
+class Node(Generic[Action]):
+    parent: "Node[Action] | None"
+    move: tuple[Action, ...]  # the actions that lead here from the parent
+    path_cost: int  # how many actions lead here from the start
+
+
+@dataclass(slots=True)
 class Route(Generic[State, Action]):
     goal: Goal[State, Action]
     end: State
     actions: list[Action]
-    reached: Collection[State]  # those that are no more moves away than the end
+    near: Collection[Square]  # the squares that are no more moves away than the end
 
-    @cached_property
-    def moves(self) -> Callable[[State], list[Successor[Action, State]]]:
-        """The goal's moves that stay on the squares reached, for another planner to search."""
-        moves, square = self.goal.moves, self.goal.square
-        near = set(map(square, self.reached))
-        return lambda state: [(as_actions(m), to) for m, to in moves(state) if square(to) in near]
+    def moves(self, state: State) -> list[Successor[Action, State]]:
+        """The goal's moves that stay near, for another planner to find its own way among."""
+        moves, square = self.goal.moves(state), self.goal.square
+        return [(as_actions(move), to) for move, to in moves if square(to) in self.near]
 
 
 def search(goal: Goal[State, Action]) -> Route[State, Action] | None:
     """The route to the best target, or None if there is no way to any."""
-    frontier: dict[State, Node] = {goal.start: (0, (), None)}
-    reached, is_target, square = {goal.start}, goal.is_target, goal.square
+    frontier: dict[State, Node[Action]] = {goal.start: Node(None, (), 0)}
+    reached = {goal.start}
     while frontier:
-        if targets := [state for state in frontier if is_target(square(state))]:
+        if targets := [state for state in frontier if goal.is_target(goal.square(state))]:
             end = targets[0] if len(targets) == 1 else _best(goal, targets, frontier)
-            return Route(goal, end, _solution(frontier[end]), reached)
+            return Route(goal, end, _solution(frontier[end]), set(map(goal.square, reached)))
         frontier = _expand(goal, frontier, reached)
         reached.update(frontier)
     return None
 
 
 def _expand(
-    goal: Goal[State, Action], frontier: dict[State, Node], reached: Collection[State]
-) -> dict[State, Node]:
+    goal: Goal[State, Action], frontier: dict[State, Node[Action]], reached: Collection[State]
+) -> dict[State, Node[Action]]:
     """The new states that are one move further, each by the fewest actions."""
-    children: dict[State, Node] = {}
+    children: dict[State, Node[Action]] = {}
     for state, node in frontier.items():
         for move, child in goal.moves(state):
             if child not in reached:
                 actions = as_actions(move)
-                cost = node[0] + len(actions)
-                if child not in children or cost < children[child][0]:
-                    children[child] = cost, actions, node
+                cost = node.path_cost + len(actions)
+                if child not in children or cost < children[child].path_cost:
+                    children[child] = Node(node, actions, cost)
     return children
 
 
-def _best(goal: Goal[State, Action], targets: list[State], frontier: dict[State, Node]) -> State:
+def _best(
+    goal: Goal[State, Action], targets: list[State], frontier: dict[State, Node[Action]]
+) -> State:
     """Of equally near targets, the one with the lowest key, and then with the fewest actions."""
-    keys = {square: goal.key(square) for square in dict.fromkeys(map(goal.square, targets))}
 
     def rank(state: State) -> tuple[Any, int]:
-        return keys[goal.square(state)], frontier[state][0] + len(as_actions(goal.then(state)))
+        cost = frontier[state].path_cost + len(as_actions(goal.then(state)))
+        return goal.key(goal.square(state)), cost
 
     return min(targets, key=rank)
 
 
-def _solution(node: Node | None) -> list[Any]:
-    backwards: list[Any] = []
-    while node:
-        _, actions, node = node
-        backwards += reversed(actions)
+def _solution(node: Node[Action]) -> list[Action]:
+    backwards: list[Action] = []
+    while node.parent:
+        backwards += reversed(node.move)
+        node = node.parent
     return backwards[::-1]

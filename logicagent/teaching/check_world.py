@@ -96,7 +96,7 @@ class _Audit:
 
     def play(self) -> None:
         world, known = self.world, self.agent.known
-        for _ in islice(Episode(world).transitions(self), MOST_STEPS):
+        for _ in islice(Episode(world).turns(self), MOST_STEPS):
             if world.outcome == "dead" and known.has(world.at, "OK"):
                 at = key(world.at)
                 raise self.error(f"the label OK on [{at}] is false: the agent died there")

@@ -9,7 +9,7 @@ from logicagent.agent import KnowledgeAgent
 from logicagent.errors import InputError, InputWarning
 from logicagent.kb import Iff, Symbol, Verdict, literal
 from logicagent.kb.syntax.notation import write
-from logicagent.loop import Agent, Episode, Transition
+from logicagent.loop import Agent, Episode
 from logicagent.planning.goals import Heat
 from logicagent.risk import risks
 from logicagent.trace.asks import Asks
@@ -105,9 +105,9 @@ class Recorder:
             **more,
         )  # fmt: skip
 
-    def after(self, transition: Transition) -> Step:
+    def after(self, remark: str | None) -> Step:
         """The whole step, once its action has been carried out."""
-        step = self.step._replace(remark=transition.remark) if transition.remark else self.step
+        step = self.step._replace(remark=remark) if remark else self.step
         if (changes := self.episode.world.changes()) != self._changes:
             new = {at: sign for at, sign in changes.items() if sign != self._changes.get(at)}
             step, self._changes = step._replace(hidden=_keyed(new)), dict(changes)

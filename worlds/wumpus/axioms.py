@@ -9,7 +9,6 @@ Live[x,y] of several wumpuses, one on this square has outlived the arrow
 """
 
 from collections.abc import Iterator
-from itertools import takewhile
 
 from logicagent.kb import Exactly, Formula, Iff, Sentence, Symbol, any_of, literal, symbols
 from logicagent.worlds.grid import Square, name
@@ -40,7 +39,8 @@ def cause(variant: Variant, stem: Symbol, square: Square) -> Formula:
 
 
 def define(variant: Variant, symbol: Symbol) -> Sentence | None:
-    """A square's breeze rule or stench rule."""
+    """A square's breeze rule or stench rule, such as B[1,1] ⇔ P[1,2] ∨ P[2,1]. The textbook tells
+    them all at the start. Here each is told when its B or S is first mentioned."""
     if symbol.stem is not B and symbol.stem is not S:
         return None
     match symbol.index:
@@ -50,6 +50,7 @@ def define(variant: Variant, symbol: Symbol) -> Sentence | None:
 
 
 def sensed(square: Square, percept: Percept) -> list[Sentence]:
+    """MAKE-PERCEPT-SENTENCE, for the two percepts that say something lasting about a square."""
     here = name(square)
     breeze = "there is a breeze" if percept.breeze else "there is no breeze"
     stench = "there is a stench" if percept.stench else "there is no stench"
@@ -76,6 +77,6 @@ def survivors(variant: Variant, now: Situation) -> Iterator[Sentence]:
     if not now.killed or variant.wumpuses < 2:
         return
     line = list(variant.line(now.square, now.heading))
-    for square in line:
-        shielded = any_of(W[nearer] for nearer in takewhile(square.__ne__, line))
+    for distance, square in enumerate(line):
+        shielded = any_of(W[nearer] for nearer in line[:distance])
         yield Sentence(LIVE[square].iff(W[square] & shielded), "the arrow kills the first it meets")

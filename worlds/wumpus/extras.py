@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from logicagent.kb import Formula, Sentence, Symbol
+from logicagent.planning.goals import Objective
 from logicagent.worlds import Square, grid
 from logicagent.worlds.wumpus import axioms
 from logicagent.worlds.wumpus.actions import FORWARD, GRAB, Known, Percept
@@ -13,15 +14,21 @@ from logicagent.worlds.wumpus.rules import CaveLogic
 from logicagent.worlds.wumpus.strategies.cautious import CautiousGoals
 
 _HAZARDS = frozenset([P, W, LIVE])
+
+# Every episode needs the same formulas, so each is built once.
 _axioms = lru_cache(maxsize=4)(lambda variant: tuple(axioms.axioms(variant)))
 _define = lru_cache(maxsize=4096)(axioms.define)
+_cause = lru_cache(maxsize=4096)(axioms.cause)
+
+
+class CachedGoals(CautiousGoals):
+    def cause(self, percept: Symbol, square: Square) -> Formula:
+        return _cause(self.variant, percept, square)
 
 
 @dataclass(frozen=True)
 class WumpusRules(CaveLogic):
     final = frozenset(["OK"])
-
-    # Every episode needs the same formulas, so each is built once.
     safety = staticmethod(lru_cache(maxsize=4096)(CaveLogic.safety))
 
     def axioms(self) -> Iterator[Sentence]:
@@ -29,6 +36,9 @@ class WumpusRules(CaveLogic):
 
     def define(self, symbol: Symbol) -> Sentence | None:
         return None if symbol.stem in _HAZARDS else _define(self.variant, symbol)
+
+    def goals(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
+        return CachedGoals(self.variant, known).goals()
 
     def subject(self, symbol: Symbol) -> Square | None:
         """Labels are about hazards."""

@@ -9,8 +9,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
-from os import PathLike
-from os.path import exists
 from string import digits
 from warnings import warn
 
@@ -20,9 +18,7 @@ from logicagent.source import Line, Source
 from logicagent.wording import counted, listing
 from logicagent.worlds.grid import Square, beside, dimensions, name
 from logicagent.worlds.rows import find_gap, words
-from logicagent.worlds.wumpus.cave import TEXTBOOK, Cave
-
-Map = str | PathLike[str] | Cave
+from logicagent.worlds.wumpus.cave import Cave
 
 _THINGS = {"A": "start", "P": "pit", "W": "wumpus", "G": "gold"}
 _MOST_WARNINGS = 20
@@ -38,16 +34,6 @@ _LAYOUTS = (
 )
 _COMMENT = re.compile(r"(?:#|//).*")
 _WALLED = re.compile(r"#+\s*(?:[.APWG]|\s#)[.#APWG\s]*")  # a row with walls, not a comment
-
-
-def load_cave(map: Map) -> Cave:
-    if isinstance(map, Cave):
-        return map
-    if str(map).lower() == "textbook":
-        return TEXTBOOK
-    if not exists(map):
-        raise InputError("no such file, and no built-in map (textbook)", str(map))
-    return read_cave(Source.read(map))
 
 
 def read_cave(source: Source) -> Cave:

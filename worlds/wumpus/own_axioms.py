@@ -77,6 +77,8 @@ class OwnRules(WumpusRules):
             B[corner]: any_of(P[square] for square in near),
             S[corner]: any_of(W[square] for square in [corner, *near]),
         }
+        if variant.pits is None and variant.pit_probability in (0, 1):
+            del causes[B[corner]]  # with no pits, or nothing else, a wall changes no breeze
         for percept, cause in causes.items():
             wall = percept >> cause
             is_fact = own.entails(~percept) or own.entails(cause)  # about one cave, and no rule

@@ -31,7 +31,8 @@ class CaveLogic(Rules[Percept, str, Situation]):
     }
 
     def questions(self, known: Known, square: Square) -> Iterator[Question]:
-        """OK if KB ⊨ ¬P ∧ ¬W, P! if KB ⊨ P, and P? if a breeze suggests a pit that is open."""
+        """OK if KB ⊨ ¬P ∧ ¬W, and P! if KB ⊨ P. P? if the square is beside a breeze, and the KB
+        entails neither P nor ¬P. W! and W? are alike."""
         if not self.variant.contains(square):
             return
         pit, wumpus = P[square], self.live_wumpus(known, square)
@@ -47,6 +48,7 @@ class CaveLogic(Rules[Percept, str, Situation]):
 
     @staticmethod
     def safety(pit: Symbol, wumpus: Formula) -> Question:
+        """The textbook's OK ⇔ ¬P ∧ ¬(W ∧ WumpusAlive), asked as a question."""
         return Question("OK", And(~pit, opposite(wumpus)))
 
     def beside_a_breeze(self, known: Known, square: Square) -> bool:
@@ -54,11 +56,11 @@ class CaveLogic(Rules[Percept, str, Situation]):
         return bool(visited) and any(known.visited[near].breeze for near in visited)
 
     def live_wumpus(self, known: Known, square: Square) -> Formula:
-        """The literal which says that there is a live wumpus on a square."""
+        """What says that a live wumpus is on a square: W[x,y], until the arrow has killed one."""
         now = known.state
         if now.killed and now.shot_from:
             if self.variant.wumpuses == 1:
-                return ~DEAD
+                return ~DEAD  # which the scream has refuted, for every square at once
             if square in self.variant.line(*now.shot_from):
                 return LIVE[square]
         return W[square]
@@ -79,7 +81,8 @@ class CaveLogic(Rules[Percept, str, Situation]):
         if not known.arrived:
             return ()
         told = axioms.sensed(now.square, percept)
-        if now.square != self.variant.start and not known.has(now.square, "OK"):  # a gamble
+        # To survive a square that was not proved safe is to learn that it is safe.
+        if now.square != self.variant.start and not known.has(now.square, "OK"):
             note = f"the agent lives on {grid.name(now.square)}"
             told.append(Sentence(~P[now.square], note))
             if not (now.killed and self.variant.wumpuses == 1):

@@ -3,24 +3,27 @@
 from collections.abc import Callable, Sequence
 from itertools import product
 from os import PathLike
+from os.path import exists
 from typing import Annotated, Any, ClassVar
 
 from logicagent.errors import InputError
 from logicagent.kb import Symbol
 from logicagent.kb.syntax.lets import Lets
+from logicagent.source import Source
 from logicagent.wording import abridged
 from logicagent.worlds import Board, Square, World, grid
 from logicagent.worlds.options import check_action, seed_or_fresh
 from logicagent.worlds.protocol import Strategy
 from logicagent.worlds.wumpus import actions, axioms
 from logicagent.worlds.wumpus.actions import Percept
-from logicagent.worlds.wumpus.cave import Cave, generate, variant_for
+from logicagent.worlds.wumpus.cave import TEXTBOOK, Cave, generate, variant_for
 from logicagent.worlds.wumpus.extras import WumpusRules
 from logicagent.worlds.wumpus.hybrid import HybridRules
-from logicagent.worlds.wumpus.maps import Map, load_cave
 from logicagent.worlds.wumpus.own_axioms import OwnHybridRules, OwnRules, read_axioms
 from logicagent.worlds.wumpus.strategies.gambler import Gambler
 from logicagent.worlds.wumpus.variant import Variant
+
+Map = str | PathLike[str] | Cave
 
 _SENSES = "Stench", "Breeze", "Glitter", "Bump", "Scream"
 _PERCEPTS = {  # all 32, by whether each of the five is sensed
@@ -28,6 +31,18 @@ _PERCEPTS = {  # all 32, by whether each of the five is sensed
     for sensed in product((False, True), repeat=5)
 }
 _LEGEND = {"A": "the start", "P": "a pit", "W": "a wumpus", "G": "gold"}
+
+
+def _load_cave(map: Map) -> Cave:
+    if isinstance(map, Cave):
+        return map
+    if str(map).lower() == "textbook":
+        return TEXTBOOK
+    if not exists(map):
+        raise InputError("no such file, and no built-in map (textbook)", str(map))
+    from logicagent.worlds.wumpus.maps import read_cave  # which a bare `run` need not load
+
+    return read_cave(Source.read(map))
 
 
 def _optimal(rules: WumpusRules) -> Strategy:
@@ -70,7 +85,7 @@ class WumpusWorld(World[Percept, str]):
     ) -> None:
         if map is None and seed is None and size is None:
             map = "textbook"
-        cave = None if map is None else load_cave(map)
+        cave = None if map is None else _load_cave(map)
         variant = variant_for(
             cave, size, pit_probability=pit_probability, pits=pits, wumpuses=wumpuses,
             golds=golds, start=start, carry_out=carry_out, own_stench=own_stench,

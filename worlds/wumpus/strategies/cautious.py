@@ -1,20 +1,24 @@
-"""The cautious agent's goals: it enters only squares that are labelled OK."""
+"""The cautious agent's goals: it enters only squares that are labelled OK.
+
+The goals come in the order of the textbook's HYBRID-WUMPUS-AGENT, less its step into the unknown.
+The agent takes the first that it can reach. A pose is a square and a heading, from 0 for east to
+3 for south, and in a reason {} stands for the square at which the route ends.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from operator import itemgetter
 
-from logicagent.kb import Verdict
+from logicagent.kb import Formula, Symbol, Verdict
 from logicagent.planning.goals import Objective, Successor
 from logicagent.worlds import Goal, Plan, Square
 from logicagent.worlds.grid import name
+from logicagent.worlds.wumpus import axioms
 from logicagent.worlds.wumpus.actions import CLIMB, FORWARD, GRAB, SHOOT, TURNS, Known, Pose
-from logicagent.worlds.wumpus.axioms import B, P, S, W, cause
+from logicagent.worlds.wumpus.axioms import B, P, S, W
 from logicagent.worlds.wumpus.variant import Variant
 
 TAKE_GOLD = Plan("take the gold that glitters here", (GRAB,))
 _TURN_AND_STEP = [(*turns, FORWARD) for turns in TURNS]  # by quarter turns to the left
-_cause = lru_cache(maxsize=4096)(cause)
 _SQUARE = itemgetter(0)  # of a pose
 
 
@@ -43,15 +47,20 @@ class CautiousGoals:
         return self.walk(reason, lambda square: square not in visited, key=self.predictable)
 
     def predictable(self, square: Square) -> bool:
-        """Whether the knowledge base can already tell both the breeze and the stench there."""
+        """Whether the knowledge base can already tell both the breeze and the stench there. Of
+        equally near squares, one where it cannot comes first, as that has more to teach."""
         for percept in B, S:
-            if self.known.kb.verdict(_cause(self.variant, percept, square)) is Verdict.UNKNOWN:
+            if self.known.kb.verdict(self.cause(percept, square)) is Verdict.UNKNOWN:
                 return False
         return True
 
+    def cause(self, percept: Symbol, square: Square) -> Formula:
+        """The right side of the square's breeze rule or stench rule, such as P[1,2] ∨ P[2,1]."""
+        return axioms.cause(self.variant, percept, square)
+
     def useful_shot(self) -> Iterator[Goal[Pose, str]]:
-        """Shoot at a square that only a wumpus may make unsafe. If any shot can open a square,
-        this one can, and it cannot fail to."""
+        """Shoot at a square that has no pit. A miss proves that it has no wumpus either, and a
+        hit leaves none alive there. If any shot can make a square OK, this one can."""
         blocked = [square for square in self.frontier() if self.known.rules_out(P[square])]
         if blocked:
             yield self.shoot_at(blocked, "it has no pit, so hit or miss it becomes OK")
@@ -67,6 +76,7 @@ class CautiousGoals:
                         break  # a wumpus there would take the arrow
 
         def aim(pose: Pose) -> int:
+            """The heading to shoot in: the one that takes the fewest turns."""
             return min(aims[pose[0]], key=lambda heading: len(TURNS[heading - pose[1]]))
 
         def reason(pose: Pose) -> str:
@@ -78,7 +88,8 @@ class CautiousGoals:
         )
 
     def leave(self, reason: str) -> Goal[Pose, str]:
-        return self.walk(reason, self.variant.start.__eq__, then=lambda pose: [CLIMB])
+        start = self.variant.start
+        return self.walk(reason, lambda square: square == start, then=lambda pose: [CLIMB])
 
     def frontier(self) -> list[Square]:
         """The unvisited squares beside visited ones."""
@@ -93,6 +104,7 @@ class CautiousGoals:
         key: Callable[[Square], object] = lambda square: 0,
         then: Callable[[Pose], Sequence[str]] = lambda pose: (),
     ) -> Goal[Pose, str]:
+        """The textbook's PLAN-ROUTE, as a goal for the planner: to a target, by OK squares."""
         return Goal(reason, self.now.pose, self.moves, is_target, key, then, _SQUARE)
 
     def moves(self, pose: Pose) -> list[Successor[str, Pose]]:

@@ -18,7 +18,7 @@ from logicagent.worlds import Goal, Plan, Square
 from logicagent.worlds.grid import STEPS, name
 from logicagent.worlds.wumpus.actions import FORWARD, TURNS, Known, Percept, Pose
 from logicagent.worlds.wumpus.axioms import P
-from logicagent.worlds.wumpus.extras import WumpusRules
+from logicagent.worlds.wumpus.extras import CachedGoals, WumpusRules
 from logicagent.worlds.wumpus.strategies.cautious import CautiousGoals
 from logicagent.worlds.wumpus.strategies.rollouts import Rollouts
 
@@ -38,7 +38,7 @@ class Gambler:
         self.rules = rules
 
     def __call__(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
-        cautious = CautiousGoals(self.rules.variant, known)
+        cautious = CachedGoals(self.rules.variant, known)
         yield from cautious.safe_goals()
         start = self.rules.variant.start
         if known.state.square != start and not known.has(start, "OK"):
