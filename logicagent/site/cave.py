@@ -9,8 +9,8 @@ from logicagent import examples
 from logicagent.episode import Run, run
 from logicagent.errors import blamed_on
 from logicagent.kb import Verdict
-from logicagent.render import blocks, html
-from logicagent.render.blocks import Block, Heading
+from logicagent.render import html
+from logicagent.render.blocks import Block, Heading, html_writer
 from logicagent.render.trace import layout
 from logicagent.render.trace import play as view
 from logicagent.site.jobs import Reply, chosen, whole_number
@@ -48,10 +48,10 @@ def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: s
     game = _game(cave, axioms, agent, moves.split())
     start = game.start._replace(agent=f"advised by the {agent}")
     if game.over:
-        ending = blocks.html(layout.ending(game.end()))
+        ending = html_writer.html(layout.ending(game.end()))
         return {"page": html.page([start, *game.steps, game.end()]), "over": True, "html": ending}
     asked = quiz.squares_to_label(game) if quizzed else []
-    reply: Reply = {"html": blocks.html(_marking(game, asked, labels) if labels else [])}
+    reply: Reply = {"html": html_writer.html(_marking(game, asked, labels) if labels else [])}
     now = game.now
     if asked and not labels:
         now = now._replace(labels={}, derived=[], why={})
@@ -59,7 +59,7 @@ def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: s
     else:
         plan = game.hint()
         hint = [layout.plan(plan.reason, plan.actions)] if plan else view.hint(game, None)
-        reply["hint"] = blocks.html(hint)
+        reply["hint"] = html_writer.html(hint)
     story = html.story([start, *game.steps, now, game.end()])
     story["frames"][-2]["action"] = "yours to choose"
     return reply | {"page": html.page_of(story, "replay.js"), "score": game.world.score}
@@ -80,8 +80,8 @@ def ask(
     subject = "the knowledge base" if evidence.verdict is Verdict.INCONSISTENT else evidence.formula
     return {
         "verdict": str(evidence.verdict),
-        "headline": blocks.html([(when, subject, f" is {evidence.verdict}.")]),
-        "html": blocks.html(view.why(game, evidence)),
+        "headline": html_writer.html([(when, subject, f" is {evidence.verdict}.")]),
+        "html": html_writer.html(view.why(game, evidence)),
     }
 
 

@@ -8,7 +8,6 @@ from warnings import warn
 
 from logicagent.errors import InputError, InputWarning
 from logicagent.kb import KnowledgeBase, Sentence, Symbol, any_of, literal
-from logicagent.kb.formats import read
 from logicagent.kb.syntax.lets import NO_LETS, Lets
 from logicagent.source import Source
 from logicagent.worlds import Square, grid
@@ -25,6 +24,8 @@ from logicagent.worlds.wumpus.variant import Variant
 
 def read_axioms(path: str | PathLike[str], lets: Lets = NO_LETS) -> tuple[Sentence, ...]:
     """The sentences of a file, under the names that the agent's percepts and questions use."""
+    from logicagent.kb.formats import read  # which a run without --axioms need not load
+
     document = read(Source.read(path), lets=lets)
     document.lets.refuse_unused()
     for warning in document.warnings:
