@@ -9,12 +9,8 @@ from typing import Any, Generic
 
 from logicagent.planning.goals import Action, Goal, Square, State, Successor, as_actions
 
-
-@dataclass(slots=True)
-class Node(Generic[Action]):
-    parent: "Node[Action] | None"
-    move: tuple[Action, ...]  # the actions that lead here from the parent
-    path_cost: int  # how many actions lead here from the start
+Frontier = dict[State, int]  # each state, with how many actions lead to it
+Parents = dict[State, tuple[State, tuple[Action, ...]]]  # the state before each, and the move
 
 
 @dataclass(slots=True)
@@ -32,47 +28,44 @@ class Route(Generic[State, Action]):
 
 def search(goal: Goal[State, Action]) -> Route[State, Action] | None:
     """The route to the best target, or None if there is no way to any."""
-    frontier: dict[State, Node[Action]] = {goal.start: Node(None, (), 0)}
-    reached = {goal.start}
+    frontier = {goal.start: 0}
+    reached: Parents[State, Action] = {goal.start: (goal.start, ())}
     while frontier:
         if targets := [state for state in frontier if goal.is_target(goal.square(state))]:
             end = targets[0] if len(targets) == 1 else _best(goal, targets, frontier)
-            return Route(goal, end, _solution(frontier[end]), set(map(goal.square, reached)))
+            return Route(goal, end, _solution(goal, end, reached), set(map(goal.square, reached)))
         frontier = _expand(goal, frontier, reached)
-        reached.update(frontier)
     return None
 
 
 def _expand(
-    goal: Goal[State, Action], frontier: dict[State, Node[Action]], reached: Collection[State]
-) -> dict[State, Node[Action]]:
-    """The new states that are one move further, each by the fewest actions."""
-    children: dict[State, Node[Action]] = {}
-    for state, node in frontier.items():
+    goal: Goal[State, Action], frontier: Frontier[State], reached: Parents[State, Action]
+) -> Frontier[State]:
+    """Reach the new states that are one move further, each by the fewest actions."""
+    children: Frontier[State] = {}
+    for state, cost in frontier.items():
         for move, child in goal.moves(state):
-            if child not in reached:
+            if child not in reached or child in children:
                 actions = as_actions(move)
-                cost = node.path_cost + len(actions)
-                if child not in children or cost < children[child].path_cost:
-                    children[child] = Node(node, actions, cost)
+                if child not in children or cost + len(actions) < children[child]:
+                    children[child], reached[child] = cost + len(actions), (state, actions)
     return children
 
 
-def _best(
-    goal: Goal[State, Action], targets: list[State], frontier: dict[State, Node[Action]]
-) -> State:
+def _best(goal: Goal[State, Action], targets: list[State], frontier: Frontier[State]) -> State:
     """Of equally near targets, the one with the lowest key, and then with the fewest actions."""
 
     def rank(state: State) -> tuple[Any, int]:
-        cost = frontier[state].path_cost + len(as_actions(goal.then(state)))
-        return goal.key(goal.square(state)), cost
+        return goal.key(goal.square(state)), frontier[state] + len(as_actions(goal.then(state)))
 
     return min(targets, key=rank)
 
 
-def _solution(node: Node[Action]) -> list[Action]:
+def _solution(
+    goal: Goal[State, Action], state: State, reached: Parents[State, Action]
+) -> list[Action]:
     backwards: list[Action] = []
-    while node.parent:
-        backwards += reversed(node.move)
-        node = node.parent
+    while state != goal.start:
+        state, actions = reached[state]
+        backwards += reversed(actions)
     return backwards[::-1]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from logicagent.kb import Formula, Sentence, Symbol
+from logicagent.kb.sentence import Tellable
 from logicagent.planning.goals import Objective
 from logicagent.worlds import Square, grid
 from logicagent.worlds.wumpus import axioms
@@ -19,6 +20,7 @@ _HAZARDS = frozenset([P, W, LIVE])
 _axioms = lru_cache(maxsize=4)(lambda variant: tuple(axioms.axioms(variant)))
 _define = lru_cache(maxsize=4096)(axioms.define)
 _cause = lru_cache(maxsize=4096)(axioms.cause)
+_sensed = lru_cache(maxsize=4096)(lambda square, percept: tuple(axioms.sensed(square, percept)))
 
 
 class CachedGoals(CautiousGoals):
@@ -36,6 +38,11 @@ class WumpusRules(CaveLogic):
 
     def define(self, symbol: Symbol) -> Sentence | None:
         return None if symbol.stem in _HAZARDS else _define(self.variant, symbol)
+
+    def observe(self, known: Known, percept: Percept) -> Iterable[Tellable]:
+        if known.arrived and known.has(known.state.square, "OK"):
+            return _sensed(known.state.square, percept)
+        return super().observe(known, percept)
 
     def goals(self, known: Known, percept: Percept) -> Iterator[Objective[str]]:
         return CachedGoals(self.variant, known).goals()
