@@ -139,8 +139,8 @@ class _Reader:
         return start / float(start.sum())
 
     def enter(self, statement: Statement) -> None:
-        """Put a T, O or R statement into its table. Its place in the file is its rank."""
-        keyword, rank = statement.keyword, statement.offset
+        """Put a T, O or R statement into its table."""
+        keyword, offset = statement.keyword, statement.offset
         if keyword not in TABLES:
             raise statement.error(f"'{keyword}:' must come once, before the T, O and R lines")
         table, axes = self.tables[keyword], self.axes[keyword]
@@ -151,19 +151,19 @@ class _Reader:
         shape = table.shape[len(index) :]  # of the body
         bounds = () if keyword == "R" else (0, 1)
         if not shape:
-            table.fill(index, statement.numbers(1, *bounds)[0], rank)
+            table.fill(index, statement.numbers(1, *bounds)[0], offset)
             return
         word = statement.body[0].lower() if len(statement.body) == 1 and keyword != "R" else None
         if word == "uniform":
-            table.fill(index, 1 / shape[-1], rank)
+            table.fill(index, 1 / shape[-1], offset)
         elif word == "identity":
             if shape != (shape[-1], shape[-1]):
                 raise statement.error("'identity' stands only for a square matrix", len(index))
-            table.paste(index, np.arange(shape[0]) * (shape[0] + 1), np.ones(shape[0]), rank)
+            table.paste(index, np.arange(shape[0]) * (shape[0] + 1), np.ones(shape[0]), offset)
         else:
             reset = word == "reset" and keyword == "T" and len(shape) == 1
             numbers = self.start if reset else np.array(statement.numbers(prod(shape), *bounds))
-            table.paste(index, np.flatnonzero(numbers), numbers[numbers != 0], rank)
+            table.paste(index, np.flatnonzero(numbers), numbers[numbers != 0], offset)
 
     def pomdp(self, discount: float) -> POMDP:
         from logicagent.planning.pomdp.model import POMDP
@@ -204,18 +204,18 @@ class _Reader:
 
     def _bad_row(self, keyword: str, action: int, state: int, total: float) -> InputError:
         table = self.tables[keyword]
-        _, ranks = table.look_up(*np.broadcast_arrays(action, state, np.arange(table.shape[2])))
+        _, offsets = table.look_up(*np.broadcast_arrays(action, state, np.arange(table.shape[2])))
         row = quote(f"{keyword}: {self.actions.names[action]} : {self.states.names[state]}")
-        if ranks.max() < 0:
+        if offsets.max() < 0:
             return self.source.error(f"no line gives the probabilities of {row}")
         cause = f"the probabilities of {row} sum to {total:g}, not 1"
-        return self.source.error_at(int(ranks.max()), cause)
+        return self.source.error_at(int(offsets.max()), cause)
 
     def _reward(self, action: int, transition: csr_array, sensor: csr_array) -> Floats:
         """The expected reward in each state, over the next states and observations it can have."""
         table, moves = self.tables["R"], transition.tocoo()
         index, chances = [moves.row, moves.col], moves.data
-        if table.depends_on(3):
+        if any(pattern[3:] == (True,) for pattern in table.patterns):  # an observation is named
             count = int(np.diff(sensor.indptr)[moves.col].sum())
             limits.require(count, limits.POMDP_PROBABILITIES, "rewards that depend on what is seen")
             seen = sensor[moves.col].tocoo()
