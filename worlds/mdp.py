@@ -27,9 +27,10 @@ COLUMNS = {  # each with the other headings that it goes by, less spaces and pun
     "next_state": ("nextstate", "s'", "next", "to", "tostate", "stateto"),
     "probability": ("p", "prob"),
     "reward": ("r",),
-    "done": ("isdone", "terminated", "terminal", "isterminal"),  # the only one that is optional
+    "done": (),  # the only one that is optional. Its headings are `_DONE`
 }
 _HEADINGS = {heading: name for name, others in COLUMNS.items() for heading in (name, *others)}
+_DONE = re.compile(r"(is|has|episode)*(done|terminated|terminal|ended|finished|\Bend)(s|flag)?\??")
 _HEADER_WITHIN = 100_000  # characters from the top
 _TRUE, _FALSE = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0", "")
 _NUMBER = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:/(0*[1-9]\d*))?(%?)")
@@ -54,6 +55,7 @@ def _parse_csv(source: Source) -> MDP:
     if not rows:
         raise source.error("there are no transitions under the header")
     states = {_whole(cells[0]): cells[0] for _, cells in reversed(rows)}  # as first spelt
+    actions: dict[str, str] = {}  # likewise
     end = END
     while end in states:
         end += "'"
@@ -61,6 +63,7 @@ def _parse_csv(source: Source) -> MDP:
     totals: dict[tuple[str, str], float] = defaultdict(float)
     for line, (state, action, to, probability, reward, done) in rows:
         state, to = states[_whole(state)], states.get(_whole(to), to)
+        action = actions.setdefault(_whole(action), action)
         chance = _number(probability, "probability", line)
         if not 0 <= chance <= 1:
             raise line.error(f"the probability {probability} is not from 0 to 1")
@@ -183,8 +186,9 @@ def _records(source: Source, first: int, delimiter: str) -> Iterator[Row]:
 def _named(cells: list[str]) -> list[str]:
     """The column that each cell names, if it is a heading. Empty cells at the end are none."""
     count = max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
-    names = [_HEADINGS.get(_plain(cell), "") for cell in cells[:count]]
-    by_id = [_HEADINGS.get(re.sub("^id|id$", "", _plain(cell)), "") for cell in cells[:count]]
+    plain = list(map(_plain, cells[:count]))
+    names = ["done" if _DONE.fullmatch(cell) else _HEADINGS.get(cell, "") for cell in plain]
+    by_id = [_HEADINGS.get(re.sub("^id|id$", "", cell), "") for cell in plain]
     # `state_id` is the state, unless another column is headed `state`.
     taken = set(names)
     return [name or ("" if other in taken else other) for name, other in zip(names, by_id)]

@@ -150,3 +150,16 @@ def test_a_long_file_with_no_header_is_refused_at_once(read):
     with pytest.raises(InputError, match="no line is the header"):
         read("4;5\n" * 3_000_000)
     assert process_time() - start < 2
+
+
+@pytest.mark.parametrize("heading", ["Done?", "is_terminated", "episode_end", "done flag", "dones"])
+def test_a_column_ends_the_episode_under_any_usual_heading(tmp_path, heading):
+    rows = f"state,action,next_state,probability,reward,{heading}\nbar,tip,bar,1,3,TRUE\n"
+    (tmp_path / "bar.csv").write_text(rows)
+    assert solve(read_model(tmp_path / "bar.csv"), 0.9).value_by_name["bar"] == 3
+
+
+def test_an_action_is_one_whether_or_not_its_number_has_a_point(tmp_path):
+    rows = "state,action,next_state,probability,reward\n1,7,2,0.5,4\n1,7.0,3,0.5,8\n"
+    (tmp_path / "frame.csv").write_text(rows)
+    assert solve(read_model(tmp_path / "frame.csv"), 0.9).backup("1").q == {"7": 6}
