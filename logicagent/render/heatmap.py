@@ -7,16 +7,16 @@ from matplotlib.figure import Figure
 
 from logicagent.planning.tabular import Solution
 from logicagent.render.policy import caption, picture
-from logicagent.render.policy.layout import LakeMap, Layout, Map, layout_of, require_map
+from logicagent.render.policy.view import LakeView, MapView, View, require_map, view_of
 
 _WITH_VALUES, _WITH_ARROWS = 16, 40  # squares across or down
 
 
-def heatmap(found: Solution, layout: Layout | None = None) -> Figure:
+def heatmap(found: Solution, view: View | None = None) -> Figure:
     """Values by colour, and holes and walls in black. The scale is logarithmic if values fall far
     towards 0."""
-    layout = require_map(layout or layout_of(found.model))
-    (xs, ys), value = layout.window, _by_square(layout, found)
+    view = require_map(view or view_of(found.model))
+    (xs, ys), value = view.window, _by_square(view, found)
     side, low, top = max(len(xs), len(ys)), min(0, value.min()), max(0, value.max())
     least = value.filled(0).min(where=value.filled(0) > 0, initial=top)
     falls_far = low == 0 and least < top / 100
@@ -29,9 +29,9 @@ def heatmap(found: Solution, layout: Layout | None = None) -> Figure:
     colours = colormaps["YlGnBu_r"].with_extremes(bad="black")
     image = axes.imshow(shown, colours, norm, extent=extent)
     figure.colorbar(image, label="value")
-    axes.set_title(caption(layout, found) + ("" if found.converged else " (not converged)"))
+    axes.set_title(caption(view, found) + ("" if found.converged else " (not converged)"))
     axes.locator_params(integer=True, min_n_ticks=1)
-    cells = picture(layout, found, side).cells if side <= _WITH_ARROWS else {}
+    cells = picture(view, found, side).cells if side <= _WITH_ARROWS else {}
     size = min(14, (100 if side <= _WITH_VALUES else 220) / side)
     for (x, y), cell in cells.items():
         words = f"{cell.text}\n{cell.number}".strip() if side <= _WITH_VALUES else cell.text
@@ -40,11 +40,11 @@ def heatmap(found: Solution, layout: Layout | None = None) -> Figure:
     return figure
 
 
-def _by_square(layout: Map, found: Solution) -> np.ma.MaskedArray:
+def _by_square(view: MapView, found: Solution) -> np.ma.MaskedArray:
     """The values in rows, top first, with holes and walls masked."""
-    xs, ys = layout.window
-    if isinstance(layout, LakeMap):  # by whole arrays, as it may have millions of tiles
-        holes = np.frombuffer(layout.lake.tiles.encode(), "S1") == b"H"
+    xs, ys = view.window
+    if isinstance(view, LakeView):  # by whole arrays, as it may have millions of tiles
+        holes = np.frombuffer(view.lake.tiles.encode(), "S1") == b"H"
         return np.ma.MaskedArray(found.value[: len(holes)], holes).reshape(len(ys), len(xs))
-    states = np.array([[layout.state((x, y)) for x in xs] for y in reversed(ys)], float)
+    states = np.array([[view.state((x, y)) for x in xs] for y in reversed(ys)], float)
     return np.ma.MaskedArray(found.value[np.nan_to_num(states).astype(int)], np.isnan(states))

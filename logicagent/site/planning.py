@@ -2,8 +2,8 @@
 
 from logicagent import limits
 from logicagent.planning.tabular import solve
-from logicagent.render.policy.layout import layout_of
 from logicagent.render.policy.sweeps import SweepLog
+from logicagent.render.policy.view import view_of
 from logicagent.site.jobs import Reply, chosen, number
 from logicagent.source import Source
 from logicagent.worlds.gridworld import Grid, GridWorld
@@ -14,6 +14,6 @@ _MOST_SQUARES = 24 * 24  # a larger model would be handed to scipy, which a brow
 def sweep(grid: str, gamma: str, noise: str, reward: str, solver: str) -> Reply:
     drawn = Grid(Source(grid, "grid"), number(reward, "reward"), number(noise, "noise"))
     limits.require(len(drawn.squares), _MOST_SQUARES, "squares in the browser")
-    world, log = GridWorld(drawn, gamma=number(gamma, "gamma")), SweepLog(layout_of(drawn))
+    world, log = GridWorld(drawn, gamma=number(gamma, "gamma")), SweepLog(view_of(drawn))
     solution = solve(drawn, world.gamma, chosen(solver, ["vi", "pi"], "solver"), on_sweep=log)
     return {"page": log.replay(f"{world.title()}, γ = {world.gamma:g}", solution)}

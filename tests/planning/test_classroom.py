@@ -78,14 +78,15 @@ def test_sweep_k_is_k_plain_backups(seed, gamma):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_eliminating_actions_loses_none_that_is_best(seed):
+def test_the_fast_method_takes_the_best_action_wherever_it_stops(seed):
     rng = np.random.default_rng(seed)
     p, r = rng.dirichlet(np.ones(30) / 20, (30, 12)), rng.normal(size=(30, 12))
     for limit in 2, 4, 1000:
         found = solve(MDP.from_arrays(p, r), 0.95, "fast", max_iterations=limit)
-        q = r + 0.95 * p @ found.value
+        q = r + 0.95 * p @ found.lookahead
         assert found.policy.tolist() == q.argmax(axis=1).tolist()
-        residual = np.abs(q.max(axis=1) - found.value).max()
+        assert found.value == pytest.approx(q.max(axis=1))
+        residual = np.abs((r + 0.95 * p @ found.value).max(axis=1) - found.value).max()
         assert found.error_bound == pytest.approx(residual / 0.05, abs=1e-10)
 
 

@@ -11,9 +11,7 @@ import click
 from logicagent.agent import KnowledgeAgent
 from logicagent.cli import LazyGroup
 from logicagent.cli.output import Output, one_of, output_options
-from logicagent.cli.solve import tabular
 from logicagent.cli.worlds import on_world
-from logicagent.planning.tabular import METHODS, solve
 from logicagent.render import optima
 from logicagent.render.blocks import Block, Group, text
 from logicagent.worlds.registry import SUMMARIES
@@ -74,6 +72,7 @@ def _sutton(kind: Any, options: Options, method: str, output: Output) -> None:
 @output_options("text", "json")
 def _amaze(kind: Any, options: Options, method: str | None, output: Output) -> None:
     """Plan with the whole maze in sight, then follow the plan."""
+    from logicagent.planning.tabular import METHODS, solve
     from logicagent.worlds.amaze.maze import SIDES
     from logicagent.worlds.amaze.simulation import as_mdp
 
@@ -148,11 +147,11 @@ def _write(output: Output, fields: object, blocks: Iterable[Block]) -> None:
         output.write(text(blocks))
 
 
-# Each world's solver, and those of the world's options that matter only to an episode.
+# Each world's own solver, if it has one, and the options that matter only to an episode.
 _SOLVERS = {
     "wumpus": (_wumpus, ["map", "seed", "axioms"]),
-    "grid": (tabular.command, ["seed", "max_steps"]),
-    "lake": (tabular.command, ["fog", "max_steps"]),
+    "grid": (None, ["seed", "max_steps"]),
+    "lake": (None, ["fog", "max_steps"]),
     "sutton": (_sutton, ["trials"]),
     "amaze": (_amaze, ["practice"]),
     "circular": (_pomdp, []),
@@ -168,9 +167,11 @@ _CHOICES = SUMMARIES | {
 
 def _load(name: str) -> click.Command | None:
     """A solver that is given no world finds its model by `name`, the context's `info_name`."""
+    from logicagent.cli.solve import tabular  # loads numpy, which `solve --help` does without
+
     if name in _SOLVERS:
         solver, left_out = _SOLVERS[name]
-        return on_world(solver, name, *left_out)
+        return on_world(solver or tabular.command, name, *left_out)
     suffix = Path(name).suffix.lower()
     if suffix in (".mdp", ".csv", ".tsv") or name.startswith("gym:"):
         return tabular.command

@@ -8,7 +8,7 @@ from os.path import exists
 from typing import Any
 
 from logicagent.errors import InputError
-from logicagent.render.policy.layout import Layout, Map, Names
+from logicagent.render.policy.view import MapView, Names, View
 from logicagent.source import Line, Source
 from logicagent.wording import listing
 from logicagent.worlds.mdp import table_rows
@@ -19,26 +19,26 @@ Choices = dict[int, dict[int, float]]  # each state's chance of each action, by 
 _ARROWS = str.maketrans("^<v>", "↑←↓→")
 
 
-def read_policy(given: str, layout: Layout) -> Any:
+def read_policy(given: str, view: View) -> Any:
     """A policy as `evaluate` takes it, from the word uniform, an action to take always, or a file.
 
     A file holds JSON, a map of arrows, or a state and an action on each line.
     """
     if given.lower() == "uniform":
         return "uniform"
-    mdp, deciding = layout.mdp, list(filter(layout.decides, layout.states))
-    numbers = {name: number for number, name in enumerate(layout.actions)}
+    mdp, deciding = view.mdp, list(filter(view.decides, view.states))
+    numbers = {name: number for number, name in enumerate(view.actions)}
     if not any(name.isdigit() for name in numbers):  # else a number could mean either
         numbers |= {str(number): number for number in numbers.values()}
     actions = Names("action", numbers)
     if given in actions:
         chosen: Choices = {state: {actions.find(given): 1} for state in deciding}
     elif exists(given):
-        chosen = _read(Source.read(given), layout, actions)
+        chosen = _read(Source.read(given), view, actions)
     else:
-        cause = f"a policy is uniform, a file, or one of {listing(layout.actions, 8)}"
+        cause = f"a policy is uniform, a file, or one of {listing(view.actions, 8)}"
         raise InputError(f"{cause}; {given[:60]!r} is none of these")
-    if missing := [layout.name(state) for state in deciding if state not in chosen]:
+    if missing := [view.name(state) for state in deciding if state not in chosen]:
         raise InputError(f"the policy has no action for {listing(missing, 5)}", given)
     first = [{action: 1.0} for action in mdp.action[mdp.first[:-1]].tolist()]  # for exits
     return {
@@ -47,20 +47,20 @@ def read_policy(given: str, layout: Layout) -> Any:
     }
 
 
-def _read(source: Source, layout: Layout, actions: Names) -> Choices:
+def _read(source: Source, view: View, actions: Names) -> Choices:
     if re.match(r"\s*(\{|\[\s*\d+\s*,\s*\d+\s*,)", source.text):
-        entries = _from_json(source, layout)
-    elif isinstance(layout, Map) and re.search(r"[↑←↓→^<>]|\bv+\b", source.text):
-        entries = _from_arrows(source, layout)
+        entries = _from_json(source, view)
+    elif isinstance(view, MapView) and re.search(r"[↑←↓→^<>]|\bv+\b", source.text):
+        entries = _from_arrows(source, view)
     else:
         entries = _from_rows(source, actions)
     chosen: Choices = {}
     for place, state, action, chance in entries:
         looks_like_comment = isinstance(place, Line) and place.text.startswith(("# ", "```"))
-        if looks_like_comment and (isinstance(layout, Map) or state not in layout.names):
+        if looks_like_comment and (isinstance(view, MapView) or state not in view.names):
             continue
         try:
-            choice, number = chosen.setdefault(layout.find(state), {}), actions.find(action)
+            choice, number = chosen.setdefault(view.find(state), {}), actions.find(action)
             if number in choice or (chance == 1 and 1 in choice.values()):
                 raise InputError(f"a second action for {state}")
             choice[number] = float(str(chance).replace(",", "."))
@@ -102,7 +102,7 @@ def _state_and_action(text: str, actions: Names) -> tuple[str, str]:
     return max(readings, key=lambda reading: reading[1] in actions, default=(text, ""))
 
 
-def _from_json(source: Source, layout: Layout) -> Iterator[Entry]:
+def _from_json(source: Source, view: View) -> Iterator[Entry]:
     """What `solve --format json` writes, or just its `policy`."""
     try:  # an object is read as a tuple of pairs, since a dict would hide a repeated key
         policy = json.loads(source.text, object_pairs_hook=tuple)
@@ -114,21 +114,21 @@ def _from_json(source: Source, layout: Layout) -> Iterator[Entry]:
     if "value" in fields and isinstance(fields.get("policy"), tuple | list):
         policy = fields["policy"]
     if isinstance(policy, list):  # numbers, which stand for the actions that the file lists
-        if len(policy) not in (len(layout.states), layout.mdp.n_states):
-            raise source.error(f"this has {len(policy)} actions, for {len(layout.states)} states")
+        if len(policy) not in (len(view.states), view.mdp.n_states):
+            raise source.error(f"this has {len(policy)} actions, for {len(view.states)} states")
         listed = fields.get("actions")
-        names = dict(enumerate(listed if isinstance(listed, list) else layout.actions))
+        names = dict(enumerate(listed if isinstance(listed, list) else view.actions))
         named = (names.get(action, action) if type(action) is int else action for action in policy)
-        policy = zip(map(layout.key, layout.states), named)
+        policy = zip(map(view.key, view.states), named)
     for state, choice in policy:
         for action, chance in choice if isinstance(choice, tuple) else [(choice, 1)]:
             yield source, state, str(action), chance
 
 
-def _from_arrows(source: Source, layout: Map) -> Iterator[Entry]:
+def _from_arrows(source: Source, view: MapView) -> Iterator[Entry]:
     """A cell for each square, the top row first. Those of walls and exits may hold anything."""
-    (xs, ys), lines = layout.window, list(source.lines())
-    actions = {layout.arrow(number): name for number, name in enumerate(layout.actions)}
+    (xs, ys), lines = view.window, list(source.lines())
+    actions = {view.arrow(number): name for number, name in enumerate(view.actions)}
     if len(lines) != len(ys):
         raise source.error(f"the map has {len(ys)} rows, and these arrows have {len(lines)}")
     for y, line in zip(reversed(ys), lines):
@@ -137,7 +137,7 @@ def _from_arrows(source: Source, layout: Map) -> Iterator[Entry]:
         if len(cells) != len(xs):
             raise line.error(f"the map is {len(xs)} across, and this row is {len(cells)}")
         for x, cell in zip(xs, cells):
-            if (state := layout.state((x, y))) is not None and layout.decides(state):
+            if (state := view.state((x, y))) is not None and view.decides(state):
                 if (arrow := cell.translate(_ARROWS)) not in actions:
                     raise line.error(f"[{x},{y}] has {cell[:20]!r}, and needs one of ^ > v <")
-                yield source, layout.key(state), actions[arrow], 1
+                yield source, view.key(state), actions[arrow], 1

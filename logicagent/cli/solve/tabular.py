@@ -15,9 +15,9 @@ from logicagent.cli.solve.policies import read_policy
 from logicagent.errors import InputError
 from logicagent.planning import tabular
 from logicagent.render.blocks import whole
-from logicagent.render.policy.layout import LakeMap, Layout, Map, layout_of
 from logicagent.render.policy.report import SolvedModel
 from logicagent.render.policy.sweeps import KEPT_STATES, SweepLog
+from logicagent.render.policy.view import LakeView, MapView, View, view_of
 from logicagent.worlds import TabularGoal, World
 from logicagent.worlds.gridworld import GridWorld
 from logicagent.worlds.lake.lake import GAMMA
@@ -28,9 +28,11 @@ SLOW = 0.5  # seconds of solving, which is about what numba takes to load
 _SWEPT = 32 * 32  # squares of a grid, up to which the default method is value iteration
 
 
-class Model(NamedTuple):
+class _Chosen(NamedTuple):
+    """The model that the command line names."""
+
     title: str
-    layout: Layout
+    view: View
     gamma: float | None  # its own discount, if it has one
     facts: Mapping[str, Any] = {}  # for JSON
     method: str | None = None  # its own default
@@ -73,7 +75,7 @@ def command(
     """The optimal values and policy. The format "html" replays the sweeps."""
     name = str(click.get_current_context().info_name)
     model = _of_world(gamma, *world) if world else _named(name)
-    layout, mdp, horizon = model.layout, model.layout.mdp, stopping["horizon"]
+    view, mdp, horizon = model.view, model.view.mdp, stopping["horizon"]
     if (gamma := model.gamma if gamma is None else gamma) is None:
         raise InputError("this model does not give its discount; add one, such as --gamma 0.9")
     optimal = evaluate is None and horizon is None
@@ -81,26 +83,26 @@ def command(
         (compare and not optimal, "--compare does not go with --horizon or --evaluate"),
         (evaluate and method, "--method finds a policy, and --evaluate is given one"),
         (exact and horizon is not None, "--exact does not go with --horizon"),
-        (exact and layout.start is None, "--exact needs a model that has one start"),
+        (exact and view.start is None, "--exact needs a model that has one start"),
         (why and horizon == 0, "no state is backed up before the first sweep"),
-        (heatmap and not isinstance(layout, Map), "--heatmap needs a model with a map"),
+        (heatmap and not isinstance(view, MapView), "--heatmap needs a model with a map"),
     ]:
         if refused:
             raise InputError(cause)
     if output.format == "html":
         limits.require(mdp.n_states, KEPT_STATES, "states in a replay")
-    state = None if why is None else layout.find(why)
+    state = None if why is None else view.find(why)
 
     stopping = {option: value for option, value in stopping.items() if value is not None}
-    log, title = SweepLog(layout), f"{model.title}, γ = {gamma:.15g}"
+    log, title = SweepLog(view), f"{model.title}, γ = {gamma:.15g}"
     on_sweep = log if sweeps or output.format == "html" else None
     if evaluate is None:
         solution = tabular.solve(mdp, gamma, method or model.method, on_sweep=on_sweep, **stopping)
         policy = solution.policy
     else:
-        policy, title = read_policy(evaluate, layout), f"{title}, policy {evaluate}"
+        policy, title = read_policy(evaluate, view), f"{title}, policy {evaluate}"
         solution = tabular.evaluate(mdp, policy, gamma, on_sweep=on_sweep, **stopping)
-    solved = SolvedModel(title, layout, solution, log, state)
+    solved = SolvedModel(title, view, solution, log, state)
     if compare:
         solved.compared = [
             solution if rival == method else tabular.solve(mdp, gamma, rival, **stopping)
@@ -109,10 +111,10 @@ def command(
     if exact:
         from logicagent.planning.exact import value_formula  # loads sympy
 
-        solved.formula = value_formula(mdp, policy, layout.start or 0)
+        solved.formula = value_formula(mdp, policy, view.start or 0)
     _write(solved, model.facts, output, heatmap)
-    on_a_lake = isinstance(layout, LakeMap) and optimal and solution.converged
-    if on_a_lake and gamma > 0 and solution.value[layout.start] == 0:
+    on_a_lake = isinstance(view, LakeView) and optimal and solution.converged
+    if on_a_lake and gamma > 0 and solution.value[view.start] == 0:
         note("No goal can be reached from the start.")
 
 
@@ -134,16 +136,16 @@ def _write(
         from logicagent.render.heatmap import heatmap as drawn
 
         with replacing(heatmap) as scratch:
-            drawn(solution, solved.layout).savefig(scratch)
+            drawn(solution, solved.view).savefig(scratch)
 
 
-def _of_world(gamma: float | None, kind: type[World], options: dict[str, Any]) -> Model:
+def _of_world(gamma: float | None, kind: type[World], options: dict[str, Any]) -> _Chosen:
     """A world's `mdp`, or else the first TabularGoal of its agent."""
     if kind is LakeWorld:  # no world is made, as an episode refuses γ = 0
         lake, origin = choose_lake(**options)
         facts = {"size": [lake.width, lake.height], "rules": lake.rules, "slip": lake.ice.slip}
         facts |= {"actions": lake.ice.actions, "start": lake.start}
-        return Model(f"Frozen lake ({origin}), {lake.describe()}", LakeMap(lake), GAMMA, facts)
+        return _Chosen(f"Frozen lake ({origin}), {lake.describe()}", LakeView(lake), GAMMA, facts)
     if gamma is not None and "gamma" in signature(kind).parameters:
         options["gamma"] = gamma
     world = kind(**options)
@@ -151,27 +153,27 @@ def _of_world(gamma: float | None, kind: type[World], options: dict[str, Any]) -
         facts = world.facts() | {"actions": world.actions}
         facts = {name: facts[name] for name in ("size", "start", "step_reward", "noise", "actions")}
         method = "vi" if len(world.grid.squares) <= _SWEPT else None
-        return Model(world.title(), layout_of(world), world.gamma, facts, method)
+        return _Chosen(world.title(), view_of(world), world.gamma, facts, method)
     if hasattr(world, "mdp"):
-        return Model(world.title(), layout_of(world), getattr(world, "gamma", None))
+        return _Chosen(world.title(), view_of(world), getattr(world, "gamma", None))
     agent, percept = KnowledgeAgent(world.rules), world.percept()
     agent.perceive(percept)
     for goal in agent.strategy(agent.known, percept):
         if isinstance(goal, TabularGoal):
             mdp = replace(goal.mdp, action_names=goal.actions)
-            layout = Layout(mdp, goal.state)
+            view = View(mdp, goal.state)
             if goal.on_a_map:
-                layout = Map(mdp, world.board(), goal.squares, goal.state)
-            return Model(world.title(), layout, goal.gamma)
+                view = MapView(mdp, world.board(), goal.squares, goal.state)
+            return _Chosen(world.title(), view, goal.gamma)
     cause = f"{kind.__name__} has no model to solve"
     raise InputError(f"{cause}: give it an `mdp`, or let its goals() yield a TabularGoal")
 
 
-def _named(name: str) -> Model:
+def _named(name: str) -> _Chosen:
     """The model in a file, or in gym:NAME."""
     if not name.startswith("gym:"):
         mdp = read_model(name)
-        return Model(name, Layout(mdp), mdp.discount)
+        return _Chosen(name, View(mdp), mdp.discount)
     try:
         import gymnasium
 
@@ -185,4 +187,4 @@ def _named(name: str) -> Model:
         raise InputError(f"Gymnasium cannot make {name}: {error}") from None
     if not (hasattr(environment, "P") or hasattr(getattr(environment, "world", None), "mdp")):
         raise InputError(f"{name} has no P table of its transitions, so it cannot be solved")
-    return Model(name, layout_of(environment), None)
+    return _Chosen(name, view_of(environment), None)

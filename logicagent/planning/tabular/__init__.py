@@ -24,6 +24,7 @@ from logicagent.planning.tabular.bellman import THETA, Policy
 from logicagent.planning.tabular.methods import MAX_ITERATIONS, Watcher
 from logicagent.planning.tabular.model import MDP, Floats, Ints, Mask
 from logicagent.planning.tabular.results import Backup, Solution, Sweep
+from logicagent.wording import counted
 
 __all__ = [
     "MAX_ITERATIONS",
@@ -249,7 +250,7 @@ def _underflows(found: Solution) -> bool:
 
 def _warning(found: Solution, theta: float) -> str:
     if not found.converged:
-        return f"stopped at the limit of {found.iterations:,} iterations"
+        return f"stopped at the limit of {counted(found.iterations, 'iteration')}"
     if found.gamma > 0 and _underflows(found):
         return (
             "far from the rewards the values are too small for floating point (below 1e-305), "

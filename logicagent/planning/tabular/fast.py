@@ -36,7 +36,8 @@ def modified_policy_iteration(
     """Back up every state, and evaluate the greedy policy roughly (Puterman, section 6.5).
 
     A few sweeps are enough where the chain mixes quickly. Where they prove slow, the policy is
-    evaluated by elimination whenever they have cost as much as that will.
+    evaluated by elimination whenever they have cost as much as that will. `slow_sweeps` counts the
+    sweeps that did not settle, and `cost` is the latest estimate for elimination, in sweeps.
     """
     policy, eliminated = np.full(mdp.n_states, -1), False
     least, rounding, slow_sweeps, cost = np.inf, ROUNDING, 0, 0
@@ -46,7 +47,7 @@ def modified_policy_iteration(
         best = bellman.max_a(mdp, q)
         residual = np.abs(best - value).max()
         if least <= residual <= TIE * np.abs(best).max():
-            rounding += ROUNDING  # such errors can circle for ever, so allow for more each time
+            rounding += ROUNDING  # only rounding is left, and it may never settle: allow more
         least = min(least, residual)
         if (done := bellman.has_converged(value, best, gamma, theta, rounding)) or rounds == limit:
             break
@@ -68,7 +69,9 @@ def modified_policy_iteration(
                 value, slow_sweeps = equations.eliminate(chain, reward, gamma), slow_sweeps - cost
     taken = bellman.first_pairs(mdp, bellman.greedy_pairs(mdp, value, gamma, q))
     bound = bellman.error_bound(residual, value, 1 / (1 - gamma))
-    return Solution(mdp, gamma, value, rounds, done, bound, lookahead=value, taken=taken)
+    found = Solution(mdp, gamma, value, rounds, done, bound, lookahead=value, taken=taken)
+    # Cut short, the values to show are those that the actions earn.
+    return found if done else methods.with_error_bound(replace(found, value=best))
 
 
 def _sweep(

@@ -87,7 +87,7 @@ class _Values:
     def policy(self) -> Ints:
         """Each state's action. Finding the greedy ones costs more than a sweep, so it waits."""
         taken = self.taken if self.chances is None else np.flatnonzero(self.chances)
-        if taken is None or self._is_stochastic:
+        if taken is None or self.is_stochastic:
             taken = undiscounted.greedy_policy(self.mdp, self._greedy_for, self.gamma)
         return self.mdp.action[taken]
 
@@ -98,13 +98,14 @@ class _Values:
         return ~bellman.states_with(self.mdp, worse) & (np.diff(self.mdp.first) > 1)
 
     @property
-    def _is_stochastic(self) -> bool:
+    def is_stochastic(self) -> bool:
+        """Are these the values of a given policy that draws its actions?"""
         return self.chances is not None and bool(np.count_nonzero(self.chances) > len(self.value))
 
     @property
     def _greedy_for(self) -> Floats:
         """No one action earns a stochastic policy's value, so its actions improve on that."""
-        return self.value if self._is_stochastic else self.lookahead
+        return self.value if self.is_stochastic else self.lookahead
 
     @property
     def value_by_name(self) -> dict[Hashable, float]:

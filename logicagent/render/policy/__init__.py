@@ -8,7 +8,7 @@ from logicagent.render.blocks import Block, Columns, Figure, Group
 from logicagent.render.grid import Cell, Picture
 from logicagent.render.grid import text as text_grid
 from logicagent.render.grid import tikz as tikz_grid
-from logicagent.render.policy.layout import NO_ACTION, Layout, Map, layout_of, require_map
+from logicagent.render.policy.view import NO_ACTION, MapView, View, require_map, view_of
 from logicagent.render.trace.maps import legend
 from logicagent.wording import counted
 from logicagent.worlds.gridworld import Grid
@@ -21,102 +21,102 @@ _IN_A_TABLE = 60  # states
 
 
 def describe(solution: Solution) -> list[Block]:
-    layout = layout_of(solution.model)
-    return [caption(layout, solution), *values(layout, solution)]
+    view = view_of(solution.model)
+    return [caption(view, solution), *values(view, solution)]
 
 
 def describe_map(model: Any) -> list[Block]:
     """A lake or a grid, unsolved."""
-    return [model.describe(), Figure(pictures=[picture(require_map(layout_of(model)), None)])]
+    return [model.describe(), Figure(pictures=[picture(require_map(view_of(model)), None)])]
 
 
 def tikz(model: Any, found: Solution | Sweep) -> str:
     """A picture of a lake or a grid that needs only `\\usepackage{tikz}`."""
-    shown = picture(require_map(layout_of(model)), found)
+    shown = picture(require_map(view_of(model)), found)
     return "\n".join(tikz_grid.draw(shown, with_styles=True))
 
 
-def caption(layout: Layout, solution: Solution) -> str:
-    model = f"{layout.model.describe()}, " if isinstance(layout.model, Lake | Grid) else ""
+def caption(view: View, solution: Solution) -> str:
+    model = f"{view.model.describe()}, " if isinstance(view.model, Lake | Grid) else ""
     return f"{model}γ = {solution.gamma:.15g}"
 
 
-def values(layout: Layout, solution: Solution) -> list[Block]:
-    if not isinstance(layout, Map):
-        return [*_table(layout, solution), *conclusion(layout, solution)]
-    meanings = legend({**layout.board.legend, "·": layout.no_arrow})
-    figure = Figure(in_text(layout, solution), [picture(layout, solution)])
-    return [Group([figure, meanings]), *conclusion(layout, solution)]
+def values(view: View, solution: Solution) -> list[Block]:
+    if not isinstance(view, MapView):
+        return [*_table(view, solution), *conclusion(view, solution)]
+    meanings = legend({**view.board.legend, "·": view.no_arrow})
+    figure = Figure(in_text(view, solution), [picture(view, solution)])
+    return [Group([figure, meanings]), *conclusion(view, solution)]
 
 
 def picture(
-    layout: Map, result: Solution | Sweep | None, most: int = _IN_A_PICTURE, room: int = 6
+    view: MapView, result: Solution | Sweep | None, most: int = _IN_A_PICTURE, room: int = 6
 ) -> Picture:
     """The whole map, or `most` squares each way around the start. A value has `room` letters."""
     if result:
         low, high = min(0, result.value.min()), max(0, result.value.max())
-        policy = layout.shown_policy(result)
+        policy = view.shown_policy(result)
 
     def cell(square: tuple[int, int]) -> Cell:
-        sign, state = layout.sign(square), layout.state(square)
-        if state is None or layout.is_solid(square):
+        sign, state = view.sign(square), view.state(square)
+        if state is None or view.is_solid(square):
             return Cell(sign, "solid")
         if result is None:
             return Cell(sign)
-        if layout.decides(state):
-            sign += "·" if policy[state] == NO_ACTION else layout.arrow(policy[state])
+        if view.decides(state):
+            sign += "·" if policy[state] == NO_ACTION else view.arrow(policy[state])
         value = float(result.value[state])
         shade = (value - low) / (high - low or 1)
-        return Cell(sign, number=layout.number(value, room), shade=shade)
+        return Cell(sign, number=view.number(value, room), shade=shade)
 
-    whole = layout.window
-    window = whole.around(None if layout.start is None else layout.square(layout.start), most, most)
+    whole = view.window
+    window = whole.around(None if view.start is None else view.square(view.start), most, most)
     title = "" if window == whole else f"The part of the {whole} map around the start."
     return Picture(window, {square: cell(square) for square in window.squares()}, title)
 
 
-def in_text(layout: Map, result: Solution | Sweep) -> Iterator[str]:
+def in_text(view: MapView, result: Solution | Sweep) -> Iterator[str]:
     """A small map in full, a larger one with arrows alone, and of the largest only a part."""
-    width, height = map(len, layout.window)
+    width, height = map(len, view.window)
     if _WITH_VALUES + 1 < max(width, height) <= _WITH_ARROWS:
-        shown = picture(layout, result, _WITH_ARROWS)
+        shown = picture(view, result, _WITH_ARROWS)
         signs = {square: Cell(cell.text[:1]) for square, cell in shown.cells.items()}
         gap = 1 if 2 * width <= _WITH_ARROWS else 0
         lines = text_grid.draw(shown._replace(cells=signs), 1, gap, axes=False)
         yield from (f"  {line}".rstrip() for line in lines)
         return
-    indent = "" if layout.axes else "  "
-    across = text_grid.WIDTH - (text_grid.MARGIN if layout.axes else len(indent))
+    indent = "" if view.axes else "  "
+    across = text_grid.WIDTH - (text_grid.MARGIN if view.axes else len(indent))
     pitch = across // (width if width <= _WITH_VALUES + 1 else _WITH_VALUES)
-    shown = picture(layout, result, _WITH_VALUES, min(7, pitch - 1))
+    shown = picture(view, result, _WITH_VALUES, min(7, pitch - 1))
     room = max(5, *(len(cell.number) for cell in shown.cells.values()))
-    for line in text_grid.draw(shown, room, min(2, pitch - room), layout.axes):
+    for line in text_grid.draw(shown, room, min(2, pitch - room), view.axes):
         yield (indent + line).rstrip()
     if shown.title:
         yield shown.title
 
 
-def rows(layout: Layout, result: Solution | Sweep, most: int) -> Iterator[list[str]]:
+def rows(view: View, result: Solution | Sweep, most: int) -> Iterator[list[str]]:
     """The name, value and action of each of the first states."""
-    policy = layout.shown_policy(result)
-    for state in layout.states[:most]:
-        action = "" if policy[state] == NO_ACTION else layout.actions[policy[state]]
-        yield [layout.name(state), f"{result.value[state] + 0:.6g}", action]  # + 0: never -0
+    policy = view.shown_policy(result)
+    for state in view.states[:most]:
+        action = "" if policy[state] == NO_ACTION else view.actions[policy[state]]
+        yield [view.name(state), f"{result.value[state] + 0:.6g}", action]  # + 0: never -0
 
 
-def _table(layout: Layout, solution: Solution) -> Iterator[Block]:
-    yield Columns([["state", "value", "action"], *rows(layout, solution, _IN_A_TABLE)], wide=True)
-    if (rest := len(layout.states) - _IN_A_TABLE) > 0:
+def _table(view: View, solution: Solution) -> Iterator[Block]:
+    yield Columns([["state", "value", "action"], *rows(view, solution, _IN_A_TABLE)], wide=True)
+    if (rest := len(view.states) - _IN_A_TABLE) > 0:
         yield f"… and {counted(rest, 'more state')}; JSON has them all."
 
 
-def conclusion(layout: Layout, solution: Solution) -> Iterator[str]:
+def conclusion(view: View, solution: Solution) -> Iterator[str]:
     """What was found and how sure it is."""
     start = ""
-    if layout.start is not None:
-        start = f"The start is worth {solution.value[layout.start] + 0:.6g}. "
+    if view.start is not None:
+        start = f"The start is worth {solution.value[view.start] + 0:.6g}. "
     yield start + _how(solution)
-    if solution.chances is not None and (solution.chances > 0).sum() > solution.mdp.n_states:
+    if solution.is_stochastic and solution.horizon != 0:
         yield "The policy is random, so the actions shown are greedy for its values."
 
 

@@ -11,8 +11,8 @@ from logicagent.planning.tabular import Backup, Solution, Sweep
 from logicagent.planning.tabular.results import ActionValue
 from logicagent.render import policy
 from logicagent.render.blocks import Block, Columns, Heading, Math, Outline
-from logicagent.render.policy.layout import LakeMap, Layout, layout_of
 from logicagent.render.policy.sweeps import SweepLog
+from logicagent.render.policy.view import LakeView, View, view_of
 from logicagent.trace.events import key
 from logicagent.wording import counted, plural
 
@@ -22,7 +22,7 @@ _MOST = 20  # actions of a backup, and outcomes of each, that are written out
 @dataclass
 class SolvedModel:
     title: str
-    layout: Layout
+    view: View
     solution: Solution
     sweeps: SweepLog
     state: int | None  # whose backup is written out
@@ -32,10 +32,10 @@ class SolvedModel:
     def blocks(self) -> Iterator[Block]:
         yield Heading(self.title, underlined=False)
         yield from self.sweeps.blocks(draw_all=self.solution.horizon is not None)
-        yield from policy.values(self.layout, self.solution)
+        yield from policy.values(self.view, self.solution)
         if self.state is not None:
-            backup = self.solution.backup(self.layout.mdp.state_name(self.state))
-            yield from describe_backup(backup, self.layout, self.solution)
+            backup = self.solution.backup(self.view.mdp.state_name(self.state))
+            yield from describe_backup(backup, self.view, self.solution)
         if self.compared:
             yield self._comparison()
         if self.formula is not None:
@@ -47,7 +47,7 @@ class SolvedModel:
             yield Outline([(0, Math(text, latex))], hang=2)
 
     def _comparison(self) -> Columns:
-        start = self.layout.start
+        start = self.view.start
         first = "first value" if start is None else "start value"
         rows = [["method", "iterations", "seconds", first, "error bound", "converged"]]
         for run in self.compared:
@@ -69,17 +69,19 @@ class SolvedModel:
 
     def _values(self, result: Solution | Sweep) -> dict[str, Any]:
         """By the states' names. A lake's are lists by number, as its course has them."""
-        layout, value, chosen = self.layout, result.value.tolist(), result.policy.tolist()
-        if isinstance(layout, LakeMap):
-            return {"value": value, "policy": chosen}
-        deciding, action = filter(layout.decides, layout.states), layout.mdp.action_name
+        view, value, chosen = self.view, result.value.tolist(), result.policy.tolist()
+        acts = self.solution.horizon != 0  # with no step left, no action is taken
+        if isinstance(view, LakeView):
+            return {"value": value, "policy": chosen if acts else []}
+        deciding = filter(view.decides, view.states if acts else ())
+        action = view.mdp.action_name
         return {
-            "value": {layout.key(state): value[state] for state in layout.states},
-            "policy": {layout.key(state): action(chosen[state]) for state in deciding},
+            "value": {view.key(state): value[state] for state in view.states},
+            "policy": {view.key(state): action(chosen[state]) for state in deciding},
         }
 
     def _figures(self, solution: Solution) -> dict[str, Any]:
-        start = self.layout.start
+        start = self.view.start
         return {
             "method": solution.method,
             **({} if start is None else {"start_value": float(solution.value[start])}),
@@ -92,15 +94,15 @@ class SolvedModel:
         }
 
     def _why(self, state: int) -> dict[str, Any]:
-        layout, mdp = self.layout, self.layout.mdp
+        view, mdp = self.view, self.view.mdp
         backup = self.solution.backup(mdp.state_name(state))
         return {
-            "state": layout.key(state),
+            "state": view.key(state),
             "q": {key(action): q for action, q in backup.q.items()},
             "best": list(map(key, backup.best)),
             "outcomes": {
                 key(option.action): [
-                    vars(end) | {"state": layout.key(mdp.state_number(end.state))}
+                    vars(end) | {"state": view.key(mdp.state_number(end.state))}
                     for end in option.outcomes
                 ]
                 for option in backup.actions
@@ -109,41 +111,50 @@ class SolvedModel:
 
 
 def describe_backup(
-    backup: Backup, layout: Layout | None = None, solution: Solution | None = None
+    backup: Backup, view: View | None = None, solution: Solution | None = None
 ) -> list[Block]:
     """Each action's Q written out, the best first. `solution` adds what the policy makes of it."""
-    layout = layout or layout_of(backup.model)
-    state = layout.mdp.state_number(backup.state)
+    view = view or view_of(backup.model)
+    state = view.mdp.state_number(backup.state)
     ranked = sorted(backup.actions, key=lambda option: -option.q)
     no_choice = len({option.outcomes for option in ranked}) == 1
     rows = [["action", "Q", "", "P × (reward + γ × value)", "next state"]]
     for option in ranked[: 1 if no_choice else _MOST]:
         label = "any" if no_choice and len(ranked) > 1 else key(option.action)
-        rows += _terms(layout, label, option, backup.gamma)
+        rows += _terms(view, label, option, backup.gamma)
     if len(ranked) > _MOST and not no_choice:
         rows.append([f"and {len(ranked) - _MOST} more", "", "", "", ""])
 
-    name = layout.name(state)
+    name = view.name(state)
     subject = f"state {name}" if name.isdigit() else name
     if no_choice:
         words = f"There is no choice to make, and {subject} is worth {_figure(backup.value)}."
-    elif solution is None or solution.chances is None:
-        words = f"{_winners(backup)}, so {subject} is worth {_figure(backup.value)}."
-    else:
-        chances = solution.chances[slice(*layout.mdp.first[state : state + 2])].tolist()
+    elif solution and (chances := _chances(solution, state)):
         words = f"{_following(backup, chances, subject)} For these values, {_winners(backup)}."
+    else:
+        words = f"{_winners(backup)}, so {subject} is worth {_figure(backup.value)}."
     if solution and (last := solution.horizon):
         words += f" This is sweep {last}, so the next states have their values"
         words += f" from sweep {last - 1}."
     return [Heading(f"The Bellman backup of {name}"), Columns(rows, wide=True), words]
 
 
-def _terms(layout: Layout, label: str, option: ActionValue, gamma: float) -> list[list[str]]:
+def _chances(solution: Solution, state: int) -> list[float]:
+    """π(a | s) if the values are a policy's that need not be the best, and otherwise nothing."""
+    pairs = slice(*solution.mdp.first[state : state + 2])
+    if solution.chances is not None:
+        return list(solution.chances[pairs])
+    if solution.converged:
+        return []
+    return [float(action == solution.policy[state]) for action in solution.mdp.action[pairs]]
+
+
+def _terms(view: View, label: str, option: ActionValue, gamma: float) -> list[list[str]]:
     """A row for each outcome of one action, the likeliest first."""
     rows = []
     for end in sorted(option.outcomes, key=lambda end: -end.probability)[:_MOST]:
         term = f"{end.probability:.4g} × ({end.reward:g} + {gamma:.15g} × {_figure(end.value)})"
-        rows.append(["", "", "+", term, layout.name(layout.mdp.state_number(end.state))])
+        rows.append(["", "", "+", term, view.name(view.mdp.state_number(end.state))])
     if len(option.outcomes) > _MOST:
         rows.append(["", "", "+", counted(len(option.outcomes) - _MOST, "more term"), ""])
     rows[0][:3] = label, _figure(option.q), "="

@@ -11,7 +11,7 @@ from logicagent.planning.tabular.model import Floats
 from logicagent.render import policy
 from logicagent.render.blocks import Block, Columns, Figure, Group
 from logicagent.render.html import page_of
-from logicagent.render.policy.layout import NO_ACTION, Layout, Map
+from logicagent.render.policy.view import NO_ACTION, MapView, View
 from logicagent.trace.events import key
 from logicagent.wording import counted
 
@@ -24,14 +24,14 @@ _FRAMES = 500  # in a replay, besides the last
 class SweepLog:
     """Given to a solver as `on_sweep`, it keeps what is worth showing of each sweep."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+    def __init__(self, view: View) -> None:
+        self.view = view
         self.rows: list[dict[str, Any]] = []  # the figures of each sweep, as JSON has them
         self.kept: list[Sweep] = []
         self._last_policy: Any = NO_ACTION
 
     def __call__(self, sweep: Sweep) -> None:
-        shown, start = self.layout.shown_policy(sweep), self.layout.start
+        shown, start = self.view.shown_policy(sweep), self.view.start
         row = {"number": sweep.number, "change": sweep.change}
         if start is not None:
             row["start_value"] = float(sweep.value[start])
@@ -41,7 +41,7 @@ class SweepLog:
             self.kept.append(sweep)
 
     def blocks(self, draw_all: bool) -> list[Block]:
-        if self.kept and not isinstance(self.layout, Map):
+        if self.kept and not isinstance(self.view, MapView):
             return list(self._table())
         return [Group(self._lines(draw_all))]
 
@@ -50,20 +50,20 @@ class SweepLog:
         for number, row in enumerate(self.rows, 1):
             words = f"Sweep {number}: {self._words(row)}"
             telling = draw_all or number <= _DRAWN or row["arrows_changed"]
-            if self.kept and telling and isinstance(self.layout, Map):
+            if self.kept and telling and isinstance(self.view, MapView):
                 sweep = self.kept[number - 1]
-                picture = policy.picture(self.layout, sweep)._replace(title=words)
-                yield Figure([words, *policy.in_text(self.layout, sweep), ""], [picture])
+                picture = policy.picture(self.view, sweep)._replace(title=words)
+                yield Figure([words, *policy.in_text(self.view, sweep), ""], [picture])
             else:
                 yield words
 
     def _table(self) -> Iterator[Block]:
         """A row for each sweep, and a column for each of a few states."""
-        if len(self.layout.states) > _SIDE_BY_SIDE:
+        if len(self.view.states) > _SIDE_BY_SIDE:
             yield f"The first {_SIDE_BY_SIDE} states; the replay and JSON have them all."
-        rows = [["sweep", *map(self.layout.name, self.layout.states[:_SIDE_BY_SIDE]), "change"]]
+        rows = [["sweep", *map(self.view.name, self.view.states[:_SIDE_BY_SIDE]), "change"]]
         for sweep in self.kept:
-            states = policy.rows(self.layout, sweep, _SIDE_BY_SIDE)
+            states = policy.rows(self.view, sweep, _SIDE_BY_SIDE)
             cells = [f"{value} {action}".rstrip() for _, value, action in states]
             rows.append([str(sweep.number), *cells, f"{sweep.change:.3g}"])
         yield Columns(rows, wide=True)
@@ -72,26 +72,26 @@ class SweepLog:
         parts = [f"start {row['start_value']:.6g}"] if "start_value" in row else []
         parts.append(f"largest change {row['change']:.3g}")
         if row["arrows_changed"]:
-            noun = "new arrow" if isinstance(self.layout, Map) else "new action"
+            noun = "new arrow" if isinstance(self.view, MapView) else "new action"
             parts.append(counted(row["arrows_changed"], noun))
         return ", ".join(parts)
 
     def replay(self, title: str, solution: Solution, first: int | None = None) -> str:
         """A page that steps through the sweeps. It opens on the backup of the state `first`."""
-        layout, mdp, chances = self.layout, solution.mdp, solution.chances
-        keys = [layout.key(state) for state in range(mdp.n_states)]
+        view, mdp, chances = self.view, solution.mdp, solution.chances
+        keys = [view.key(state) for state in range(mdp.n_states)]
         if first is None:
-            first = layout.states[0] if layout.start is None else layout.start
+            first = view.states[0] if view.start is None else view.start
         start = {"title": title, "legend": {}, "map_legend": {}, "first": keys[first]}
         frames = list(self._frames(solution))
-        frames[-1] |= {"teaches": True, "ending": " ".join(policy.conclusion(layout, solution))}
-        outcomes = mdp.outcomes_by_name(keys, layout.actions)
+        frames[-1] |= {"teaches": True, "ending": " ".join(policy.conclusion(view, solution))}
+        outcomes = mdp.outcomes_by_name(keys, view.actions)
         story = {
-            "start": start | _board(layout) if isinstance(layout, Map) else start,
+            "start": start | _board(view) if isinstance(view, MapView) else start,
             "frames": frames,
             "states": keys,
-            "listed": list(layout.states),
-            "actions": layout.actions,
+            "listed": list(view.states),
+            "actions": view.actions,
             "model": {"gamma": solution.gamma, "outcomes": outcomes},
         }
         if chances is not None:
@@ -113,7 +113,7 @@ class SweepLog:
                 "improves": in_rounds,
                 "words": self._words(row),
                 "value": _rounded(sweep.value),
-                "policy": self.layout.shown_policy(sweep).tolist(),
+                "policy": self.view.shown_policy(sweep).tolist(),
                 "teaches": row["arrows_changed"] > 0,
             }
 
@@ -122,14 +122,14 @@ def _rounded(values: Floats) -> list[float]:
     return [float(f"{value:.10g}") for value in values.tolist()]
 
 
-def _board(layout: Map) -> dict[str, Any]:
-    (xs, ys), squares = layout.window, layout.window.squares()
+def _board(view: MapView) -> dict[str, Any]:
+    (xs, ys), squares = view.window, view.window.squares()
     return {
         "size": [len(xs), len(ys)],
         "corner": [xs.start, ys.start],
-        "public": {key(square): sign for square in squares if (sign := layout.sign(square))},
-        "solid": [key(square) for square in squares if layout.is_solid(square)],
-        "ends": [layout.key(state) for state in layout.states if not layout.decides(state)],
-        "map_legend": layout.board.legend,
-        "arrows": [layout.arrow(action) for action in range(len(layout.actions))],
+        "public": {key(square): sign for square in squares if (sign := view.sign(square))},
+        "solid": [key(square) for square in squares if view.is_solid(square)],
+        "ends": [view.key(state) for state in view.states if not view.decides(state)],
+        "map_legend": view.board.legend,
+        "arrows": [view.arrow(action) for action in range(len(view.actions))],
     }

@@ -45,13 +45,26 @@ def test_each_format_at_a_horizon(forest, horizon, value, action):
     assert solved["why"]["q"][action] == solved["value"]["sapling"] == value
 
 
+@pytest.mark.parametrize("method", ["vi", "pi", "fast"])
+def test_a_method_that_is_cut_short(cli, method):
+    options = "grid", "--gamma", 0.9, "--method", method, "--max-iterations", 1, "--why", "1,1"
+    solved = json.loads(cli("solve", *options, "--format", "json").stdout)
+    value, action = solved["value"]["1,1"], solved["policy"]["1,1"]
+    assert solved["why"]["q"][action] == pytest.approx(value)
+    text = " ".join(cli("solve", *options).stdout.split())
+    assert f"The policy takes {action}, so [1,1] is worth {value:.4g}." in text
+
+
 def test_the_table_of_sweeps(forest):
     rows = re.findall(r"(?m)^  \d +(\d \w+) +(\d \w+)", forest("--sweeps"))
     assert rows[:3] == [("1 fell", "4 fell"), ("4 grow", "9 grow"), ("9 grow", "9 grow")]
 
 
-def test_no_action_is_shown_before_the_first_sweep(forest):
-    assert not re.search("fell|grow", forest("--horizon", 0))
+def test_no_action_is_shown_before_the_first_sweep(forest, cli):
+    options = "--horizon", 0, "--format", "json"
+    assert not re.search("fell|grow", forest("--horizon", 0) + forest(*options))
+    assert json.loads(cli("solve", *GRID, *options).stdout)["policy"] == {}
+    assert json.loads(cli("solve", "lake", *options).stdout)["policy"] == []
 
 
 def test_an_arrow_appears_with_the_value_that_it_earns(cli):

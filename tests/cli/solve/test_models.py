@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -94,3 +95,8 @@ def test_a_table_in_latex_compiles(cli, model, tmp_path):
     cli("solve", model, "--gamma", 0.5, "--sweeps", "--why", "a_$%", "-o", tmp_path / "day.tex")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "day.tex"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+
+
+def test_help_starts_without_numpy():
+    command = [sys.executable, "-X", "importtime", "-m", "logicagent", "solve", "--help"]
+    assert b"numpy" not in subprocess.run(command, capture_output=True, check=True).stderr

@@ -47,8 +47,8 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\s,\[\]()]+", normalize("NFC", name).lower()))
 
 
-class Layout:
-    """A model with no map, which is shown as a table."""
+class View:
+    """How a model is shown. One with no map is a table."""
 
     def __init__(self, model: Any, start: int | None = None, states: Sequence[int] = ()) -> None:
         self.model, self.start = model, start
@@ -93,7 +93,7 @@ class Layout:
         return self.mdp.absorbing
 
 
-class Map(Layout):
+class MapView(View):
     """A model whose states lie on the squares of a board. The others are not drawn."""
 
     axes = True  # are rows and columns numbered in text?
@@ -158,7 +158,7 @@ class Map(Layout):
         return self.mdp.absorbing | result.indifferent  # on an exit, all actions tie
 
 
-class LakeMap(Map):
+class LakeView(MapView):
     """It looks tiles up as they are needed, since a lake may have millions."""
 
     axes = False
@@ -205,23 +205,23 @@ class LakeMap(Map):
         return without
 
 
-def layout_of(model: Any) -> Layout:
+def view_of(model: Any) -> View:
     """For a model as it was given to a solver."""
     model = getattr(model, "unwrapped", model)
     if isinstance(world := getattr(model, "world", model), World):
         model = getattr(world, "lake", None) or getattr(world, "grid", world)
     if isinstance(model, Lake):
-        return LakeMap(model)
+        return LakeView(model)
     if isinstance(model, Grid):
-        return Map(model, model.board(), model.states, model.start, model.exits)
+        return MapView(model, model.board(), model.states, model.start, model.exits)
     if hasattr(model, "P"):  # Gymnasium's, whose states are numbers
         chances = getattr(model, "initial_state_distrib", ())
         starts = [state for state, chance in enumerate(chances) if chance]
-        return Layout(model, starts[0] if len(starts) == 1 else None, range(len(model.P)))
-    return Layout(model)
+        return View(model, starts[0] if len(starts) == 1 else None, range(len(model.P)))
+    return View(model)
 
 
-def require_map(layout: Layout) -> Map:
-    if not isinstance(layout, Map):
+def require_map(view: View) -> MapView:
+    if not isinstance(view, MapView):
         raise InputError("this model has no map to draw on; solve a Lake or a Grid, not its mdp")
-    return layout
+    return view
