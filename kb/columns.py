@@ -5,7 +5,7 @@ last symbol changes fastest. `every` is the column that is true in every row.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 from operator import and_, or_, xor
 
@@ -42,6 +42,8 @@ def _connect(formula: Formula, args: list[int], every: int) -> int:
 
 def between(low: int, high: int, columns: Sequence[int], every: int) -> int:
     """The rows in which from `low` to `high` of the columns are true."""
+    if (low, high) == (1, len(columns)):  # a clause
+        return reduce(or_, columns, 0)
     exactly = [every]  # exactly[k]: the rows in which k of the columns so far are true
     for true in columns:
         false, pairs = every ^ true, zip([*exactly, 0], [0, *exactly])
@@ -55,11 +57,16 @@ def every_row(symbols: int) -> int:
 
 
 def symbol_columns(symbols: Sequence[Symbol]) -> dict[Formula, int]:
-    """Each further symbol doubles the table, and is true in the new half."""
+    return dict(zip(symbols, first_columns(len(symbols))))
+
+
+@cache
+def first_columns(symbols: int) -> Sequence[int]:
+    """Those of the symbols. Each further one doubles the table, and is true in the new half."""
     columns: list[int] = []
-    for height in (2**done for done in range(len(symbols))):
+    for height in (2**done for done in range(symbols)):
         columns = [(2**height - 1) << height, *(old | old << height for old in columns)]
-    return dict(zip(symbols, columns))
+    return columns
 
 
 def rows_where(formulas: Sequence[Formula], symbols: Sequence[Symbol]) -> int:

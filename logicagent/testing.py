@@ -64,7 +64,10 @@ def assert_not_entails(knowledge: Told, query: Query) -> None:
 
 def assert_equivalent(first: Told, second: Told) -> None:
     """Fail unless the two have the same models."""
-    sides = [list(as_knowledge_base(first)), list(as_knowledge_base(second))]
+    kb = as_knowledge_base(first)
+    if not isinstance(second, KnowledgeBase):  # it may use the names that the first has set
+        second = kb.vocabulary.peek(second)
+    sides = [list(kb), list(as_knowledge_base(second))]
     left, right = (all_of(sentence.formula for sentence in side) for side in sides)
     answer = KnowledgeBase().ask(left.iff(right))
     model = answer.model_false

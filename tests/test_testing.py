@@ -56,3 +56,10 @@ def test_under_unittest_with_assertions_switched_off(tmp_path):
     assert "failures=1" in done.stderr
     assert "true: B; false: A" in done.stderr
     assert "testing.py" not in done.stderr
+
+
+def test_the_second_of_two_equivalents_may_use_the_names_of_the_first():
+    assert_equivalent("let K = 3; Lit[K]", "Lit[K]")
+    assert_equivalent("let K = 3; Lit[K]", "let K = 2; Lit[K + 1]")
+    with pytest.raises(AssertionError, match="not equivalent"):
+        assert_equivalent("let K = 3; Lit[K]", "let K = 2; Lit[K]")

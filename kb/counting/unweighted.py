@@ -23,6 +23,7 @@ from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.columns import rows_where
 from logicagent.kb.counting import BoundedSet, ProbabilisticCount, clause, occurrences, weighted
+from logicagent.kb.counting.decision_dnnf import TABULATED
 from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights
 from logicagent.kb.counting.sweep import count_by_sweep
 from logicagent.kb.incremental.conclusions import Conclusions
@@ -32,8 +33,7 @@ from logicagent.kb.sat.tseitin import Clauses, Variables, encode, encode_bounds
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol
 
-_TABULATED = 16  # symbols; with more, a truth table is slower than the sweep
-_SHARES = 1 / 25, 1 / 5, 1  # of the limits, in each turn
+_FIRST, _SECOND = 1 / 25, 1 / 5  # shares of the limits, in the first two turns
 _SHORT = 12  # literals in a constraint; Ganak is slow on the counter for a longer one
 _GANAK = """
 import json, os, sys, threading, time
@@ -66,7 +66,7 @@ def count(sentences: Sequence[Sentence], shown: Collection[Symbol]) -> int:
     hidden = used.keys() - shown
     if hidden and (projected := _projected(sentences, hidden)) is not None:
         factors.append(projected)
-    elif len(used) <= _TABULATED:
+    elif len(used) <= TABULATED:
         formulas = [sentence.formula for sentence in sentences]
         factors.append(rows_where(formulas, list(used)).bit_count())
     else:
@@ -96,16 +96,20 @@ def _by_components(sentences: Sequence[Sentence], symbols: Collection[Symbol]) -
 
 def _count_component(constraints: list[BoundedSet], problem: weighted.WeightedProblem) -> int:
     """The sweep takes the `constraints`, and the search takes the same as a `problem`."""
-    longest, refusal = max(len(literals) for _, _, literals in constraints), ""
-    for share in _SHARES:
-        if (swept := count_by_sweep(constraints, int(share * limits.SWEEP_STATES))) is not None:
+    ganak_suits = find_spec("pyganak") and all(len(c[2]) <= _SHORT for c in constraints)
+    refusal = ""
+    # The second search is the last. It is kept short if Ganak is likely to be quicker.
+    for sweep_share, search_share in (_FIRST, _FIRST), (_SECOND, _SECOND if ganak_suits else 1):
+        if (
+            swept := count_by_sweep(constraints, int(sweep_share * limits.SWEEP_STATES))
+        ) is not None:
             return swept
-        if share == 1 and find_spec("pyganak") and longest <= _SHORT:
-            break  # Ganak is likely to be quicker than the longest search
         try:
-            return weighted.count(problem, share)
+            return weighted.count(problem, search_share)
         except LimitError as error:
             refusal = error.cause
+    if (swept := count_by_sweep(constraints, limits.SWEEP_STATES)) is not None:
+        return swept
     return count_by_ganak(constraints, sorted(occurrences(constraints)), refusal)
 
 

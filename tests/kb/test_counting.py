@@ -18,7 +18,7 @@ FIFTH = Fraction(1, 5)
 @pytest.fixture(autouse=True, scope="module", params=[-1, 14], ids=["by components", "by table"])
 def few_symbols(request):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("logicagent.kb.counting.unweighted._TABULATED", request.param)
+        patch.setattr("logicagent.kb.counting.unweighted.TABULATED", request.param)
         yield
 
 
@@ -162,3 +162,10 @@ def test_bad_priors(prior):
 def test_no_probability_without_a_model():
     with pytest.raises(InconsistentError):
         KnowledgeBase("A", "~A").probability("B")
+
+
+def test_queries_and_priors_of_the_wrong_shape():
+    with pytest.raises(InputError, match="a list of queries"):
+        KnowledgeBase(P[1]).probabilities(P[1])
+    with pytest.raises(InputError, match="priors by name"):
+        KnowledgeBase(P[1]).probability(P[2], 0.2)

@@ -261,7 +261,7 @@ def test_a_projection_too_large_to_list(either_way, monkeypatch):
 
 @pytest.mark.parametrize("tabulated", [0, 16])
 def test_counts_and_projections_equal_brute_force(monkeypatch, tabulated):
-    monkeypatch.setattr(unweighted, "_TABULATED", tabulated)
+    monkeypatch.setattr(unweighted, "TABULATED", tabulated)
     rng, symbols = Random(3), [P[i] for i in range(8)]
     for seed in range(150):
         defined = P[6].iff(P[0] & P[1] | P[2])
@@ -271,3 +271,15 @@ def test_counts_and_projections_equal_brute_force(monkeypatch, tabulated):
         models = [row for row in rows if all(sentence.formula.holds(row) for sentence in kb)]
         expected = len({tuple(map(model.get, shown)) for model in models})
         assert unweighted.count(kb.sentences, shown) == expected
+
+
+@pytest.mark.parametrize("tabulated", [0, 4, 18])
+def test_the_search_with_truth_tables_equals_brute_force(monkeypatch, tabulated):
+    monkeypatch.setattr("logicagent.kb.counting.decision_dnnf.TABULATED", tabulated)
+    rng = Random(4)
+    for _ in range(100):
+        among = [rng.sample(range(1, 10), rng.randint(2, 5)) for _ in range(rng.randint(2, 8))]
+        signed = [frozenset(rng.choice([v, -v]) for v in variables) for variables in among]
+        constraints = [(rng.choice([0, 1]), len(row) - rng.choice([0, 1]), row) for row in signed]
+        problem = weighted.WeightedProblem(tuple(constraints), ((1, 1),) * 9, (), int)
+        assert weighted.count(problem) == len(brute_force(constraints, range(1, 10)))
