@@ -60,7 +60,7 @@ def test_any_sentences(sentences):
 
 @pytest.mark.parametrize("wide", [2, 16])
 def test_counts_and_clauses(wide, monkeypatch):
-    monkeypatch.setattr(backbone, "WIDE", wide)  # so that small counts are solved by parts too
+    monkeypatch.setattr(backbone, "_WIDE", wide)  # so that small counts are solved by parts too
     backbone.backbone.cache_clear()
     over = symbols("a b c d e f g h")
     for seed in range(300):
