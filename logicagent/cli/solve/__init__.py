@@ -13,7 +13,7 @@ from logicagent.cli import LazyGroup
 from logicagent.cli.output import Output, one_of, output_options
 from logicagent.cli.worlds import on_world
 from logicagent.render import optima
-from logicagent.render.blocks import Block, Group, text
+from logicagent.render.blocks import Block, Group
 from logicagent.worlds.registry import SUMMARIES
 
 Options = dict[str, Any]  # those of the world that the user gave
@@ -144,7 +144,7 @@ def _write(output: Output, fields: object, blocks: Iterable[Block]) -> None:
     if output.format == "json":
         output.write_json(fields)
     else:
-        output.write(text(blocks))
+        output.write_blocks(blocks)
 
 
 # Each world's own solver, if it has one, and the options that matter only to an episode.

@@ -14,7 +14,6 @@ from logicagent.cli.output import Output, note, one_of, output_options, picture_
 from logicagent.cli.solve.policies import read_policy
 from logicagent.errors import InputError
 from logicagent.planning import tabular
-from logicagent.render.blocks import whole
 from logicagent.render.policy.report import SolvedModel
 from logicagent.render.policy.sweeps import KEPT_STATES, SweepLog
 from logicagent.render.policy.view import LakeView, MapView, View, view_of
@@ -127,7 +126,7 @@ def _write(
     elif output.format == "html":
         output.write(solved.sweeps.replay(solved.title, solution, solved.state))
     else:
-        output.write(whole(solved.blocks(), output.format))
+        output.write_blocks(solved.blocks())
     if not solution.converged and (output.format != "text" or output.path):
         note(f"Not converged: {solution.warning}.")
     if any(run.missed_numba and run.seconds > SLOW for run in (solution, *solved.compared)):
