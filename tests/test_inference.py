@@ -188,17 +188,3 @@ def test_output_does_not_depend_on_the_hash_seed():
         subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": n}) for n in "12"
     }
     assert len(outputs) == 1
-
-
-def test_a_label_on_three_indices_is_put_down_to_time():
-    class Untimed(LampRules):
-        def axioms(self):
-            return [LAMP[1, 1, 0]]
-
-        def questions(self, known, subject):
-            return [Question("lit", LAMP[subject])]
-
-    world = Lamps()
-    world.rules = Untimed()
-    with pytest.warns(UserWarning, match=r"Rules\.timed"):
-        run(world)

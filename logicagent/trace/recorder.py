@@ -1,20 +1,20 @@
 """What an agent perceived, worked out and did, put down as events."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import isfinite
 from typing import Any, TypeVar
 from warnings import warn
 
 from logicagent.agent import KnowledgeAgent
 from logicagent.errors import InputError, InputWarning
-from logicagent.kb import Iff, Symbol, Verdict, literal
+from logicagent.kb import Iff, KnowledgeBase, Symbol, Verdict, literal
+from logicagent.kb.proofs.steps import Deduction, Explainer
 from logicagent.kb.syntax.notation import write
 from logicagent.loop import Agent, Episode
 from logicagent.planning.goals import Heat
 from logicagent.risk import risks
 from logicagent.trace.asks import Asks
 from logicagent.trace.events import VERSION, End, Start, Step, json_value, key
-from logicagent.trace.reasons import Reasons
 from logicagent.wording import abridged
 from logicagent.worlds import Plan, Question, Rules, Square, World
 from logicagent.worlds.knowledge import Subject
@@ -172,11 +172,47 @@ class Recorder:
         told = [sentence.formula for sentence in agent.known.news]
         fields: dict[str, Any] = {"told": [write(f) for f in told if whole or f.depth < 2]}
         if self._reasons:
-            _warn_of_untimed(agent)
             fields["notes"] = [sentence.note for sentence in agent.known.news]
             fields["fluents"] = list(_fluents(agent))
             fields["why"], fields["derived"] = self._reasons.explain(answers)
         return fields
+
+
+class Reasons:
+    """Why the labels hold: the explainer's steps, as a trace stores them."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self.kb, self._explainer = kb, Explainer(kb)
+        self._numbers: dict[int, int] = {}  # of the sentences, by id
+        self._numbered = 0
+
+    def explain(
+        self, labels: Mapping[Subject, Sequence[Question]]
+    ) -> tuple[dict[str, dict[str, list[str]]], list[dict[str, Any]]]:
+        """The conclusions behind each label, and the new deductions, premises first."""
+        for sentence in self.kb.sentences[self._numbered :]:
+            self._numbers.setdefault(id(sentence), self._numbered)
+            self._numbered += 1
+        self.kb.conclusions()  # step by step, so that a reason is the earliest that there was
+        why: dict[str, dict[str, list[str]]] = {}
+        derived: list[dict[str, Any]] = []
+        for subject, questions in labels.items():
+            for label, formula, verdict in questions:
+                grounds = self._explainer.grounds(formula, verdict)
+                why.setdefault(key(subject), {})[label] = [
+                    str(conclusion) for step in grounds for conclusion in step.conclusions
+                ]
+                for last in grounds:
+                    derived += map(self._stored, self._explainer.leading_to(last))
+        return why, derived
+
+    def _stored(self, step: Deduction) -> dict[str, Any]:
+        (conclusion,) = step.conclusions
+        return {
+            "conclusion": str(conclusion),
+            "sentences": [self._numbers[id(sentence)] for sentence in step.sentences],
+            "premises": [str(premise) for premise in step.premises],
+        }
 
 
 def _new_plan(agent: KnowledgeAgent) -> Plan | None:
@@ -185,21 +221,10 @@ def _new_plan(agent: KnowledgeAgent) -> Plan | None:
     return plan if plan and len(agent.actions) == len(plan.actions) - 1 else None
 
 
-def _warn_of_untimed(agent: KnowledgeAgent) -> None:
-    """Dirty[x,y,t] is about [x,y] only if the rules say that its last index is the time."""
-    rules = agent.rules
-    if rules.timed or type(rules).subject is not Rules.subject:
-        return
-    if any(isinstance(subject, tuple) and len(subject) == 3 for subject in agent.known.relabelled):
-        cause = "a label is on three indices, which are no square"
-        warn(f"{cause}; if the last is the time, list the symbol in Rules.timed", InputWarning, 1)
-
-
 def _fluents(agent: KnowledgeAgent) -> Iterator[dict[str, str | None]]:
     """The successor-state axioms just told, each with its fluent if that has changed."""
-    for axiom in (
-        sentence.formula for sentence in agent.known.news if type(sentence.formula) is Iff
-    ):
+    told = (sentence.formula for sentence in agent.known.news)
+    for axiom in (formula for formula in told if type(formula) is Iff):
         fluent = axiom.args[0]
         if isinstance(fluent, Symbol) and fluent.stem in agent.rules.timed:
             index = fluent.index
