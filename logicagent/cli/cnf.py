@@ -18,6 +18,11 @@ from logicagent.kb.syntax.lets import Lets
 from logicagent.render.logic import normal_forms as render
 from logicagent.source import Source
 
+_EXCLUSIVE = (  # at most one of each
+    ("--clauses", "--tseitin", "--minimal", "--expand"),
+    ("--dnf", "--horn", "--tseitin", "--expand"),
+    ("--dnf", "--horn", "--expand", "--format dimacs"),
+)
 _FILE_NAME = re.compile(r"[\w./\\:~ -]*\.[A-Za-z]\w*")  # no formula ends like this
 
 
@@ -26,23 +31,14 @@ _FILE_NAME = re.compile(r"[\w./\\:~ -]*\.[A-Za-z]\w*")  # no formula ends like t
 @click.option("--clauses", is_flag=True, help="Only the clauses, without the steps.")
 @click.option("--tseitin", is_flag=True, help="Linear in size, with new symbols for the parts.")
 @click.option("--minimal", is_flag=True, help="Clauses that cannot be made shorter.")
-@click.option("--dnf", "disjunctive", is_flag=True, help="Disjunctive normal form instead.")
+@click.option("--dnf", is_flag=True, help="Disjunctive normal form instead.")
 @click.option("--horn", is_flag=True, help="Say whether the clauses are Horn, and definite.")
 @click.option("--expand", is_flag=True, help="Write out forall and exists, and convert nothing.")
 @set_option
 @input_format_option
 @output_options("text", "json", "latex", "dimacs")
 def command(
-    formula: str | None,
-    clauses: bool,
-    tseitin: bool,
-    minimal: bool,
-    disjunctive: bool,
-    horn: bool,
-    expand: bool,
-    lets: Lets,
-    input_format: str | None,
-    output: Output,
+    formula: str | None, lets: Lets, input_format: str | None, output: Output, **flags: bool
 ) -> None:
     """Convert to conjunctive normal form, by the textbook's steps.
 
@@ -53,16 +49,10 @@ def command(
       logicagent cnf rules.txt --tseitin -o rules.cnf
       logicagent cnf queens.txt --expand --set N=4
     """
-    if clauses + tseitin + minimal > 1:
-        raise click.UsageError("choose one of --clauses, --tseitin and --minimal")
-    if disjunctive + horn + tseitin > 1:
-        raise click.UsageError("choose one of --dnf, --horn and --tseitin")
-    if (disjunctive or horn) and output.format == "dimacs":
-        raise click.UsageError("--dnf and --horn have no DIMACS format")
-    if expand and (
-        any([clauses, tseitin, minimal, disjunctive, horn]) or output.format == "dimacs"
-    ):
-        raise click.UsageError("--expand converts nothing, so it goes with no other form")
+    chosen = [f"--{flag}" for flag in flags if flags[flag]] + [f"--format {output.format}"]
+    for rivals in _EXCLUSIVE:
+        if len(clash := [option for option in rivals if option in chosen]) > 1:
+            raise click.UsageError(f"choose one of {' and '.join(clash)}")
 
     document = _read(formula, input_format, lets)
     document.lets.refuse_unused()
@@ -73,20 +63,19 @@ def command(
     if document.hidden or document.priors:
         note("Note: the file's projection and weights are left out.")
 
-    if expand and output.format == "json":
+    if flags["expand"] and output.format == "json":
         output.write_json(with_warnings(render.expansion_json(document.sentences)))
-    elif expand and output.format == "latex":
+    elif flags["expand"] and output.format == "latex":
         output.write_blocks(render.expansion(document.sentences))
-    elif expand:
+    elif flags["expand"]:
         output.write(render.expansion_file(document.sentences))
-    elif disjunctive:
-        to_dnf = dnf.minimal if minimal else dnf.distributed if clauses else dnf.stepwise
-        _write(to_dnf(document.sentences, document.numbered), horn, output)
     else:
-        steps = not (clauses or horn or output.format == "dimacs")
-        to_cnf = normal_forms.stepwise if steps else normal_forms.distributed
-        to_cnf = normal_forms.tseitin if tseitin else normal_forms.minimal if minimal else to_cnf
-        _write(to_cnf(document.sentences, document.numbered), horn, output)
+        forms = dnf if flags["dnf"] else normal_forms
+        steps = not (flags["clauses"] or flags["horn"] or output.format == "dimacs")
+        convert = forms.stepwise if steps else forms.distributed
+        if flags["tseitin"] or flags["minimal"]:
+            convert = normal_forms.tseitin if flags["tseitin"] else forms.minimal
+        _write(convert(document.sentences, document.numbered), flags["horn"], output)
 
 
 def _write(form: Any, horn: bool, output: Output) -> None:
@@ -127,9 +116,7 @@ def random_sentence(k: int, clauses: int, symbols: int, seed: int, output: Outpu
       logicagent random-cnf -n 20 -m 60 --seed 7 | logicagent ask --method walksat
     """
     cnf = random_cnf(k, clauses, symbols, seed)
-    if output.format == "dimacs":
-        output.write(dimacs.write(cnf.clauses, cnf.symbols))
-    elif output.format == "json":
-        output.write_json(render.as_json(cnf))
-    else:
+    if output.format == "text":
         output.write(map(str, cnf.clause_formulas()))
+    else:
+        _write(cnf, False, output)
