@@ -6,7 +6,7 @@ from html import escape
 from logicagent.errors import printable
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.syntax.notation import UNICODE, Notation, split_index, write
-from logicagent.render.blocks.kinds import (
+from logicagent.render.blocks import (
     Block,
     Bracketed,
     Columns,

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.syntax.formula import Symbol
-from logicagent.render.blocks.kinds import (
+from logicagent.render.blocks import (
     Block,
     Bracketed,
     Columns,
@@ -22,8 +22,8 @@ from logicagent.render.blocks.kinds import (
     Pieces,
     Verbatim,
     listed,
+    plain,
 )
-from logicagent.render.blocks.text_writer import plain
 from logicagent.render.grid import tikz
 from logicagent.render.latex_text import document, escape, math
 
