@@ -91,3 +91,9 @@ def test_the_percept_that_makes_an_agent_give_up_is_shown_and_saved(cli, tmp_pat
     _, end = map(json.loads, saved.splitlines())
     assert (end["outcome"], end["steps"], end["last"]["labels"]["1,2"]) == ("stuck", 0, ["H?"])
     assert cli("render", "-", input=saved).stdout == live
+
+
+def test_labels_with_one_reason_leave_room_for_the_others(cli):
+    cave = "--size 5 --wumpuses 2 --pit-probability 0.05 --seed 0"
+    shown = cli("run", "wumpus", *cave.split()).stdout
+    assert "[4,2] W?  W[4,2] ∨ W[5,1], because" in shown and "likewise [5,1]" in shown

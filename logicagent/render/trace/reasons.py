@@ -99,19 +99,32 @@ def relabelled(step: Step) -> list[str]:
 def labels(scene: Scene, step: Step) -> Iterator[Block]:
     """The first new labels with their reasons, and then a list of the others."""
     subjects = relabelled(step)
-    explained = [subject for subject in subjects if subject in step.why][:_MOST_EXPLAINED]
+    alike: dict[object, list[str]] = {}  # where there are many, those with one reason go together
+    for subject in filter(step.why.__contains__, subjects):
+        reason = _reason(scene, step, subject) if len(subjects) > _MOST_EXPLAINED else subject
+        alike.setdefault(reason, []).append(subject)
     said: set[str] = set()
-    for subject in explained:
-        for label in step.labels[subject]:
-            grounds = step.why[subject].get(label, ())
+    explained = set()
+    for first, *others in list(alike.values())[:_MOST_EXPLAINED]:
+        explained.update([first, *others])
+        for label in step.labels[first]:
+            grounds = step.why[first].get(label, ())
             lines = [line for ground in grounds for line in explain(scene, ground, said)]
-            yield Labelled(f"[{subject}] {label}", lines or ["neither proved nor ruled out"])
+            yield Labelled(f"[{first}] {label}", lines or ["neither proved nor ruled out"])
+        if others:
+            yield Labelled("likewise", [Pieces(few([f"[{name}]" for name in others]))], 9, level=2)
     rest: dict[str, list[str]] = {}
     for subject in subjects:
         if subject not in explained:
             rest.setdefault(" ".join(step.labels[subject]) or "no label", []).append(f"[{subject}]")
     for label, names in rest.items():
         yield Labelled(label, [Pieces(few(names))], 7)
+
+
+def _reason(scene: Scene, step: Step, subject: str) -> object:
+    """Equal for subjects whose labels follow from the same sentences and premises."""
+    found = [scene.derived[ground] for grounds in step.why[subject].values() for ground in grounds]
+    return *step.labels[subject], *((*last["sentences"], *last["premises"]) for last in found)
 
 
 def explain(scene: Scene, conclusion: str, said: set[str]) -> Iterator[Pieces]:
