@@ -42,12 +42,28 @@ def elimination_cost(chain: SparseMatrix) -> int:
         return 0
     from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-    moves = chain.only(~np.isin(chain.indices, _hubs(chain)))
-    rank = np.argsort(reverse_cuthill_mckee(moves.scipy))
-    band = np.abs(rank[moves.rows] - rank[moves.indices]).max(initial=0)
+    moves, band = chain, _full_band(chain)
+    if not band:
+        moves = _without(chain, _hubs(chain))
+        rank = np.argsort(reverse_cuthill_mckee(moves.scipy))
+        band = np.abs(rank[moves.rows] - rank[moves.indices]).max(initial=0)
     branches = moves.nnz - np.count_nonzero(np.diff(moves.indptr))
     operations = min(10 * int(min(band, branches)) ** 3, chain.width**3 // 3)  # or all is filled
     return operations // max(chain.nnz, LARGE_ENTRIES)
+
+
+def _full_band(chain: SparseMatrix) -> int:
+    """The longest jump, if the transitions fill much of that band, as an inventory's do, or 0.
+
+    The states are then in a good order for elimination already.
+    """
+    band = int(np.abs(chain.rows - chain.indices).max(initial=0))
+    return band if band * chain.width <= 2 * chain.nnz else 0
+
+
+def _without(chain: SparseMatrix, states: Ints) -> SparseMatrix:
+    """With no transitions into these states."""
+    return chain.only(~np.isin(chain.indices, states)) if len(states) else chain
 
 
 def _hubs(chain: SparseMatrix) -> Ints:
@@ -63,10 +79,10 @@ def _by_superlu(chain: SparseMatrix, reward: Floats, gamma: float) -> Floats:
     from scipy.sparse.linalg import splu
 
     hubs = _hubs(chain)
-    others = chain.only(~np.isin(chain.indices, hubs))
-    system = eye_array(chain.width, format="csr") - gamma * others.scipy
+    system = eye_array(chain.width, format="csr") - gamma * _without(chain, hubs).scipy
+    order = "NATURAL" if _full_band(chain) else "MMD_AT_PLUS_A"
     settings = {"diag_pivot_thresh": 0, "relax": 1, "panel_size": 1}
-    factors = splu(system.T, "MMD_AT_PLUS_A", **settings, options={"SymmetricMode": True})
+    factors = splu(system.T, order, **settings, options={"SymmetricMode": True})
     before_a_hub = factors.solve(reward, "T")
     reach = factors.solve(gamma * chain.scipy[:, hubs].toarray(), "T")
     at_hubs = _inverse(np.eye(len(hubs)) - reach[hubs]) @ before_a_hub[hubs]
