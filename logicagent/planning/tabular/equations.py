@@ -46,9 +46,9 @@ def elimination_cost(chain: SparseMatrix) -> int:
     if not band:
         moves = _without(chain, _hubs(chain))
         rank = np.argsort(reverse_cuthill_mckee(moves.scipy))
-        band = np.abs(rank[moves.rows] - rank[moves.indices]).max(initial=0)
-    branches = moves.nnz - np.count_nonzero(np.diff(moves.indptr))
-    operations = min(10 * int(min(band, branches)) ** 3, chain.width**3 // 3)  # or all is filled
+        band = int(np.abs(rank[moves.rows] - rank[moves.indices]).max(initial=0))
+    branches = moves.nnz - int(np.count_nonzero(np.diff(moves.indptr)))
+    operations = min(10 * min(band, branches) ** 3, chain.width**3 // 3)  # or all is filled
     return operations // max(chain.nnz, LARGE_ENTRIES)
 
 
