@@ -18,7 +18,7 @@ from logicagent.episode import play
 from logicagent.evaluate import evaluate
 from logicagent.planning.alpha import simulate
 from logicagent.planning.point_based import solve_pomdp
-from logicagent.planning.pomdp.model import POMDP
+from logicagent.planning.pomdp import POMDP
 from logicagent.strategies import make_agent
 from logicagent.worlds.circular import Maze
 from logicagent.worlds.pomdp_reader import read_pomdp

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from logicagent.planning.pomdp.model import POMDP
+from logicagent.planning.pomdp import POMDP
 from logicagent.worlds.pomdp_reader.syntax import PREAMBLE, TABLES
 
 _RESERVED = {*PREAMBLE, *TABLES, "start", "include", "exclude", "reward", "cost"}

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, vstack
 
 from logicagent.errors import InputError
 from logicagent.planning import tabular
+from logicagent.planning.pomdp import POMDP, Floats, Indices
 from logicagent.planning.pomdp.beliefs import (
     Dynamics,
     as_columns,
@@ -16,7 +17,6 @@ from logicagent.planning.pomdp.beliefs import (
     best_columns,
     one_thread,
 )
-from logicagent.planning.pomdp.model import POMDP, Floats, Indices
 from logicagent.planning.tabular.model import MDP
 
 LONGEST_EPISODE = 10_000

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from logicagent.display import printed
 from logicagent.errors import InputError
 from logicagent.planning.alpha import AlphaPolicy, qmdp
+from logicagent.planning.pomdp import POMDP
 from logicagent.planning.pomdp.beliefs import Dynamics, one_thread
 from logicagent.planning.pomdp.lower_bound import LowerBound
-from logicagent.planning.pomdp.model import POMDP
 from logicagent.planning.pomdp.upper_bound import UpperBound
 
 _LOWER_SHARE = 3  # seconds for each one of the upper bound, since only the lower gives a policy
 
 
 @dataclass(frozen=True)
-class Bounds:
+class POMDPSolution:
     """The optimal value of the start lies between the bounds. The policy earns the lower one."""
 
     lower_bound: float
@@ -36,7 +36,7 @@ def solve_pomdp(
     precision: float = 1e-6,
     seed: int = 0,
     clock: Callable[[], float] = time.perf_counter,
-) -> Bounds:
+) -> POMDPSolution:
     """Improve both bounds until they are within `precision`, or for `time_limit` seconds."""
     if not (time_limit >= 0 and precision >= 0):
         raise InputError("the time limit and the precision must be 0 or more")
@@ -56,7 +56,9 @@ def solve_pomdp(
         else:
             spent[work] += (clock() - now) / (_LOWER_SHARE if work is lower_work else 1)
     least, most = lower.value(), max(lower.value(), upper.value())
-    return Bounds(least, most, lower.policy(), most - least <= precision, clock() - began, model)
+    return POMDPSolution(
+        least, most, lower.policy(), most - least <= precision, clock() - began, model
+    )
 
 
 @one_thread

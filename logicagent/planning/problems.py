@@ -21,7 +21,7 @@ from logicagent.wording import listing
 MAX_STEPS = 100
 
 
-class Plan(list[list[Symbol]]):
+class TimedPlan(list[list[Symbol]]):
     """The actions that are true at each of the `times`, in a model for T = `horizon`."""
 
     def __init__(self, horizon: int, times: Iterable[int], actions: dict[Symbol, int]) -> None:
@@ -45,7 +45,7 @@ class Problem:
         self._next: dict[int, Sentence] = {}
         self._check_actions()
 
-    def solve(self, max_steps: int = MAX_STEPS) -> Plan | None:
+    def solve(self, max_steps: int = MAX_STEPS) -> TimedPlan | None:
         """The plan in a model for the shortest horizon that has one."""
         self._told, self._next = set(), self._sentences(0)
         for horizon, model in enumerate(islice(satplan(self._translate), max_steps + 1)):
@@ -67,7 +67,7 @@ class Problem:
         lasting = [now[key] for key in new if key in self._next]
         return Translation(lasting, [now[key] for key in new if key not in self._next], afresh)
 
-    def _extract_solution(self, model: Model, horizon: int) -> Plan:
+    def _extract_solution(self, model: Model, horizon: int) -> TimedPlan:
         """Every true action. The steps count from 0, unless the axioms number them otherwise."""
         time = {
             symbol: t for symbol, t in self._times(horizon).items() if symbol.stem in self.actions
@@ -80,7 +80,9 @@ class Problem:
         if any(model.get(action) for action in late):
             idle = KnowledgeBase(*self._sentences(horizon).values(), *(~action for action in late))
             model = idle.model() or model
-        return Plan(horizon, steps, {action: time[action] for action in time if model.get(action)})
+        return TimedPlan(
+            horizon, steps, {action: time[action] for action in time if model.get(action)}
+        )
 
     def _times(self, horizon: int) -> dict[Symbol, int]:
         """The symbols whose last index is a number, each with that number."""

@@ -13,7 +13,7 @@ from logicagent.worlds import grid
 
 if TYPE_CHECKING:
     from logicagent.planning.alpha import Simulation
-    from logicagent.planning.point_based import Bounds
+    from logicagent.planning.point_based import POMDPSolution
     from logicagent.worlds.amaze.maze import Maze
     from logicagent.worlds.sutton import SuttonWorld
 
@@ -74,7 +74,9 @@ def amaze(maze: Maze, method: str, solved: Fields) -> Iterator[Block]:
     yield Group([solved["name"], Figure(drawing(maze, marks)), *words])
 
 
-def pomdp_fields(bounds: Bounds, simulations: Mapping[str, Simulation] = {}) -> dict[str, Any]:
+def pomdp_fields(
+    bounds: POMDPSolution, simulations: Mapping[str, Simulation] = {}
+) -> dict[str, Any]:
     """`simulations` are of "policy" and "qmdp", or of neither."""
     from logicagent.planning.alpha import qmdp  # loads scipy
 
@@ -101,7 +103,7 @@ def pomdp_fields(bounds: Bounds, simulations: Mapping[str, Simulation] = {}) -> 
     }
 
 
-def pomdp(bounds: Bounds, solved: Fields | None = None) -> Iterator[Block]:
+def pomdp(bounds: POMDPSolution, solved: Fields | None = None) -> Iterator[Block]:
     solved, model = solved or pomdp_fields(bounds), bounds.model
     sizes = (f"{solved[kind]:,} {kind}" for kind in ("states", "actions", "observations"))
     yield f"{', '.join(sizes)}, discount {model.discount}"
@@ -122,7 +124,7 @@ def pomdp(bounds: Bounds, solved: Fields | None = None) -> Iterator[Block]:
         yield indented(line.format(name, **runs[name.lower()]) for name in ("policy", "QMDP"))
 
 
-def _openings(bounds: Bounds) -> Outline:
+def _openings(bounds: POMDPSolution) -> Outline:
     """The likeliest histories as a tree, each with the action that follows it.
 
     The heap's order is a history's chance, halved for each step so that the tree is broad, and

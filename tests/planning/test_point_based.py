@@ -9,8 +9,7 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.planning.alpha import qmdp, simulate
 from logicagent.planning.point_based import solve_pomdp, steady_policy
-from logicagent.planning.pomdp import beliefs
-from logicagent.planning.pomdp.model import POMDP
+from logicagent.planning.pomdp import POMDP, beliefs
 from logicagent.worlds.circular import Maze
 from logicagent.worlds.pomdp_reader import parse_pomdp
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from logicagent.planning.alpha import AlphaPolicy, qmdp
 from logicagent.planning.point_based import steady_policy
-from logicagent.planning.pomdp.model import POMDP, Floats
+from logicagent.planning.pomdp import POMDP, Floats
 from logicagent.wording import listing
 from logicagent.worlds import Board, Heat, Knowledge, Plan, Rules, Square, World, grid
 from logicagent.worlds.circular.maze import ACTIONS, DECLARE, Maze, choose_goals

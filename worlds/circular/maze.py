@@ -16,7 +16,7 @@ from scipy.sparse import block_diag, csr_array, identity, kron
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.planning.pomdp.model import POMDP, Floats
+from logicagent.planning.pomdp import POMDP, Floats
 from logicagent.source import plain
 from logicagent.worlds.grid import Square
 from logicagent.worlds.options import check_range

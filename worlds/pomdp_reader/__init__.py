@@ -21,7 +21,7 @@ from logicagent.worlds.pomdp_reader.table import ANY, WildcardTable
 if TYPE_CHECKING:  # an MDP is read without scipy
     from scipy.sparse import csr_array
 
-    from logicagent.planning.pomdp.model import POMDP
+    from logicagent.planning.pomdp import POMDP
 
 
 def read_pomdp(path: str | PathLike[str], discount: float | None = None) -> POMDP:
@@ -166,7 +166,7 @@ class _Reader:
             table.paste(index, np.flatnonzero(numbers), numbers[numbers != 0], offset)
 
     def pomdp(self, discount: float) -> POMDP:
-        from logicagent.planning.pomdp.model import POMDP
+        from logicagent.planning.pomdp import POMDP
 
         transition, sensor = self._matrices("T"), self._matrices("O")
         reward = np.array(list(map(self._reward, range(len(sensor)), transition, sensor)))

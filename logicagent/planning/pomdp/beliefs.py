@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import block_diag, csr_array, hstack, issparse, vstack
 from threadpoolctl import threadpool_limits
 
-from logicagent.planning.pomdp.model import POMDP, Floats, Indices
+from logicagent.planning.pomdp import POMDP, Floats, Indices
 
 BATCH = 2_000_000  # numbers in one working array
 _SPARSE = 25  # a sparse product wins where fewer than one entry in so many is filled

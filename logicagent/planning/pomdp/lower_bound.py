@@ -12,6 +12,7 @@ import numpy as np
 
 from logicagent import limits
 from logicagent.planning.alpha import LONGEST_EPISODE, AlphaPolicy, horizon, visible_values
+from logicagent.planning.pomdp import Floats, Indices
 from logicagent.planning.pomdp.beliefs import (
     BATCH,
     Dynamics,
@@ -20,7 +21,6 @@ from logicagent.planning.pomdp.beliefs import (
     best_columns,
     distinct,
 )
-from logicagent.planning.pomdp.model import Floats, Indices
 
 _DEPTH = 40  # trials deepen to this, and further while nothing beats the blind plans
 _RANDOM_STEPS = 0.1  # the share of a trial's actions that are random

@@ -13,9 +13,9 @@ from scipy.sparse import csr_array
 
 from logicagent import limits
 from logicagent.planning.alpha import AlphaPolicy, visible_values
+from logicagent.planning.pomdp import Floats, Indices
 from logicagent.planning.pomdp.beliefs import Branches, Dynamics, batches, distinct
 from logicagent.planning.pomdp.lower_bound import LowerBound
-from logicagent.planning.pomdp.model import Floats, Indices
 
 
 class _Split(NamedTuple):

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from logicagent.planning.problems import MAX_STEPS, Plan
+from logicagent.planning.problems import MAX_STEPS, TimedPlan
 from logicagent.render.blocks import Block, Group, Labelled, Pieces
 from logicagent.render.json_values import json_value
 from logicagent.wording import counted
 
 
-def describe(plan: Plan | None, max_steps: int = MAX_STEPS) -> list[Block]:
+def describe(plan: TimedPlan | None, max_steps: int = MAX_STEPS) -> list[Block]:
     return [Group(_horizons(plan, max_steps))]
 
 
-def _horizons(plan: Plan | None, max_steps: int) -> Iterator[Block]:
+def _horizons(plan: TimedPlan | None, max_steps: int) -> Iterator[Block]:
     failed = max_steps + 1 if plan is None else plan.horizon  # horizons, from T = 0
     if failed:
         yield f"T = 0 to {failed - 1}: unsatisfiable" if failed > 1 else "T = 0: unsatisfiable"
@@ -25,7 +25,7 @@ def _horizons(plan: Plan | None, max_steps: int) -> Iterator[Block]:
         yield Labelled(f"{t:>3}", [Pieces(actions, gap=2) if actions else "no action"], width=5)
 
 
-def as_json(plan: Plan | None) -> dict[str, Any]:
+def as_json(plan: TimedPlan | None) -> dict[str, Any]:
     if plan is None:
         return {"horizon": None, "plan": None}
     return {"horizon": plan.horizon, "plan": json_value(plan)}
