@@ -10,7 +10,7 @@ from logicagent.cli.inputs import refuse_overwriting
 from logicagent.cli.output import Output, note, output_options
 from logicagent.cli.terminal import tidy_termination
 from logicagent.errors import InputError
-from logicagent.grading import Assignment, Student, grade, read_assignment, report, student_folders
+from logicagent.grading import Assignment, Student, grade, read_assignment, report, submissions_in
 
 
 @click.command()
@@ -31,15 +31,18 @@ def command(
     """Mark axioms, proofs and agents. SUBMISSIONS is a folder or a zip file with a folder for each
     student, or just one student's folder."""
     assignment = read_assignment(assignment_file)
-    answers = [question.file for question in assignment.questions]
-    with student_folders(submissions, answers, alone=output.format == "gradescope") as folders:
+    answers = assignment.answer_files
+    with submissions_in(submissions, answers, alone=output.format == "gradescope") as folders:
         letters = [feedback / f"{folder.name}.txt" for folder in folders] if feedback else []
         inputs = [*assignment.files, Path(submissions)]
-        refuse_overwriting([*letters, output.path] if output.path else letters, inputs, folders)
+        refuse_overwriting(
+            [*letters, output.path] if output.path else letters, inputs, [s.folder for s in folders]
+        )
         if feedback:
             _make_folder(feedback, Path(submissions))
-        for name, seed in assignment.drawn_seeds.items():
-            note(f"To get these marks again, add seed = {seed} to the question {name}.")
+        for question in assignment.questions:
+            for remark in question.keys.notes:
+                note(f"{remark} {question.name}.")
         marking, hidden = grade(assignment, folders, jobs), not sys.stderr.isatty()
         with click.progressbar(
             marking, len(folders), show_pos=True, file=sys.stderr, hidden=hidden

@@ -8,21 +8,29 @@ from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from warnings import warn
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from logicagent import limits
 from logicagent.errors import InputError, InputWarning
+from logicagent.teaching.questions.exercise import Mark, held, missing
 from logicagent.wording import listing
 
 _CLUTTER = "__macosx", "__pycache__", "desktop.ini", "thumbs.db"
 _UTF8_NAME = 0x800  # a flag of a zip entry
 
 
+class Submission(NamedTuple):
+    name: str  # of the row
+    folder: Path
+    id: str | None = None  # the platform's
+
+
 @contextmanager
-def student_folders(
+def submissions_in(
     path: str | PathLike[str], answers: Sequence[str], alone: bool = False
-) -> Iterator[list[Path]]:
+) -> Iterator[list[Submission]]:
     """A folder for each student, in order of name. `answers` are the files that each should have.
 
     With `alone`, the path must be one student's. A zip file is unpacked while this is in use.
@@ -38,10 +46,18 @@ def student_folders(
             raise
         except OSError as error:
             raise InputError(f"cannot read it: {error.strerror}", str(path)) from None
-        yield folders
+        yield [Submission(folder.name, folder) for folder in folders]
 
 
-def answer_file(folder: Path, name: str) -> Path:
+def find_answer(submission: Submission, name: str, expected: Sequence[str]) -> Path | Mark:
+    """The file, or else the mark: missing or held. `expected` names all the files to hand in."""
+    try:
+        return _answer_file(submission.folder, name)
+    except InputError as error:
+        return (missing if "There is no" in error.cause else held)(error.cause)
+
+
+def _answer_file(folder: Path, name: str) -> Path:
     """The file of that name in any letter case, at the least depth, in a student's folder."""
     found = _named(folder, name)
     if not found:

@@ -13,7 +13,7 @@ from logicagent.render import html
 from logicagent.render.blocks import Block, Heading, html_writer
 from logicagent.render.trace import layout
 from logicagent.render.trace import play as view
-from logicagent.site.jobs import Reply, chosen, whole_number
+from logicagent.site.jobs import Json, chosen, whole_number
 from logicagent.source import Source
 from logicagent.teaching import quiz
 from logicagent.teaching.cave_rules import textbook
@@ -25,12 +25,12 @@ from logicagent.worlds.wumpus.maps import read_cave
 AGENTS = "cautious", "gambler", "hybrid"  # the optimal agent needs scipy, which a browser lacks
 
 
-def generate(size: str, seed: str) -> Reply:
+def generate(size: str, seed: str) -> Json:
     with blamed_on("size"):
         return {"cave": str(WumpusWorld(size=size, seed=whole_number(seed, "seed")).cave)}
 
 
-def rules(cave: str) -> Reply:
+def rules(cave: str) -> Json:
     """The built-in axioms as a text to edit: the shipped templates, if they fit this cave."""
     variant = _world(cave, "").variant
     if (variant.height, variant.start, variant.wumpuses) == (variant.width, (1, 1), 1):
@@ -39,11 +39,11 @@ def rules(cave: str) -> Reply:
     return {"axioms": "\n".join(f"{rule.formula}  # {rule.note}" for rule in textbook(variant))}
 
 
-def watch(cave: str, axioms: str, agent: str) -> Reply:
+def watch(cave: str, axioms: str, agent: str) -> Json:
     return {"page": html.page(_run(cave, axioms, agent))}
 
 
-def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: str) -> Reply:
+def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: str) -> Json:
     """The game after these moves. Until a quiz is answered, the newest labels are kept back."""
     game = _game(cave, axioms, agent, moves.split())
     start = game.start._replace(agent=f"advised by the {agent}")
@@ -51,7 +51,7 @@ def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: s
         ending = html_writer.html(layout.ending(game.end()))
         return {"page": html.page([start, *game.steps, game.end()]), "over": True, "html": ending}
     asked = quiz.squares_to_label(game) if quizzed else []
-    reply: Reply = {"html": html_writer.html(_marking(game, asked, labels) if labels else [])}
+    reply: Json = {"html": html_writer.html(_marking(game, asked, labels) if labels else [])}
     now = game.now
     if asked and not labels:
         now = now._replace(labels={}, derived=[], why={})
@@ -65,9 +65,7 @@ def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: s
     return reply | {"page": html.page_of(story, "replay.js"), "score": game.world.score}
 
 
-def ask(
-    cave: str, axioms: str, agent: str, mode: str, moves: str, step: str, formula: str
-) -> Reply:
+def ask(cave: str, axioms: str, agent: str, mode: str, moves: str, step: str, formula: str) -> Json:
     """What the knowledge base says after `step` actions of the agent, or after all the player's."""
     actions = moves.split()
     if mode != "play":

@@ -14,7 +14,7 @@ from typing import Any
 from logicagent.errors import InputError, InputWarning, printable
 from logicagent.source import plain
 
-Reply = dict[str, Any]
+Json = dict[str, Any]
 JOBS = (
     *(f"cave:{name}" for name in ("generate", "rules", "watch", "play", "ask")),
     *(f"logic:{name}" for name in ("ask", "plan", "check", "exercise")),
@@ -22,9 +22,9 @@ JOBS = (
 )
 
 
-def job(name: str) -> Callable[..., Reply]:
+def job(name: str) -> Callable[..., Json]:
     """Imported when it is wanted, as planning needs numpy."""
-    found: Callable[..., Reply] = resolve_name(f"logicagent.site.{chosen(name, JOBS, 'job')}")
+    found: Callable[..., Json] = resolve_name(f"logicagent.site.{chosen(name, JOBS, 'job')}")
     return found
 
 

@@ -10,7 +10,7 @@ from logicagent.planning.problems import Problem
 from logicagent.render.blocks.html_writer import html
 from logicagent.render.logic import answers, exercises, plans
 from logicagent.render.logic.ask import AskOutput
-from logicagent.site.jobs import Reply, chosen, whole_number
+from logicagent.site.jobs import Json, chosen, whole_number
 from logicagent.source import Source
 from logicagent.teaching.exercises import generate
 from logicagent.teaching.inquiry import METHODS, Inquiry, Query
@@ -19,7 +19,7 @@ from logicagent.teaching.proof_check import check_proof
 _MODELS = 8  # that are listed
 
 
-def ask(sentences: str, query: str, method: str, extra: str) -> Reply:
+def ask(sentences: str, query: str, method: str, extra: str) -> Json:
     """With no query, the text's own are asked, or else whether it is consistent."""
     inquiry = Inquiry(_warn, method=chosen(method, METHODS, "method"))
     document = _read(sentences)
@@ -49,7 +49,7 @@ def ask(sentences: str, query: str, method: str, extra: str) -> Reply:
     }
 
 
-def plan(problem: str, actions: str) -> Reply:
+def plan(problem: str, actions: str) -> Json:
     """SATPlan. `actions` names the families of action symbols."""
     if not (families := actions.replace(",", " ").split()):
         raise InputError("name the actions, such as Move for Move[d,p,t]", "actions")
@@ -63,7 +63,7 @@ def plan(problem: str, actions: str) -> Reply:
     }
 
 
-def check(proof: str, premises: str) -> Reply:
+def check(proof: str, premises: str) -> Json:
     with blamed_on("premises"):
         kb = KnowledgeBase(_read(premises, "premises")) if premises.strip() else None
     checked = check_proof(Source(proof, "proof"), kb)
@@ -76,11 +76,11 @@ def check(proof: str, premises: str) -> Reply:
     }
 
 
-def exercise(kind: str, difficulty: str, number: str, guess: str) -> Reply:
+def exercise(kind: str, difficulty: str, number: str, guess: str) -> Json:
     """The problem, and once there is a guess, the worked answer."""
     (made,) = generate(kind, difficulty, 1, whole_number(number, "number"))
     worked = exercises.answer("Answer 1. ", made) if guess else ()
-    reply: Reply = {
+    reply: Json = {
         "html": html([exercises.TASKS[kind], *exercises.question("Exercise 1. ", made), *worked])
     }
     verdicts = _verdicts(kind)

@@ -4,14 +4,14 @@ from logicagent import limits
 from logicagent.planning.tabular import solve
 from logicagent.render.policy.sweeps import SweepLog
 from logicagent.render.policy.view import view_of
-from logicagent.site.jobs import Reply, chosen, number
+from logicagent.site.jobs import Json, chosen, number
 from logicagent.source import Source
 from logicagent.worlds.gridworld import Grid, GridWorld
 
 _MOST_SQUARES = 24 * 24  # a larger model would be handed to scipy, which a browser lacks
 
 
-def sweep(grid: str, gamma: str, noise: str, reward: str, solver: str) -> Reply:
+def sweep(grid: str, gamma: str, noise: str, reward: str, solver: str) -> Json:
     drawn = Grid(Source(grid, "grid"), number(reward, "reward"), number(noise, "noise"))
     limits.require(len(drawn.squares), _MOST_SQUARES, "squares in the browser")
     world, log = GridWorld(drawn, gamma=number(gamma, "gamma")), SweepLog(view_of(drawn))

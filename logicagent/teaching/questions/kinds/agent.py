@@ -1,0 +1,160 @@
+"""An agent, which earns points by its mean score."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing, redirect_stderr
+from dataclasses import dataclass
+from inspect import signature
+from io import StringIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from logicagent.errors import InputError
+from logicagent.evaluate import Round, design, play_all
+from logicagent.evaluate.summary import Record
+from logicagent.render.blocks import Block, Group, Verbatim
+from logicagent.teaching.questions.exercise import Exercise, Mark
+from logicagent.teaching.questions.keys import NUMBER, Keys
+from logicagent.wording import counted
+from logicagent.worlds.registry import world_class
+
+
+@dataclass(frozen=True)
+class AgentExercise(Exercise[None]):
+    file: str
+    agent_class: str
+    world: str
+    options: Mapping[str, Any]
+    episodes: int
+    seed: int
+    seconds: float
+    marks: Sequence[tuple[float, float]]  # a mean score and the points that it earns, ascending
+
+    kind, needs_file = "agent", True
+    keys = "class", "world", "options", "episodes", "seed", "marks"
+
+    @classmethod
+    def set_by(cls, keys: Keys) -> "AgentExercise":
+        file, agent_class = keys.get("file", str), keys.get("class", str)
+        if not (file.endswith(".py") and agent_class.isidentifier()):
+            raise InputError("file must end in .py, and class must be the name of a class in it")
+        if (seed := keys.get("seed", int, None)) is None:
+            seed = secrets.randbelow(10**9)
+            keys.notes.append(f"To get these marks again, add seed = {seed} to the question")
+        if not 0 <= seed < 10**100:
+            raise InputError("seed must not be negative, nor have more than 100 digits")
+        marks, seconds = _marks(keys.get("marks", list)), keys.amount("seconds", default=60)
+        if keys.amount("points", default=marks[-1][1]) != marks[-1][1]:
+            raise InputError(
+                f"points must be {marks[-1][1]}, the most that marks gives, or be left out"
+            )
+        episodes, (world, options) = keys.amount("episodes", int), _world(keys, seed)
+        return cls(file, agent_class, world, options, episodes, seed, seconds, marks)
+
+    @property
+    def points(self) -> float:  # type: ignore[override]
+        return self.marks[-1][1]
+
+    def statement(self) -> Iterable[Block]:
+        yield f"Write the class {self.agent_class}, with a method act(percept)."
+
+    def time_to_mark(self, seconds: float | None) -> float:
+        """The agent has its own clock, and the worlds take time too."""
+        return 2 * self.seconds + 60
+
+    def mark_file(self, path: Path) -> Mark:
+        """It plays in a copy of its folder, where it finds its own files and can spoil none."""
+        before = Path.cwd()
+        with TemporaryDirectory() as scratch, redirect_stderr(StringIO()):  # for what it prints
+            folder = Path(scratch, "submission").resolve()
+            shutil.copytree(
+                path.parent, folder, symlinks=True, ignore=_hidden, copy_function=shutil.copyfile
+            )
+            (folder / path.name).unlink()  # Python would not load it as AGENT.PY
+            file = shutil.copyfile(path, folder / Path(self.file).name)
+            os.chdir(folder)
+            try:
+                agents = [f"{file}:{self.agent_class}"]
+                experiment = design(
+                    self.world,
+                    agents,
+                    self.episodes,
+                    self.seed,
+                    seconds=self.seconds,
+                    **self.options,
+                )
+                with closing(play_all(experiment)) as episodes:
+                    return self._played(episodes, folder)
+            except InputError as error:  # its text may name a seed
+                raise RuntimeError("the world failed") from error
+            finally:
+                os.chdir(before)
+
+    def _played(self, episodes: Iterable[Round], folder: Path) -> Mark:
+        """An episode is known by its number, because its seed gives away the teacher's."""
+        record = Record(self.agent_class)
+        for number, episode in enumerate(episodes, 1):
+            (result,) = episode.results
+            if result.outcome == "failure":
+                cause = result.error.replace(f"{folder}{os.sep}", "")
+                why = f"The agent failed in episode {number} of {self.episodes}:\n  {cause}\n\n"
+                return Mark(
+                    0, "failed", [_as_written(why + "Try it yourself with logicagent eval.")]
+                )
+            record.add(episode, result)
+        return self._scored(record)
+
+    def _scored(self, record: Record) -> Mark:
+        mean = record.score.mean
+        points = max((points for least, points in self.marks if mean >= least), default=0)
+        outcomes = ", ".join(f"{name} {count:,}" for name, count in record.outcomes.most_common())
+        lines = [
+            f"The mean score over {counted(self.episodes, 'episode')} is {mean:.6g}.",
+            f"Outcomes: {outcomes}.",
+        ]
+        for least, more in self.marks:
+            if mean < least:
+                lines.append(f"A mean of at least {least:g} would earn {more:g}.")
+        return Mark(points / self.points, f"mean score {mean:.6g}", [Group(lines)])
+
+
+def _hidden(folder: str, names: list[str]) -> list[str]:
+    """Such as .git and .venv, and compiled files, which may be stale."""
+    return [name for name in names if name.startswith(".") or name == "__pycache__"]
+
+
+def _as_written(text: str) -> Block:
+    return Group(map(Verbatim, text.split("\n")))
+
+
+def _marks(pairs: list[Any]) -> list[tuple[float, float]]:
+    def is_pair(pair: Any) -> bool:
+        numbers = isinstance(pair, list) and all(type(n) in NUMBER and abs(n) < 1e300 for n in pair)
+        return numbers and len(pair) == 2 and pair[1] >= 0
+
+    if not pairs or not all(map(is_pair, pairs)):
+        raise InputError("marks must be pairs of a mean score and points, as in [[0, 1], [200, 3]]")
+    marks = sorted((least, points) for least, points in pairs)
+    if marks != sorted(marks, key=lambda pair: pair[1]):
+        raise InputError("in marks, a higher mean score must not earn fewer points")
+    return marks
+
+
+def _world(keys: Keys, seed: int) -> tuple[str, dict[str, Any]]:
+    """Its name and options, with the files that they name found beside the assignment."""
+    world, options = keys.get("world", str), dict(keys.get("options", dict, {}))
+    module, _, own_class = world.rpartition(":")
+    if (keys.folder / (own_file := module.removesuffix(".py") + ".py")).is_file():
+        world = f"{keys.file(own_file).resolve()}:{own_class}"
+    if (keys.folder / str(options.get("map", ""))).is_file():
+        options["map"] = str(keys.file(options["map"]).resolve())
+    kind = world_class(world)
+    Keys(options).allow([name for name in signature(kind).parameters if name != "seed"])
+    try:
+        kind.maker(**options)(seed)
+    except (TypeError, OverflowError) as error:
+        raise InputError(f"an option has the wrong type or size: {error}") from None
+    return world, options

@@ -1,0 +1,19 @@
+"""A question that the teacher marks. Its answer is always held."""
+
+from collections.abc import Iterable
+
+from logicagent.render.blocks import Block
+from logicagent.teaching.questions.exercise import Exercise
+from logicagent.teaching.questions.keys import Keys
+
+
+class Manual(Exercise[None]):
+    kind = "manual"
+
+    @classmethod
+    def set_by(cls, keys: Keys) -> "Manual":
+        keys.get("text", str)
+        return cls()
+
+    def statement(self) -> Iterable[Block]:
+        yield "Answer in your own words."
