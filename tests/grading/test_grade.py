@@ -82,7 +82,9 @@ def marks(cli):
         assert result.exit_code == 0, result.stderr
         assert len(result.stderr) < 1000
         students = json.loads(result.stdout)["students"]
-        assert all(s["total"] == sum(q["points"] for q in s["questions"]) for s in students)
+        for student in students:
+            earned = [question["points"] for question in student["questions"]]
+            assert student["total"] == (None if None in earned else sum(earned))
         return {
             s["student"]: [(q["points"], q["feedback"]) for q in s["questions"]] for s in students
         }
@@ -105,7 +107,7 @@ def test_wrong_answers_earn_nothing_and_are_told_why(marks):
     }
     save(students, "class")
     found = marks("class", "--feedback", "out")
-    assert points(found) == dict.fromkeys(students, [0, 0]) | {"ann": [1.5, 2]}  # noqa: RUF024
+    assert points(found) == dict(zip(students, [[1.5, 2], [0, 0], [None, 0], [None, 0], [0, 0]]))
     assert "true: " in found["bob"][0][1] and "Line 1 is wrong" in found["bob"][1][1]
     assert found["cy"][0][1].startswith("lamp.txt, line 1")
     assert "lamp.txt.txt" in found["eve"][0][1]
@@ -172,7 +174,7 @@ def test_an_endless_file_of_sentences_costs_only_itself(marks):
     save({"hw/a.toml": LOGIC.replace("points = 1.5", "points = 1.5\nseconds = 1")})
     save({"ann": RIGHT | {"lamp.txt": "\n".join([LAMP, *pigeons, *apart])}, "bob": RIGHT}, "class")
     found = marks()
-    assert points(found) == {"ann": [0, 2], "bob": [1.5, 2]}
+    assert points(found) == {"ann": [None, 2], "bob": [1.5, 2]}
     assert "more than 1 s" in found["ann"][0][1]
 
 
@@ -180,7 +182,7 @@ def test_an_error_in_marking_is_told_only_by_its_type(marks):
     world = "from logicagent.worlds.wumpus import WumpusWorld\nclass W(WumpusWorld):\n"
     save({"a.toml": AGENT.replace('"wumpus"', '"w:W"')}, "hw")
     save({"hw/w.py": world + "  def percept(self): int('secret')", "ann/agent.py": agent("pass")})
-    assert marks("ann") == {"ann": [(0, "Marking stopped with ValueError.")]}
+    assert marks("ann") == {"ann": [(None, "Marking stopped with ValueError.")]}
 
 
 def test_workers_that_are_spawned_as_on_windows(marks, monkeypatch):
@@ -203,7 +205,7 @@ def test_a_zip_as_it_arrives(marks, wrapper):
         ".DS_Store": "\0",
     }
     archive = zipped({wrapper + k: v for k, v in entries.items()} | {"__MACOSX/bob/._x": "\0"})
-    assert points(marks(archive)) == {"bob": [1.5, 0], "cy": [0, 0], "Zoë": [1.5, 2]}
+    assert points(marks(archive)) == {"bob": [1.5, None], "cy": [0, 0], "Zoë": [1.5, 2]}
 
 
 @pytest.mark.parametrize("name", ["ann/../bob/lamp.txt", "../bob/lamp.txt", "/bob/lamp.txt"])
@@ -225,7 +227,7 @@ def test_a_zip_past_a_limit_is_refused(cli, monkeypatch, limit):
 def test_a_link_to_the_key_earns_nothing(marks):
     save({"class/ann": {}})
     Path("class/ann/lamp.txt").symlink_to(Path("hw/key.txt").resolve())
-    assert points(marks()) == {"ann": [0, 0]}
+    assert points(marks()) == {"ann": [None, 0]}
 
 
 def test_names_stay_text_in_the_csv(cli):
@@ -305,14 +307,14 @@ def test_no_input_is_overwritten(cli, options):
     assert contents() == before
 
 
-def test_spelling_costs_points_only_within_a_file_and_then_both_are_told(cli, marks):
+def test_two_spellings_within_a_file_are_held_and_both_are_told(cli, marks):
     mixed = {
         "lamp.txt": LAMP.replace("Lit =>", "lit =>"),
         "proof.txt": PROOF.replace(". On ", ". on "),
     }
     save({"class": {"ann": RIGHT | {"lamp.txt": LAMP.lower()}, "bob": mixed}})
     found = marks()
-    assert [points for points, _ in found["ann"] + found["bob"]] == [1.5, 2, 0, 0]
+    assert [points for points, _ in found["ann"] + found["bob"]] == [1.5, 2, None, 0]
     assert "lit and Lit are different symbols" in found["bob"][0][1]
     assert "on and On are different symbols" in found["bob"][1][1]
     assert "lamp: too weak as it is spelt" in cli("grade", "hw/a.toml", "class").stdout
