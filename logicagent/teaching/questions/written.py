@@ -5,13 +5,21 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from logicagent.kb import Formula, Symbol
-from logicagent.kb.syntax.parse import parse_formula
+from logicagent.kb.readings import are_twins
+from logicagent.kb.syntax.notation import NAME
+from logicagent.kb.syntax.parse import BINARY, NOT, parse_formula
 from logicagent.kb.wording import spelling
 from logicagent.source import Line, Source
 
 # Word's arrows, and signs that look like the right ones.
 _SIGNS = str.maketrans("\uf0e0\uf0e8\U0001f86a\U0001f87a\uf0f3\U0001f858⌐", "⇒⇒⇒⇒⇔⇔¬")
-_NAME = re.compile(r"[^\W\d]\w*(?:[(\[]\s*\w+(?:\s*,\s*\w+)*\s*[)\]]|(?<=\d)(?:,\d+)+)?")
+_BRACKETS = str.maketrans("({})", "[[]]")
+_INDEX = r"\s*\w+(?:\s*,\s*\w+)*\s*"
+_NUMBERED = re.compile(rf"(?<!\w)({NAME})\((\s*\d+(?:\s*,\s*\d+)*\s*)\)")  # B(1,1)
+# A name with any index. A LaTeX command is matched too, so that it is passed over.
+_NAME = re.compile(
+    rf"(?:(?<![/\\])\\|(?<!\w))(?:{NAME})(?P<index>[(\[{{]{_INDEX}[)\]}}]|(?<=\d)(?:,\d+)+)?"
+)
 
 
 def one_of(answer: Source, meanings: Mapping[str, str]) -> str:
@@ -22,18 +30,33 @@ def one_of(answer: Source, meanings: Mapping[str, str]) -> str:
     return meanings[word]
 
 
-def as_meant(answer: Source, symbols: Collection[Symbol], has_xor: bool = False) -> Source:
-    """The text with the question's own spelling of each symbol, and the usual signs."""
+def with_usual_signs(answer: Source, has_xor: bool = False) -> Source:
+    """The text with signs that the parser knows, and B[1,1] for B(1,1). Nothing moves."""
+
+    def indexed(found: re.Match[str]) -> str:
+        is_connective = found[1].lower() in BINARY or found[1].lower() in NOT
+        return found[0] if is_connective else f"{found[1]}[{found[2]}]"
+
     text = answer.text.translate(_SIGNS).replace("^", "⊕" if has_xor else "∧")
-    spelt: dict[str, list[str]] = {}
+    return Source(_NUMBERED.sub(indexed, text), answer.name)
+
+
+def as_meant(answer: Source, symbols: Collection[Symbol], has_xor: bool = False) -> Source:
+    """The text with the question's own spelling of each symbol, and the usual signs. Where the
+    question has both p and P, only the very name will do."""
+    spelt: dict[str, list[Symbol]] = {}
     for symbol in symbols:
-        spelt.setdefault(spelling(symbol.name), []).append(str(symbol))
+        spelt.setdefault(spelling(symbol.name), []).append(symbol)
 
     def respell(found: re.Match[str]) -> str:
-        names = spelt.get(spelling(re.sub("[()]", "", found[0])), ())
-        return names[0] if len(names) == 1 else found[0]
+        name = "".join(found[0].split()).translate(_BRACKETS).replace("_[", "[")
+        twins = [own for own in spelt.get(spelling(name), ()) if are_twins(own, Symbol(name))]
+        if len(twins) == 1:
+            return str(twins[0])
+        index = found["index"] or ""  # which may be an operand, as in not(a)
+        return found[0].removesuffix(index) + _NAME.sub(respell, index)
 
-    return Source(_NAME.sub(respell, text), answer.name)
+    return Source(_NAME.sub(respell, with_usual_signs(answer, has_xor).text), answer.name)
 
 
 def formula_in(line: Line, symbols: Iterable[Symbol]) -> Formula:
