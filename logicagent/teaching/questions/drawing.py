@@ -1,0 +1,160 @@
+"""Random formulas and knowledge bases, at three levels.
+
+Sentences that are drawn blindly mostly leave a query unknown, or one of them settles it. So the
+verdict is chosen first, and sentences are picked to give it. That takes only their truth tables,
+each of which is one integer (`kb.columns`).
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
+from operator import and_
+from random import Random
+from typing import NamedTuple
+
+from logicagent.kb import And, Formula, Iff, Implies, Not, Or, Symbol, all_of, symbols
+from logicagent.kb.answer import Verdict
+from logicagent.kb.columns import column, every_row, symbol_columns
+from logicagent.kb.syntax.formula import operands, opposite
+
+_STOCK = 500  # sentences of each level, whose truth tables are worked out once
+
+
+class Tabulated(NamedTuple):
+    formula: Formula
+    rows: int  # in which it is true
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    symbols: Sequence[Symbol]
+    sentences: int  # in a knowledge base
+    needed: int  # of them, without which the verdict would change
+    size: int  # the most symbols in a sentence
+    connectives: Sequence[type[Formula]]
+
+    @cached_property
+    def every(self) -> int:
+        return every_row(len(self.symbols))
+
+    def rows(self, formula: Formula) -> int:
+        """Those in which a formula of this level's symbols is true."""
+        return column(formula, symbol_columns(self.symbols), self.every)
+
+    def models(self, sentences: Iterable[Tabulated]) -> int:
+        return reduce(and_, (sentence.rows for sentence in sentences), self.every)
+
+    def formula(self, random: Random, leaves: Sequence[Formula]) -> Formula:
+        """Random connectives over these leaves, which keep their order."""
+        if len(leaves) == 1:
+            return opposite(leaves[0]) if random.random() < 0.35 else leaves[0]
+        cut = random.randrange(1, len(leaves))
+        left, right = self.formula(random, leaves[:cut]), self.formula(random, leaves[cut:])
+        connective = random.choice(self.connectives)
+        if connective in (And, Or):
+            joined = connective(*operands(left, connective), *operands(right, connective))
+        else:
+            joined = connective(left, right)
+        return ~joined if random.random() < 0.12 else joined
+
+    def sentence(self, random: Random, most: int) -> Formula:
+        """A formula of at most this many symbols, each of which occurs once."""
+        return self.formula(random, random.sample(self.symbols, random.randint(1, most)))
+
+    def horn_clause(self, random: Random) -> Formula:
+        """A fact, a rule or, so that every verdict can occur, a goal clause."""
+        head, *body = random.sample(self.symbols, random.randint(1, self.size))
+        if random.random() < 0.2:
+            return ~all_of([head, *body])
+        return Implies(all_of(body), head) if body else head
+
+    def has_no_idle_part(self, formula: Formula) -> bool:
+        """No operand is valid or unsatisfiable, or a copy of another."""
+        if type(formula) is Not:
+            return self.has_no_idle_part(formula.args[0])
+        return len(set(formula.args)) == len(formula.args) and all(
+            0 < self.rows(operand) < self.every and self.has_no_idle_part(operand)
+            for operand in formula.args
+        )
+
+
+_CONNECTIVES = Implies, Implies, Or, Or, And, Iff
+LEVELS = {
+    "easy": Level(symbols("A B C"), 3, 2, 2, (Implies, Implies, Or, And)),
+    "medium": Level(symbols("A B C D"), 4, 3, 3, _CONNECTIVES),
+    "hard": Level(symbols("A B C D E G"), 6, 4, 3, _CONNECTIVES),  # F would read as false
+}
+
+
+@cache
+def stock(level: Level, most: int, horn: bool = False) -> Sequence[Tabulated]:
+    """Sentences of at most `most` symbols, or Horn clauses. They are the same in every run."""
+    random = Random(0)
+    drawn = (
+        level.horn_clause(random) if horn else level.sentence(random, most) for _ in range(_STOCK)
+    )
+    return [Tabulated(formula, level.rows(formula)) for formula in drawn]
+
+
+def knowledge_and_query(
+    level: Level, random: Random, verdict: Verdict, horn: bool = False
+) -> tuple[list[Formula], Formula]:
+    """Sentences that have every symbol, and a query with this verdict, which takes just
+    `level.needed` of them. An unknown query is one sentence away from being settled."""
+    # For like work, a clash takes one more: it has no negated query to help.
+    needed = level.needed + (verdict is Verdict.INCONSISTENT)
+    sentences = stock(level, level.size, horn)
+    queries = stock(level, level.size - 1)
+    if horn:
+        queries = [Tabulated(symbol, level.rows(symbol)) for symbol in level.symbols]
+    while True:
+        query = random.choice(queries)
+        true, false = query.rows, level.every ^ query.rows
+        excluded = {Verdict.ENTAILED: false, Verdict.REFUTED: true}.get(verdict, level.every)
+        if verdict is Verdict.UNKNOWN:
+            excluded = random.choice([true, false])
+        if not (core := _core(level, random, sentences, needed, excluded)):
+            continue
+        for _ in range(10):  # most sentences that are added would spoil it
+            kept = core[:-1] if verdict is Verdict.UNKNOWN else core
+            kb = kept + random.choices(sentences, k=level.sentences - len(kept))
+            if _is_worth_setting(level, kb, query, verdict, needed):
+                random.shuffle(kb)
+                return [sentence.formula for sentence in kb], query.formula
+
+
+def _core(
+    level: Level, random: Random, sentences: Sequence[Tabulated], size: int, excluded: int
+) -> list[Tabulated]:
+    """`size` sentences that rule out the `excluded` rows together, and of which none can
+    be spared. The list is empty if the first few that are drawn cannot be made into that."""
+    core = random.choices(sentences, k=size - 1)
+    left = excluded & level.models(core)
+    # For each sentence, the rows that only it rules out. The last must leave some of each.
+    own = [excluded & level.models(rest) & ~left for rest in _all_but_one(core)]
+    if not (left and all(own)):
+        return []
+    closing = [last for last in sentences if not last.rows & left]
+    closing = [last for last in closing if all(last.rows & rows for rows in own)]
+    return [*core, random.choice(closing)] if closing else []
+
+
+def _is_worth_setting(
+    level: Level, kb: list[Tabulated], query: Tabulated, verdict: Verdict, needed: int
+) -> bool:
+    def gives_verdict(sentences: list[Tabulated]) -> bool:
+        models = level.models(sentences)
+        return Verdict.of(models & query.rows != 0, models & ~query.rows != 0) is verdict
+
+    says_the_same_twice = len({sentence.rows for sentence in [*kb, query]}) <= len(kb)
+    if says_the_same_twice or not gives_verdict(kb):
+        return False
+    used = {symbol for sentence in kb for symbol in sentence.formula.symbols()}
+    return len(used) == len(level.symbols) and (
+        verdict is Verdict.UNKNOWN
+        or sum(not gives_verdict(rest) for rest in _all_but_one(kb)) == needed
+    )
+
+
+def _all_but_one(sentences: list[Tabulated]) -> Iterable[list[Tabulated]]:
+    return (sentences[:at] + sentences[at + 1 :] for at in range(len(sentences)))
