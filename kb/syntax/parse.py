@@ -66,7 +66,7 @@ _UNGROUPED: dict[Connective, tuple[int, range]] = {
 }
 # Between two operands, a v or a Λ can be nothing else. Slides in the Symbol font paste as \uf0xx.
 _SPELLINGS: dict[Connective, str] = {
-    And: "& && ∧ ⋀ ˄ \uf0d9 /\\ and λ",
+    And: "& && ∧ ⋀ ˄ • · ⋅ ∙ \uf0d9 /\\ and λ",
     Or: "| || ∨ ⋁ ˅ \uf0da \\/ or v",
     Xor: "⊕ ⊻ xor",
     Implies: "=> ==> -> --> → ⇒ ⟹ ⟶ ⊃ \uf0de \uf0ae implies",
