@@ -101,8 +101,9 @@ def knowledge_and_query(
 ) -> tuple[list[Formula], Formula]:
     """Sentences that have every symbol, and a query with this verdict, which takes just
     `level.needed` of them. An unknown query is one sentence away from being settled."""
-    # For like work, a clash takes one more: it has no negated query to help.
-    needed = level.needed + (verdict is Verdict.INCONSISTENT)
+    # A clash has no negated query to help, so for like work it takes one sentence more.
+    # That many Horn clauses could not clash and also have every symbol.
+    needed = level.needed + (verdict is Verdict.INCONSISTENT and not horn)
     sentences = stock(level, level.size, horn)
     queries = stock(level, level.size - 1)
     if horn:
