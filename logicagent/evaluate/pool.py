@@ -3,7 +3,9 @@
 The pools of the standard library can neither stop one task nor outlive the death of a worker.
 """
 
+import errno
 import os
+import re
 import signal
 import sys
 import tempfile
@@ -24,6 +26,8 @@ Value = TypeVar("Value")
 
 _MOST_ON_WINDOWS = 61  # processes that it can wait for at once
 _AHEAD = 64  # results for each worker that may wait for an earlier one, which bounds the memory
+# SIGHUP, SIGKILL and SIGTERM come from outside. A program's own crash ends with another status.
+_KILLED = re.compile(r"its process ended with status -(1|9|15)\b")
 
 
 class WorkerDiedError(Exception):
@@ -35,6 +39,14 @@ class TaskError(Exception):
 
     def __str__(self) -> str:
         return str(self.args[1])
+
+
+def check_machine(cause: str) -> None:
+    """Raise, within a task, if the failure of a user's program may be the machine's doing."""
+    if _KILLED.search(cause):
+        raise WorkerDiedError("was killed, perhaps for lack of memory")
+    if f"OSError: [Errno {errno.ENOSPC}]" in cause:
+        raise WorkerDiedError("found the disk full")
 
 
 def run_all(
@@ -116,7 +128,7 @@ def _serve(work: Callable[[Any], object], pipe: Connection, scratch: str) -> Non
             task = pipe.recv()
             try:
                 pipe.send(work(task))
-            except InputError as error:
+            except (InputError, WorkerDiedError) as error:
                 pipe.send(error)
             except Exception as error:  # which may not survive pickling
                 pipe.send(TaskError(type(error).__name__, format_exc()))

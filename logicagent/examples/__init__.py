@@ -1,4 +1,4 @@
-"""Puzzles to run and to copy. Each is a file in this folder, whose first line says what it is.
+"""Puzzles and an assignment, to run and to copy. The first line of each file says what it is.
 
 >>> from logicagent import KnowledgeBase
 >>> KnowledgeBase.load(path("queens"), let={"N": 6}).count()
@@ -10,17 +10,18 @@ from pathlib import Path
 from logicagent.errors import InputError
 
 _FOLDER = Path(__file__).parent
+_FILES = {file.stem: file for file in _FOLDER.iterdir() if file.suffix in (".txt", ".toml")}
 
 
 def names() -> list[str]:
-    return sorted(file.stem for file in _FOLDER.glob("*.txt"))
+    return sorted(_FILES)
 
 
 def path(name: str) -> Path:
-    stem = name.lower().removesuffix(".txt")
-    if stem not in names():
+    stem = name.lower().removesuffix(".txt").removesuffix(".toml")
+    if stem not in _FILES:
         raise InputError(f"there is no example {name!r}; choose from {', '.join(names())}")
-    return _FOLDER / f"{stem}.txt"
+    return _FILES[stem]
 
 
 def text(name: str) -> str:

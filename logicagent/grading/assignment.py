@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.grading.form import FORM, check_name
+from logicagent.grading.form import FORM, can_be_label, folded
 from logicagent.source import Source
 from logicagent.teaching.questions import kind_named
 from logicagent.teaching.questions.exercise import LEVELS, AnyExercise
@@ -21,6 +21,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
+NAMING = "student", "platform id", "form id"  # the columns of the marks that say whose a row is
 _COMMON = "name", "kind", "text", "file", "points", "seconds", "draw"
 # tomllib needs memory in the square of a key's parts. No assignment has more than three.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){40}""")
@@ -40,10 +41,15 @@ class Item:
     keys: Keys
     sample: AnyExercise  # everybody's, unless it is drawn
 
+    @property
+    def has_label(self) -> bool:
+        """Whether the form can hold its answer. A file that is handed in comes first."""
+        return can_be_label(self.name) and not self.sample.needs_file
+
     def exercise(self, student: str) -> AnyExercise:
         if self.level is None:
             return self.sample
-        random = Random(f"{self.seed} {self.name} {student.casefold()}")
+        random = Random(f"{self.seed} {self.name} {folded(student)}")
         return self.sample.drawn(self.level, random, self.keys)
 
 
@@ -59,6 +65,12 @@ class Assignment(NamedTuple):
     @property
     def is_drawn(self) -> bool:
         return any(question.level for question in self.questions)
+
+    @property
+    def labels(self) -> list[str]:
+        """The names that begin an answer on the form."""
+        on_form = FORM in self.answer_files
+        return [question.name for question in self.questions if on_form and question.has_label]
 
     @property
     def answer_files(self) -> list[str]:
@@ -102,10 +114,13 @@ def _item(keys: Keys, seed: int, earlier: list[Item]) -> Item:
     kind = kind_named(str(keys.values.get("kind")))
     keys.allow([*_COMMON, *kind.keys])
     name, file = keys.get("name", str), _file(keys, kind.needs_file)
-    if name in ("", "student", "total", *(other.name for other in earlier)):
+    if name in ("", *NAMING, "total", *(other.name for other in earlier)):
         raise InputError(f"each column of the marks needs its own name, so {name!r} cannot be one")
-    if file is None:
-        check_name(name, [other.name for other in earlier if other.file is None])
+    if file is None and not can_be_label(name):
+        cause = f"{name!r} cannot be told from a line of an answer"
+        raise InputError(f"{cause}; give the question a name such as q1, or a file")
+    if any(folded(name) == folded(q.name) and None in (file, q.file) for q in earlier):
+        raise InputError(f"another question's name differs from {name!r} only in case")
     if (level := keys.get("draw", str, None)) is None:
         sample = kind.set_by(keys)
     elif level not in LEVELS:

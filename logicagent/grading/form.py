@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
-from logicagent.errors import InputError
-from logicagent.source import Source
+from logicagent import limits
+from logicagent.source import decoded, plain
 
 FORM = "answers.txt"
-_STUDENT = "student"
-_COMMENT = re.compile(r"(?:^|\s)#.*")
+STUDENT = "student"  # the label of the id that chooses the problems
+_COMMENT = re.compile(r"(?:^|(?<=[\s:]))#.*")
 # What may begin a line of an answer: a number, a square, a letter, a verdict or a proof's heading.
 _BEGINS_AN_ANSWER = re.compile(
     r"[\W\d_]*|\w|goal|premises?|proof|show|prove|therefore|conclusion|query|kb|given|assume"
@@ -22,52 +24,62 @@ _BEGINS_AN_ANSWER = re.compile(
 class Form(NamedTuple):
     student: str | None
     answers: dict[str, str]  # by name, each at the line where it stands in the file
-    doubts: dict[str, str]  # why it is not clear what a question's answer is
+    doubts: dict[str, str]  # by name or `STUDENT`, why it is not clear what was given
 
 
-def check_name(name: str, others: Sequence[str]) -> None:
-    if _BEGINS_AN_ANSWER.fullmatch(name) or not re.fullmatch(r"\w(?:[\w .()-]*[\w)])?", name):
-        cause = f"{name!r} cannot be told from a line of an answer"
-        raise InputError(f"{cause}; give the question a name such as q1, or a file")
-    if name.casefold() in map(str.casefold, others):
-        raise InputError(f"another question's name differs from {name!r} only in case")
+def folded(name: str) -> str:
+    """What is the same in a name or an id however it is typed."""
+    return " ".join(normalize("NFC", plain(name)).casefold().split())
 
 
-def read_form(source: Source, names: Sequence[str]) -> Form:
-    named = {name.casefold(): name for name in (*names, _STUDENT)}
-    label = re.compile(rf"\s*({'|'.join(map(re.escape, named))})\s*:", re.IGNORECASE)
-    lines = [_COMMENT.sub("", line) for line in source.text.split("\n")]
-    owners: list[str | None] = []  # for each line, the question in whose answer it stands
+def can_be_label(name: str) -> bool:
+    return bool(re.fullmatch(r"\w[\w .()-]*", name)) and not _BEGINS_AN_ANSWER.fullmatch(name)
+
+
+def text_of(path: Path) -> str:
+    """A byte that is not UTF-8 spoils only the answer that it is in, and in a comment nothing."""
+    with decoded(path.open("rb"), "replace") as stream:
+        return plain(stream.read(limits.ASSIGNMENT_CHARACTERS + 1))
+
+
+def read_form(text: str, names: Sequence[str]) -> Form:
+    limits.require(len(text), limits.ASSIGNMENT_CHARACTERS, f"characters or more in {FORM}")
+    named = {folded(name): name for name in (*names, STUDENT)}
+    lines: list[tuple[str | None, str]] = []  # each with the name in whose answer it stands
     parts: dict[str, list[str]] = {}
     doubts: dict[str, str] = {}
     current = None
-    for number, line in enumerate(lines, 1):
-        if found := label.match(line):
-            name, line = named[found[1].casefold()], line[found.end() :].lstrip()
+    for number, line in enumerate(_COMMENT.sub("", text).split("\n"), 1):
+        label, colon, rest = line.partition(":")
+        if colon and (name := named.get(folded(label))):
             if name in parts:
                 cause = f"{name} is given a second time, on line {number}"
-                doubts |= dict.fromkeys([name, current or name], cause)
+                doubts |= dict.fromkeys({name, current or name} - {STUDENT} | {name}, cause)
             parts.setdefault(name, [""] * (number - 1))
-            current = name
-        owners.append(current)
+            current, line = name, rest.lstrip()
+        lines.append((current, line))
         if current:
             parts[current].append(line)
     answers = {name: "\n".join(part).rstrip() for name, part in parts.items()}
+    student, _, below = answers.pop(STUDENT, "").strip().partition("\n")
+    if "\N{REPLACEMENT CHARACTER}" in student:
+        doubts[STUDENT] = f"the id cannot be read, as {FORM} is not UTF-8 text"
     for name in names:
         if not answers.get(name):
-            doubts |= _near_misses(name, lines, owners)
-    if not answers.keys() - {_STUDENT} and any(map(str.strip, lines)) and not doubts:
-        doubts = dict.fromkeys(names, "no line begins with a question's name and a colon")
-    student = answers.pop(_STUDENT, "").strip().partition("\n")[0].strip()
-    return Form(student or None, answers, doubts)
+            doubts |= _near_miss(name, lines)
+    if not answers and (below or any(line.strip() for owner, line in lines if not owner)):
+        doubts |= dict.fromkeys(names, "no line begins with a question's name and a colon")
+    return Form(student.strip() or None, answers, doubts)
 
 
-def _near_misses(name: str, lines: Sequence[str], owners: Sequence[str | None]) -> dict[str, str]:
-    """`q2.` or `(Q 2)`, where q2 has no answer, is in doubt, and so is the answer that it is in."""
-    letters = r"[\s._-]*".join(map(re.escape, re.sub(r"\W|_", "", name)))
-    near = re.compile(rf"[\s(\[*]*{letters}(?![^\W_]|\s*:\s*$)", re.IGNORECASE)
-    for number, (line, owner) in enumerate(zip(lines, owners), 1):
-        if near.match(line):
+def _near_miss(name: str, lines: Sequence[tuple[str | None, str]]) -> dict[str, str]:
+    """Where q2 has no answer, a line that begins `q2.`, `(Q 2)` or `Question 2`, or that has `q2:`
+    further on, puts q2 in doubt, and the answer that the line is in too."""
+    runs = re.findall(r"\d+|[^\W\d_]+", name)
+    spelt = r"[\W_]{0,3}".join("q(?:uestion)?" if run.lower() == "q" else run for run in runs)
+    near = re.compile(rf"^\W*{spelt}(?![^\W_])|\b{spelt}\s*:", re.IGNORECASE)
+    for number, (owner, line) in enumerate(lines, 1):
+        if near.search(line):
             cause = f"line {number} may be meant to begin with {name} and a colon"
-            return dict.fromkeys([name, owner or name], cause)
+            return dict.fromkeys({name, owner or name} - {STUDENT}, cause)
     return {}

@@ -317,4 +317,4 @@ def test_two_spellings_within_a_file_are_held_and_both_are_told(cli, marks):
     assert [points for points, _ in found["ann"] + found["bob"]] == [1.5, 2, None, 0]
     assert "lit and Lit are different symbols" in found["bob"][0][1]
     assert "on and On are different symbols" in found["bob"][1][1]
-    assert "lamp: too weak as it is spelt" in cli("grade", "hw/a.toml", "class").stdout
+    assert "lit and Lit are different symbols" in cli("grade", "hw/a.toml", "class").stdout

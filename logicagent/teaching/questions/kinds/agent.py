@@ -14,8 +14,9 @@ from typing import Any
 
 from logicagent.errors import InputError
 from logicagent.evaluate import Round, design, play_all
+from logicagent.evaluate.pool import check_machine
 from logicagent.evaluate.summary import Record
-from logicagent.render.blocks import Block, Group, Verbatim
+from logicagent.render.blocks import Block, Group, Verbatim, indented
 from logicagent.teaching.questions.exercise import Exercise, Mark
 from logicagent.teaching.questions.keys import NUMBER, Keys
 from logicagent.wording import counted
@@ -59,7 +60,14 @@ class AgentExercise(Exercise[None]):
         return self.marks[-1][1]
 
     def statement(self) -> Iterable[Block]:
-        yield f"Write the class {self.agent_class}, with a method act(percept)."
+        """The teacher's files are named without their folder."""
+        options = (f"{key} = {Path(str(value)).name}" for key, value in self.options.items())
+        yield (
+            f"Write an agent for the world {', '.join([Path(self.world).name, *options])}: a class "
+            f"{self.agent_class} with a method act(percept). It has {self.seconds:g} seconds to "
+            f"play {counted(self.episodes, 'episode')}."
+        )
+        yield indented(f"A mean score of {least:g} earns {more:g}." for least, more in self.marks)
 
     def time_to_mark(self, seconds: float | None) -> float:
         """The agent has its own clock, and the worlds take time too."""
@@ -99,6 +107,7 @@ class AgentExercise(Exercise[None]):
         for number, episode in enumerate(episodes, 1):
             (result,) = episode.results
             if result.outcome == "failure":
+                check_machine(result.error)
                 cause = result.error.replace(f"{folder}{os.sep}", "")
                 why = f"The agent failed in episode {number} of {self.episodes}:\n  {cause}\n\n"
                 return Mark(

@@ -1,9 +1,10 @@
 """A question that the teacher marks. Its answer is always held."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from logicagent.render.blocks import Block
-from logicagent.teaching.questions.exercise import Exercise
+from logicagent.teaching.questions.exercise import Exercise, Mark, held
 from logicagent.teaching.questions.keys import Keys
 
 
@@ -17,3 +18,7 @@ class Manual(Exercise[None]):
 
     def statement(self) -> Iterable[Block]:
         yield "Answer in your own words."
+
+    def mark_file(self, path: Path) -> Mark:
+        """It need not be text."""
+        return held(f"{path.name} is for the teacher to read")

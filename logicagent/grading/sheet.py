@@ -1,0 +1,108 @@
+"""An assignment as one student gets it: a form to fill in, or a handout. Either can be the key."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+
+from logicagent.errors import printable
+from logicagent.grading.assignment import Assignment, Item
+from logicagent.grading.form import FORM, STUDENT, folded
+from logicagent.render.blocks import Block, Group, Heading, Labelled, Verbatim, text
+from logicagent.render.blocks.html_writer import html
+from logicagent.render.blocks.latex_writer import latex_document
+from logicagent.source import Line
+from logicagent.teaching.questions.exercise import AnyExercise
+
+_PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>{title}</title>
+<style>
+body {{font: 1rem/1.4 sans-serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem}}
+body > div + div {{break-before: page; margin-top: 4rem}}
+h4:first-child {{font-size: 1.5rem}}
+code {{white-space: pre-wrap}}
+td, th {{padding-right: .6em}}
+</style>
+{sheets}
+</html>"""
+
+
+def student_ids(lines: Iterable[Line]) -> list[str]:
+    """Each must come back whole from a form, and be fit to name a folder."""
+    ids: dict[str, str] = {}
+    for line in lines:
+        student = line.text.strip()
+        if not re.fullmatch(r"\w[\w .@+'\u0300-\u036f-]{0,99}", student):
+            raise line.error(f"an id has up to 100 letters, digits and .@+'-_, unlike {student!r}")
+        if folded(student) in ids:
+            raise line.error(f"the id {student} is given twice")
+        ids[folded(student)] = student
+    return list(ids.values())
+
+
+def sheets(assignment: Assignment, students: Sequence[str], with_key: bool, format: str) -> str:
+    """One document, in which each student's handout starts a page. An id may be empty."""
+    if format == "text":
+        return "\n\n\n".join("\n\n".join(_form(assignment, s, with_key)) for s in students)
+    handouts = (_handout(assignment, student, with_key) for student in students)
+    if format == "latex":
+        return latex_document(block for handout in handouts for block in handout)
+    title = escape(printable(assignment.title))
+    return _PAGE.format(title=title, sheets="\n".join(map(html, handouts)))
+
+
+def _form(assignment: Assignment, student: str, with_key: bool) -> Iterator[str]:
+    yield _comments([assignment.title, *_instructions(assignment, student)])
+    if student:
+        yield f"{STUDENT}: {student}"
+    for question in assignment.questions:
+        exercise = question.exercise(student)
+        key = exercise.key() if with_key else None
+        parts = [_comments(_statement(question, exercise))]
+        if key and question.name in assignment.labels:
+            parts.append(f"{question.name}:" + ("\n" if "\n" in key else " ") + key)
+        elif key:
+            parts.append(_comments([_answer(key)]))
+        elif question.file is None:
+            parts.append(f"{question.name}:")
+        if key:
+            parts.append(_comments(exercise.working()))
+        yield "\n" + "\n".join(filter(None, parts))
+
+
+def _handout(assignment: Assignment, student: str, with_key: bool) -> Iterator[Block]:
+    yield Heading(assignment.title, new_page=True)
+    yield from _instructions(assignment, student)
+    if student:
+        yield Verbatim(f"{STUDENT}: {student}")
+    for question in assignment.questions:
+        exercise = question.exercise(student)
+        yield from _statement(question, exercise)
+        if with_key and (key := exercise.key()):
+            yield _answer(key)
+            yield from exercise.working()
+
+
+def _instructions(assignment: Assignment, student: str) -> Iterator[Block]:
+    if assignment.labels:
+        yield f"Hand in {FORM}, with each answer after its question's name and a colon."
+    if assignment.is_drawn:
+        yield f"These problems are for {student} alone, so {FORM} must have this line:"
+
+
+def _statement(question: Item, exercise: AnyExercise) -> Iterator[Block]:
+    points = f"{question.points:g} point{'s' * (question.points != 1)}"
+    yield Heading(f"{question.name} ({points})")
+    if question.text:
+        yield from (Group(part.split("\n")) for part in question.text.strip().split("\n\n"))
+    yield from exercise.statement()
+    if question.file:
+        yield f"Hand this in as the file {question.file}."
+
+
+def _answer(key: str) -> Block:
+    return Labelled("Answer", [Verbatim(line) for line in key.split("\n")], level=0)
+
+
+def _comments(blocks: Iterable[Block]) -> str:
+    return "\n".join(f"# {line}".rstrip() for line in text(blocks).splitlines())
