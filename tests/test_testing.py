@@ -8,7 +8,9 @@ from logicagent.testing import (
     assert_consistent,
     assert_entails,
     assert_equivalent,
+    assert_inconsistent,
     assert_not_entails,
+    assert_unknown,
 )
 
 RAIN = ["Rain", "Rain => Wet"]
@@ -36,6 +38,12 @@ def test_each_form_of_knowledge_passes(knowledge):
         (assert_not_entails, (RAIN, "Wet"), "modus ponens 1, 2"),
         (assert_not_entails, ("A; ~A", "B"), "inconsistent"),
         (assert_consistent, ("A; B; ~A",), "(?s)inconsistent.*¬A"),
+        (assert_unknown, (RAIN, "Wet"), "(?s)should be unknown.*modus ponens"),
+        (assert_unknown, (RAIN, "~Wet"), "(?s)should be unknown.*refuted"),
+        (assert_unknown, ("A; ~A", "B"), "inconsistent"),
+        (assert_unknown, ("~Late", "late"), "only as it is spelt"),
+        (assert_unknown, ("~Sprinkler", "Sprinklr"), "(?s)as it is spelt.*mean Sprinkler"),
+        (assert_inconsistent, ("A | B; ~A",), "is consistent.*true: B; false: A"),
         (assert_equivalent, ("A | B", "A"), r"first holds.*\(true: B; false: A\)"),
         (assert_equivalent, (iter(["A", "B"]), "A"), "(?s)second holds.*False there: B"),
     ],
@@ -55,7 +63,7 @@ def test_under_unittest_with_assertions_switched_off(tmp_path):
     )
     assert "failures=1" in done.stderr
     assert "true: B; false: A" in done.stderr
-    assert "testing.py" not in done.stderr
+    assert "assertions.py" not in done.stderr
 
 
 def test_the_second_of_two_equivalents_may_use_the_names_of_the_first():
@@ -63,3 +71,22 @@ def test_the_second_of_two_equivalents_may_use_the_names_of_the_first():
     assert_equivalent("let K = 3; Lit[K]", "let K = 2; Lit[K + 1]")
     with pytest.raises(AssertionError, match="not equivalent"):
         assert_equivalent("let K = 3; Lit[K]", "let K = 2; Lit[K]")
+
+
+@pytest.mark.parametrize(
+    "given", ["Rain", ["Rain"], parse("Rain"), {"Rain": True}, KnowledgeBase("Rain"), "Lit[K]"]
+)
+def test_facts_are_given_in_any_form_and_leave_the_rules_unchanged(given):
+    rules = KnowledgeBase("let K = 3; Rain => Wet; Lit[K] => Rain")
+    assert_entails(rules, "Wet", given=given)
+    assert_not_entails(rules, "~Wet", given=given)
+    assert_unknown(rules, "Cold", given=given)
+    assert_consistent(rules, given=given)
+    assert_inconsistent([rules, "~Wet"], given=given)
+    assert len(rules) == 2
+    assert_unknown(rules, "Wet")
+
+
+def test_a_misspelt_fact_is_pointed_out():
+    with pytest.raises(AssertionError, match="Did you mean Rain"):
+        assert_inconsistent("Rain => Wet", given="Rian; ~Wet")

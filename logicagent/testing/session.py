@@ -1,0 +1,99 @@
+"""The hooks of a pytest run with `--kb-coverage`: record each test's assertions, then report."""
+
+import json
+import pickle
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from logicagent.testing.assertions import Passed, listeners
+from logicagent.testing.coverage import CoverageReport
+from logicagent.testing.mutation import Rules
+from logicagent.testing.recording import Name, Record, Recorder
+
+
+class CoverageSession:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config, self._recorder = config, Recorder(config.invocation_params.dir)
+        self._records: list[Record] = []
+        self._lines: list[str] = []
+        self._globals: dict[Path, dict[Name, Rules]] = {}  # of each file of tests
+        self._start("")
+        listeners.append(self._hear)
+        config.add_cleanup(lambda: listeners.remove(self._hear))
+
+    def _start(self, test: str) -> None:
+        self._test, self._passing = test, True
+        self._names: dict[Name, Rules] = {}
+        self._pending: list[Record] = []
+
+    def _hear(self, passed: Passed) -> None:
+        self._pending.append(self._recorder.record(passed, self._test, self._names))
+
+    def _finish(self) -> None:
+        """A test that does not pass now could not notice a mutant."""
+        if self._passing:
+            self._records += self._pending
+        self._start("")
+
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        self._start(collector.nodeid)  # an assertion may stand outside any test
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._passing = report.passed
+        self._finish()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        self._start(item.nodeid)
+        if isinstance(item, pytest.Function):
+            if item.path not in self._globals:
+                self._globals[item.path] = self._recorder.named(vars(item.module))
+            self._names = self._globals[item.path]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> None:
+        if isinstance(item, pytest.Function) and item.cls is None:
+            varying = item.callspec.params if hasattr(item, "callspec") else {}
+            fixtures = {name: value for name, value in item.funcargs.items() if name not in varying}
+            self._names = self._names | self._recorder.named(fixtures, fixtures=True)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._passing &= report.passed and not hasattr(report, "wasxfail")
+
+    def pytest_runtest_logfinish(self) -> None:
+        self._finish()
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        """Under xdist, a worker hands over its records. One that crashed has none."""
+        if records := getattr(node, "workeroutput", {}).pop("kb_coverage", None):
+            self._records += pickle.loads(records)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if hasattr(self._config, "workeroutput"):
+            self._config.workeroutput["kb_coverage"] = pickle.dumps(self._records)
+        elif session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+            self._report(session)
+
+    def _report(self, session: pytest.Session) -> None:
+        option, report = self._config.option, CoverageReport(self._records)
+        self._lines = list(report.lines(every_test=option.verbose >= 2))
+        if report.score < (option.kb_fail_under or 0):
+            self._lines.append(f"# FAILED: the score is under {option.kb_fail_under:g}%.")
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        if option.kb_coverage_json:
+            path = self._config.invocation_params.dir / option.kb_coverage_json
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(json.dumps(report.to_json(), indent=2, ensure_ascii=False), "utf-8")
+            except OSError as error:
+                self._lines.append(f"# ERROR: cannot write {path}: {error.strerror}")
+                session.exitstatus = pytest.ExitCode.USAGE_ERROR
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._lines:
+            terminalreporter.section("knowledge base coverage")
+            for line in self._lines:
+                terminalreporter.line(line)
