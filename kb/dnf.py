@@ -63,16 +63,21 @@ def distributed(sentences: Told, first: Sequence[Symbol] = ()) -> DNF:
 
 
 def stepwise(sentences: Told, first: Sequence[Symbol] = ()) -> DNF:
-    """Equivalent terms, by the steps toward CNF, except that ∧ is distributed over ∨."""
+    """Equivalent terms, with the steps toward them."""
     whole = _whole(sentences)
     symbols = distributed([whole], first).symbols  # if this fails, its message is the one to give
+    with too_much_for("the steps", "the terms alone (--dnf --clauses) can be given"):
+        proof = steps(whole)
+    return replace(distributed([proof.conclusion], symbols), proof=proof)
+
+
+def steps(formula: Formula) -> Proof:
+    """The steps toward CNF, except that ∧ is distributed over ∨."""
     changed: normal_forms.Stages = {
         Rule.DISTRIBUTIVITY: (partial(rewrite.distribute, outer=And), rewrite.flatten),
         Rule.EQUIVALENCE: (rewrite.either(_contradiction, rewrite.simplify), rewrite.flatten),
     }
-    with too_much_for("the steps", "the terms alone (--dnf --clauses) can be given"):
-        proof = normal_forms.steps(whole, normal_forms.STAGES | changed)
-    return replace(distributed([proof.conclusion], symbols), proof=proof)
+    return normal_forms.steps(formula, normal_forms.STAGES | changed)
 
 
 def minimal(sentences: Told, first: Sequence[Symbol] = ()) -> DNF:

@@ -32,6 +32,8 @@ from logicagent.kb.syntax.formula import (
     opposite,
 )
 
+MOST_TRIED = 1000  # in the search for a mistake, so that a long answer is soon marked
+
 
 class Edit(NamedTuple):
     name: str  # of the mistake

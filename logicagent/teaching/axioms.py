@@ -8,8 +8,8 @@ a *helper*: a model is allowed if some values of the helpers make the rules true
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, product
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from logicagent import limits
@@ -30,6 +30,7 @@ from logicagent.kb import (
     valid,
 )
 from logicagent.kb.answer import InconsistentError
+from logicagent.kb.edits import MOST_TRIED, edits
 from logicagent.kb.incremental.connected import connected
 from logicagent.kb.readings import are_twins, note
 from logicagent.kb.syntax.formula import operands
@@ -56,6 +57,8 @@ class Comparison:
     helpers: tuple[Symbol, ...]  # of the student's
     undefined: tuple[Symbol, ...]  # helpers that keep the rules from being called correct
     about_cave: bool
+    rules: Sequence["_Group"] = field(repr=False)  # the student's, with the names that both share
+    legal: Sequence["_Group"] = field(repr=False)  # the reference's, likewise
     note: str = ""  # if another reading of the student's names would change the verdict
 
     @property
@@ -69,6 +72,36 @@ class Comparison:
         faults = {"too weak": self.too_weak, "too strong": self.too_strong}
         found = " and ".join(name for name, fault in faults.items() if fault)
         return "inconsistent" if self.clash else found or "correct"
+
+    def sound(self) -> list["_Group"]:
+        """The student's rules that forbid no model of the reference."""
+        strong = self.too_strong
+        unsound = {*strong.broken, *strong.others} if strong else set()
+        return [group for group in self.rules if unsound.isdisjoint(group.sentences)]
+
+    def lacking(self) -> list["_Group"]:
+        """The reference's rules that the sound ones do not give."""
+        kb = KnowledgeBase(*(group.formula for group in self.sound()))
+        return [group for group in self.legal if not kb.entails(group.formula)]
+
+    def mistake(self) -> tuple[Sentence, str] | None:
+        """A sentence in which one small edit would make the rules correct, and the edit's name."""
+        sound = self.sound()
+        unsound = [rule for rule in self.rules if rule not in sound]
+        if len(unsound) > 1 or self.helpers:
+            return None
+        whole = all_of(rule.formula for rule in self.legal)
+        reference = KnowledgeBase(whole)
+        wanted = all_of(rule.formula for rule in self.lacking()).symbols()
+        suspects = unsound or [rule for rule in sound if {*rule.formula.symbols()} & {*wanted}]
+        tried = ((rule, edit) for rule in suspects for edit in edits(rule.formula, wanted))
+        for rule, edit in islice(tried, MOST_TRIED):
+            if self.too_weak and edit.result.holds(self.too_weak.model):
+                continue  # which is far quicker to see than what follows
+            rest = (other.formula for other in sound if other is not rule)
+            if reference.entails(edit.result) and KnowledgeBase(edit.result, *rest).entails(whole):
+                return rule.sentences[0], edit.name
+        return None
 
     __str__ = printed
 
@@ -113,7 +146,7 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
         if not names:
             cause = "these rules and the reference have no symbol in common"
             raise InputError(cause if theirs.symbols else "there are no rules in it")
-    shared = list(dict.fromkeys([*(_cave(our_names) if about_cave else ()), *our_names]))
+    shared = list(dict.fromkeys([*(_cave(our_names, names) if about_cave else ()), *our_names]))
     renamed = {names[name]: name for name in shared if name in names}
     our_renamed = {symbol: name for name, symbol in our_names.items()}
     rules, legal = _groups(theirs, renamed), _groups(ours, our_renamed)
@@ -121,7 +154,8 @@ def _compare(theirs: KnowledgeBase, ours: KnowledgeBase) -> Comparison:
     too_strong = _counterexample(legal, rules, shared)
     helpers = tuple(symbol for symbol in theirs.symbols if symbol not in renamed)
     undefined = () if about_cave or too_weak or too_strong else _undefined(theirs, helpers)
-    return Comparison(too_weak, too_strong, theirs.clash(), helpers, undefined, about_cave)
+    clash = theirs.clash()
+    return Comparison(too_weak, too_strong, clash, helpers, undefined, about_cave, rules, legal)
 
 
 def _matched(theirs: Sequence[Symbol], ours: Sequence[Symbol]) -> dict[Symbol, Symbol]:
@@ -178,15 +212,16 @@ def _defines(formula: Formula, name: Symbol) -> bool:
     return valid(if_true ^ if_false) and satisfiable(if_true) and satisfiable(if_false)
 
 
-def _cave(names: Iterable[Symbol]) -> list[Symbol]:
-    """Each hazard and percept that the names speak of, on every square that they span."""
-    placed = [symbol for symbol in names if square_of(symbol)]
+def _cave(ours: Iterable[Symbol], theirs: Iterable[Symbol]) -> list[Symbol]:
+    """Each hazard and percept that either side speaks of, on every square that the reference
+    spans. They are no helpers: a rule about the wumpus says something of the cave."""
+    placed = [symbol for symbol in ours if square_of(symbol)]
     spans = [
         range(min(1, *axis), max(axis) + 1) for axis in zip(*(symbol.index for symbol in placed))
     ]
     limits.require(len(spans[0]) * len(spans[1]), limits.AXIOM_SQUARES, "squares")
-    stems = [stem for stem in (P, W, B, S) if any(symbol.stem is stem for symbol in placed)]
-    return [stem[square] for stem in stems for square in product(*spans)]
+    named = {symbol.stem for symbol in (*placed, *theirs) if square_of(symbol)}
+    return [stem[square] for stem in (P, W, B, S) if stem in named for square in product(*spans)]
 
 
 class _Group(NamedTuple):

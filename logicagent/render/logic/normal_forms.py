@@ -12,7 +12,7 @@ from logicagent.render.blocks import Block, Bracketed, indented
 from logicagent.render.json_values import json_value
 from logicagent.wording import counted
 
-_STAGES: dict[str, str] = {
+CNF_STAGES: dict[str, str] = {
     Rule.PREMISE: "Start from",
     Rule.COUNT_ELIMINATION: "Spell out each count",
     Rule.XOR_ELIMINATION: "Eliminate ⊕, replacing α ⊕ β with (α ∨ β) ∧ (¬α ∨ ¬β)",
@@ -24,13 +24,13 @@ _STAGES: dict[str, str] = {
     Rule.EQUIVALENCE: "Drop repeats, and clauses that are always true",
     Rule.ASSOCIATIVITY: "Drop needless brackets",
 }
-_DNF_STAGES = _STAGES | {
+DNF_STAGES = CNF_STAGES | {
     Rule.DISTRIBUTIVITY: "Distribute ∧ over ∨",
     Rule.EQUIVALENCE: "Drop repeats, and parts that are always true or always false",
 }
 
 
-def stages(steps: Proof, titles: Mapping[str, str] = _STAGES) -> Iterator[Block]:
+def stages(steps: Proof, titles: Mapping[str, str] = CNF_STAGES) -> Iterator[Block]:
     for step in steps:
         yield f"{titles[step.rule]}:"
         yield indented([Bracketed(step.formula)])
@@ -55,7 +55,7 @@ def describe(cnf: CNF) -> Iterator[Block]:
 def describe_dnf(dnf: DNF) -> Iterator[Block]:
     already = dnf.proof is not None and len(dnf.proof) == 1
     if dnf.proof is not None and not already:
-        yield from stages(dnf.proof, _DNF_STAGES)
+        yield from stages(dnf.proof, DNF_STAGES)
     if dnf.terms:
         opening = "This is in DNF already. " if already else ""
         yield f"{opening}{counted(len(dnf.terms), 'term')}:"

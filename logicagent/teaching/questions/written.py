@@ -5,11 +5,14 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from logicagent.kb import Formula, Symbol
+from logicagent.kb.formats.layout import content
 from logicagent.kb.readings import are_twins
 from logicagent.kb.syntax.notation import NAME
 from logicagent.kb.syntax.parse import BINARY, NOT, parse_formula
 from logicagent.kb.wording import spelling
 from logicagent.source import Line, Source
+
+HOW_TO_WRITE = "Use ~ for not, & for and, | for or, => and <=>."
 
 # Word's arrows, and signs that look like the right ones.
 _SIGNS = str.maketrans("\uf0e0\uf0e8\U0001f86a\U0001f87a\uf0f3\U0001f858⌐", "⇒⇒⇒⇒⇔⇔¬")
@@ -20,6 +23,13 @@ _NUMBERED = re.compile(rf"(?<!\w)({NAME})\((\s*\d+(?:\s*,\s*\d+)*\s*)\)")  # B(1
 _NAME = re.compile(
     rf"(?:(?<![/\\])\\|(?<!\w))(?:{NAME})(?P<index>[(\[{{]{_INDEX}[)\]}}]|(?<=\d)(?:,\d+)+)?"
 )
+# (a), b), 1. or Q1: before a formula. In `(a) or b` the brackets hold a symbol.
+_LABEL = re.compile(
+    r"^[ \t]*(?:\(?(?:[a-z]|[ivx]+|\d+)\)|\d+\.|(?:Q\d+|Answer)[.:])[ \t]+"
+    r"(?!(?:and|or|xor|implies|iff|nand|nor|v|λ)\b)(?=-?[\w(\[~!¬⌐∼⊤⊥$])",
+    re.MULTILINE | re.IGNORECASE,
+)
+_GOES_ON = re.compile(r"[&|∧∨⊕>⇒⇔→↔(]\s*\n|\n\s*[&|∧∨⊕=⇒⇔→↔)]")  # across the end of a line
 
 
 def one_of(answer: Source, meanings: Mapping[str, str]) -> str:
@@ -57,6 +67,25 @@ def as_meant(answer: Source, symbols: Collection[Symbol], has_xor: bool = False)
         return found[0].removesuffix(index) + _NAME.sub(respell, index)
 
     return Source(_NAME.sub(respell, with_usual_signs(answer, has_xor).text), answer.name)
+
+
+def unlabelled(answer: Source) -> Source:
+    return Source(_LABEL.sub(lambda label: " " * len(label[0]), answer.text), answer.name)
+
+
+def formula_lines(answer: Source, symbols: Collection[Symbol], has_xor: bool) -> list[Line]:
+    """A line for each formula, without its label or comment. One that is broken at a connective
+    is joined again."""
+    lines: list[Line] = []
+    for line in content(as_meant(unlabelled(answer), symbols, has_xor)):
+        if lines and _GOES_ON.search(f"{lines[-1].text.rstrip()[-1]}\n{line.text.lstrip()[0]}"):
+            above = lines.pop()
+            breaks = "\n" * (line.number - above.number - above.text.count("\n"))
+            line = Line(above.text + breaks + line.text, above.number, line.file)
+        lines.append(line)
+    if not lines:
+        raise answer.error("there is no formula, only a comment")
+    return lines
 
 
 def formula_in(line: Line, symbols: Iterable[Symbol]) -> Formula:

@@ -1,26 +1,32 @@
-"""Rules that must have the same models as a reference."""
+"""Rules that must have the same models as a reference. Feedback never quotes a reference file."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from logicagent.kb import Sentence
+from logicagent.errors import InputError
+from logicagent.kb import Formula, Sentence, Xor, all_of
+from logicagent.kb.families import in_order
 from logicagent.kb.formats import read
-from logicagent.render.blocks import Block
+from logicagent.kb.wording import nearly
+from logicagent.render.blocks import Block, Group, listed
 from logicagent.render.logic import axioms
 from logicagent.source import Source
 from logicagent.teaching import cave_rules
-from logicagent.teaching.axioms import compare, usable
-from logicagent.teaching.questions.exercise import Exercise, Mark
+from logicagent.teaching.axioms import Comparison, compare, usable
+from logicagent.teaching.questions.equivalence import parts
+from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, held, missing
 from logicagent.teaching.questions.keys import Keys
-from logicagent.teaching.titles import read_rules
+from logicagent.teaching.questions.written import HOW_TO_WRITE, unlabelled, with_usual_signs
 
 
 @dataclass(frozen=True)
-class Axioms(Exercise[Source]):
+class Axioms(Exercise[Sequence[Sentence]]):
     reference: Sequence[Sentence]
+    partial: bool = False
 
     kind = "axioms"
-    keys = "reference", "size", "own_stench"
+    keys = "reference", "size", "own_stench", "partial"
 
     @classmethod
     def set_by(cls, keys: Keys) -> "Axioms":
@@ -28,18 +34,68 @@ class Axioms(Exercise[Source]):
         built_in = cave_rules.built_in(name, size, keys.get("own_stench", bool, True))
         reference = built_in or read(Source.read(keys.file(name))).axioms()
         compare(usable(reference), reference)  # a limit that it passes is no student's fault
-        return cls(reference)
+        return cls(reference, keys.get("partial", bool, False))
+
+    @property
+    def formula(self) -> Formula:
+        return all_of(rule.formula for rule in self.reference)
 
     def statement(self) -> Iterable[Block]:
-        yield "Write the rules, one sentence on each line."
+        # One of each family, such as P[1,1], stands for the rest.
+        first = {symbol.stem: symbol for symbol in reversed(in_order(self.formula.symbols()))}
+        yield "Write the rules, with symbols such as ", listed(reversed(first.values())), "."
+        yield f"Put a sentence on each line. {HOW_TO_WRITE}"
 
-    def read(self, answer: Source) -> Source:
-        return answer
+    def key(self) -> str:
+        return "\n".join(str(rule.formula) for rule in self.reference)
 
-    def judge(self, answer: Source) -> Mark:
-        document = read_rules(answer, self.reference)
-        comparison = compare(document.axioms(), self.reference)
-        feedback = [*axioms.describe(answer.name or "The rules", comparison, quote=False)]
-        feedback += (f"Warning: {warning}" for warning in document.warnings)
-        share = None if comparison.note else comparison.correct
-        return Mark(share, comparison.verdict, feedback)
+    def read(self, answer: Source) -> Sequence[Sentence]:
+        has_xor = "^" in answer.text and Xor in map(type, parts(self.formula))
+        return read(with_usual_signs(unlabelled(answer), has_xor)).axioms()
+
+    def judge(self, answer: Sequence[Sentence]) -> Mark:
+        if not answer:
+            return missing()
+        comparison = compare(answer, self.reference)
+        feedback = [*axioms.describe("The rules", comparison, quote=False)]
+        if comparison.correct:
+            return Mark(1, comparison.verdict, feedback)
+        if doubt := self._doubt(answer, comparison):
+            return held(doubt)
+        share, (sentence, mistake) = 0.0, comparison.mistake() or (None, None)
+        if sentence and sentence.line:
+            feedback.append(f"The likely mistake: {mistake}, on line {sentence.line.number}.")
+        if self.partial and not comparison.clash:
+            total = len(self.reference)
+            given = total - len(comparison.lacking())
+            share = min(given, total - 0.5) / total  # rules that are not correct never earn all
+            feedback.append(f"Your sound rules give {given} of the reference's {total}.")
+        return Mark(share, comparison.verdict, feedback, mistake)
+
+    def hint(self, so_far: str) -> Hint | None:
+        if self.mark(so_far).share == 1:
+            return None
+        look: Block = "Take the statements one at a time."
+        kept, lacking = [], [self.reference[0].formula]
+        with suppress(InputError):  # work that cannot be read is begun again
+            found = compare(self.read(Source(so_far)), self.reference)
+            look = Group(list(axioms.describe("The rules", found, quote=False)))
+            # With the names that both sides share, so that a new rule fits in with the rest.
+            kept = [rule.formula for rule in found.sound() if not rule.has_helpers]
+            lacking = [rule.formula for rule in found.lacking()[:1]]
+        step = ("Keep what is sound, and add ", *lacking) if lacking else "Drop the extra rules."
+        return Hint(look, step, "\n".join(map(str, [*kept, *lacking])))
+
+    def _doubt(self, answer: Sequence[Sentence], comparison: Comparison) -> str:
+        """Why the verdict on rules that are not correct may hang on how they are written."""
+        if comparison.note:
+            return comparison.note
+        if comparison.undefined and {told.formula for told in answer} >= {*comparison.undefined}:
+            return f"{comparison.undefined[0]} may be a title, or a fact that is made up"
+        typos = (
+            f"{helper} may be meant for {symbol}"
+            for symbol in self.formula.symbols()
+            for helper in comparison.helpers
+            if nearly(helper.name, symbol.name)
+        )
+        return next(typos, "")

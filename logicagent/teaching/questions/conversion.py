@@ -1,0 +1,170 @@
+"""Conversion to a normal form. The last line is the answer, and those above it are working."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import chain, takewhile
+from random import Random
+from typing import ClassVar, NamedTuple
+
+from typing_extensions import Self
+
+from logicagent.errors import InputError
+from logicagent.kb import Formula, parse
+from logicagent.kb.edits import edits, misapplied_laws
+from logicagent.kb.proofs.proof import Proof
+from logicagent.kb.syntax.formula import as_literal, operands
+from logicagent.kb.syntax.notation import BRACKETED, write
+from logicagent.render.blocks import Block, Bracketed, indented
+from logicagent.render.logic.answers import bracketed
+from logicagent.render.logic.normal_forms import stages
+from logicagent.source import Line, Source
+from logicagent.teaching.questions.drawing import LEVELS
+from logicagent.teaching.questions.equivalence import Equivalence, parts
+from logicagent.teaching.questions.exercise import Hint, Mark, held, right, wrong
+from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines
+
+_SIZES = {"easy": range(2, 4), "medium": range(3, 6), "hard": range(5, 9)}  # in clauses or terms
+_SHAPES = 64  # of each level. A drawn formula is one of them, with its symbols shuffled
+_LEADS_TO = re.compile(r"^[ \t]*(?:[≡⇔⟺↔⇒→]|<?[=-]+>|=+|\\equiv)", re.MULTILINE)
+
+
+class Working(NamedTuple):
+    lines: list[tuple[Line, Formula]]  # the last is the answer
+    unread: list[InputError]  # for the lines that are no formulas, such as the name of a law
+
+
+class Conversion(Equivalence[Working]):
+    keys = ("formula",)
+    form: ClassVar[str]  # in words
+    outer: ClassVar[type[Formula]]  # the connective between the clauses or terms
+    inner: ClassVar[type[Formula]]  # and the one between their literals
+    titles: ClassVar[dict[str, str]]  # of the steps
+
+    @staticmethod
+    @abstractmethod
+    def steps(formula: Formula) -> Proof:
+        """The textbook's."""
+
+    @classmethod
+    def set_by(cls, keys: Keys) -> Self:
+        formula = parse(keys.get("formula", str))
+        cls.steps(formula)  # which refuses a formula whose normal form is too large
+        return cls(formula, formula.symbols())
+
+    @classmethod
+    def drawn(cls, level: str, random: Random, keys: Keys) -> Self:
+        shape, symbols = cls._shape(level, random.randrange(_SHAPES)), LEVELS[level].symbols[:5]
+        shuffled = random.sample(symbols, len(symbols))
+        return cls(shape.substitute(dict(zip(symbols, shuffled))), symbols)
+
+    @classmethod
+    @cache
+    def _shape(cls, level: str, number: int) -> Formula:
+        """A formula that takes this level's work, which only converting it can show."""
+        random, drawing = Random(f"{cls.kind} {level} {number}"), LEVELS[level]
+        while True:
+            formula = drawing.formula(random, drawing.symbols[:5])
+            steps = cls.steps(formula)
+            size = len(operands(steps.conclusion, cls.outer))
+            if len(steps) > drawing.needed and size in _SIZES[level]:
+                return formula
+
+    def statement(self) -> Iterable[Block]:
+        yield f"Convert this formula to {self.kind.upper()}, which is {self.form}:"
+        yield indented([Bracketed(self.formula)])
+        yield f"Write a formula on each line, with the answer last. {HOW_TO_WRITE}"
+
+    def key(self) -> str:
+        return write(self.steps(self.formula).conclusion, BRACKETED)
+
+    def working(self) -> Iterable[Block]:
+        return stages(self.steps(self.formula), self.titles)
+
+    def read(self, answer: Source) -> Working:
+        text = _LEADS_TO.sub(lambda sign: " " * len(sign[0]), answer.text)
+        *above, last = formula_lines(Source(text, answer.name), self.symbols, self.has_xor)
+        working = Working([], [])
+        for line in above:
+            try:
+                working.lines.append((line, formula_in(line, self.symbols)))
+            except InputError as error:
+                working.unread.append(error)
+        working.lines.append((last, formula_in(last, self.symbols)))
+        return working
+
+    def judge(self, answer: Working) -> Mark:
+        good, (last, result) = self._equivalent(answer), answer.lines[-1]
+        misplaced = next(self._misplaced(result), None)
+        is_equivalent = len(good) == len(answer.lines) or not self.difference(result, self.formula)
+        feedback, mistake = self._first_mistake(answer, good)
+        if is_equivalent and misplaced is None:
+            return right("The answer is right.", *feedback)
+        if answer.unread:  # it may be a part of the answer
+            raise answer.unread[0]
+        if self._is_listed([formula for _, formula in answer.lines[len(good) :]]):
+            return held("the answer is right only if its last lines are read as one formula")
+        if misplaced is not None:
+            cause = f"Line {last.number} is not in {self.kind.upper()}, which is {self.form}. See:"
+            feedback += [cause, indented([bracketed(misplaced)])]
+        if len(good) == len(answer.lines):
+            return Mark(0, f"not in {self.kind.upper()}", feedback)
+        return wrong(*feedback, mistake=mistake)
+
+    def hint(self, so_far: str) -> Hint | None:
+        if self.mark(so_far).share == 1:
+            return None
+        good, steps, look = [], self.steps(self.formula), "Start from the question's formula."
+        with suppress(InputError):  # work that cannot be read or continued is begun again
+            working = self.read(Source(so_far))
+            if kept := self._equivalent(working):
+                steps, good = self.steps(kept[-1]), kept
+                look = f"Line {working.lines[len(good) - 1][0].number} is right. Go on from there."
+            if len(kept) < len(working.lines):
+                look = f"Check line {working.lines[len(kept)][0].number}. Its meaning has changed."
+        step = steps.steps[:2][-1]  # the premise itself, if that is in the form already
+        then = "\n".join(write(formula, BRACKETED) for formula in [*good, step.formula])
+        return Hint(look, (f"{self.titles[step.rule]}: ", Bracketed(step.formula)), then)
+
+    def _equivalent(self, working: Working) -> list[Formula]:
+        """The formulas above the first that is not equivalent to the question's."""
+        formulas = (formula for _, formula in working.lines)
+        return list(takewhile(lambda one: self.difference(one, self.formula) is None, formulas))
+
+    def _misplaced(self, formula: Formula, is_inside: bool = False) -> Iterator[Formula]:
+        """The parts that stand where the form has only literals."""
+        if type(formula) is self.inner or (type(formula) is self.outer and not is_inside):
+            for operand in formula.args:
+                yield from self._misplaced(operand, is_inside or type(formula) is self.inner)
+        elif as_literal(formula) is None:
+            yield formula
+
+    def _is_listed(self, formulas: list[Formula]) -> bool:
+        """Whether the last lines are the right clauses or terms, with one on each."""
+        listed = list(takewhile(lambda one: not [*self._misplaced(one, True)], reversed(formulas)))
+        return len(listed) > 1 and self.difference(self.outer(*listed), self.formula) is None
+
+    def _first_mistake(
+        self, working: Working, good: list[Formula]
+    ) -> tuple[list[Block], str | None]:
+        """What is wrong with the line after the `good` ones, and the name of that mistake."""
+        if len(good) == len(working.lines):
+            return [], None
+        (line, bad), above = working.lines[len(good)], good[-1] if good else self.formula
+        feedback: list[Block] = [
+            f"Line {line.number} is the first that is not equivalent to the question's formula:",
+            indented([bracketed(bad)]),
+            self.contrast(bad, "the question's formula", "this line"),
+        ]
+        # Several edits of the line above may explain it. The best has its result on this line.
+        found = self.leading_to(bad, chain(misapplied_laws(above), edits(above, self.symbols)))
+        written = set(parts(bad))
+        edit = min(found, key=lambda edit: edit.after not in written, default=None)
+        edit = edit or next(self.leading_to(above, edits(bad, self.symbols)), None)
+        if edit is None:
+            return feedback, None
+        feedback.append((f"The likely mistake: {edit.name}, at ", bracketed(edit.before), "."))
+        return feedback, edit.name
