@@ -103,14 +103,14 @@ def test_wrong_answers_earn_nothing_and_are_told_why(marks):
         "bob": {"lamp.txt": "Lit => On", "proof.txt": "1. Lit  premise"},
         "cy": {"lamp.txt": "Lit <=> (On", "proof.txt": resolution},
         "dee": {"lamp.txt": b"\x89PNG\xff\x00", "proof.txt": "Goal: On\n1. On  premise"},
-        "eve": {"lamp.txt.txt": LAMP, "proof.txt": ""},
+        "eve": {"lump.txt": LAMP, "proof.txt": ""},
     }
     save(students, "class")
     found = marks("class", "--feedback", "out")
-    assert points(found) == dict(zip(students, [[1.5, 2], [0, 0], [None, 0], [None, 0], [0, 0]]))
+    assert points(found) == dict(zip(students, [[1.5, 2], [0, 0], *[[None, 0]] * 3]))
     assert "true: " in found["bob"][0][1] and "Line 1 is wrong" in found["bob"][1][1]
     assert found["cy"][0][1].startswith("lamp.txt, line 1")
-    assert "lamp.txt.txt" in found["eve"][0][1]
+    assert "lump.txt" in found["eve"][0][1]
     for name, questions in found.items():
         letter = Path("out", f"{name}.txt").read_text("utf-8")
         assert all(feedback in letter for _, feedback in questions)
@@ -247,7 +247,9 @@ def test_gradescope_takes_one_student(cli):
         tests = json.loads(Path("results.json").read_text())["tests"]
         assert [list(each) for each in tests] == [["name", "score", "max_score", "output"]] * 2
         assert [(t["score"], t["max_score"]) for t in tests] == list(zip(scores, [1.5, 2]))
-    assert cli("grade", "hw/a.toml", "class", "--format", "gradescope").exit_code == 2
+    save({"draft/lamp.txt": "Lit", "final/lamp.txt": LAMP}, "dee")
+    lamp, _ = json.loads(cli("grade", "hw/a.toml", "dee", "--format", "gradescope").stdout)["tests"]
+    assert lamp["score"] == 0 and "just one lamp.txt" in lamp["output"]
 
 
 @pytest.mark.parametrize(
