@@ -114,11 +114,11 @@ def axioms(
     model that they wrongly forbid, and the lines to blame. A folder gets a row for each file. The
     exit status is 1 unless all are correct.
     """
+    from logicagent.kb.formats import read
     from logicagent.render.logic.axioms import as_json, describe, rows, table
     from logicagent.render.spreadsheet import csv_row
     from logicagent.teaching import cave_rules
     from logicagent.teaching.axioms import Comparison, compare, usable
-    from logicagent.teaching.titles import read_rules
 
     built_in = cave_rules.built_in(reference, size, not no_own_stench)
     right = usable(built_in or read_file(reference, lets=lets).axioms())
@@ -126,7 +126,7 @@ def axioms(
     results: dict[str, Comparison | InputError] = {}
     for path in _submissions(paths, [Path(reference), *filter(None, [output.path])]):
         try:
-            document = read_rules(read_source(path), right, input_format, lets)
+            document = read(read_source(path), input_format, lets=lets)
             warn(*(f"{path}: {warning}" if many else warning for warning in document.warnings))
             if built_in and not many:  # else the setting may be meant for another file
                 document.lets.refuse_unused()

@@ -179,26 +179,18 @@ def test_a_slip_that_costs_the_verdict_gets_a_note(check, tmp_path, student, rem
     assert report["notes"] == [f"{remark}. Read the other way, the verdict is: correct."]
 
 
-@pytest.mark.parametrize(
-    "title",
-    [
-        "Ann",
-        "Ann Lee (20231234)",
-        "Name: Ann",
-        "20231234",
-        "Mary-Jane O'Neil, CS 440\nHW#3\n=======",
-        "Question 1: the alarm",
-    ],
-)
-def test_a_title_is_skipped_with_a_warning(check, cli, tmp_path, title):
-    key = tmp_path / "key.txt"
-    key.write_text("Smoke; Smoke => Alarm")
-    assert check([title, *rules()])["helpers"] == []
-    assert check([title, "smoke", "Q1: smoke => Alarm"], "--reference", key)["correct"]
-    warnings = cli("check", "axioms", tmp_path / "rules.txt", "--reference", key).stderr
-    assert warnings.count("taken for a title") == len(title.splitlines())
-    wrong = check([title, "Smoke & Alarm", "~Smoke"], "--reference", key)
-    assert wrong["clash"][-1]["line"] == len(title.splitlines()) + 2
+@pytest.mark.parametrize("title", ["Ann Lee (20231234)", "Homework 3 - Alarm", "======="])
+def test_a_title_needs_a_comment_sign(check, cli, tmp_path, title):
+    assert check([f"# {title}", *rules()])["correct"]
+    (tmp_path / "titled.txt").write_text("\n".join([title, *rules()]), "utf-8")
+    result = cli("check", "axioms", tmp_path / "titled.txt")
+    assert result.exit_code == 2
+    assert "if this is a title, put # before it" in " ".join(result.stderr.split())
+
+
+def test_a_made_up_fact_on_the_first_line_is_not_skipped(check, tmp_path):
+    (tmp_path / "key.txt").write_text("Smoke => Alarm")
+    assert check(["Fire", "Smoke => Alarm"], "--reference", tmp_path / "key.txt")["undefined"]
 
 
 @pytest.mark.parametrize("first", ["Alarm", "alarm", "not Sunny", "R1: not Sunny", "Fire", "False"])

@@ -145,7 +145,8 @@ def test_working_as_students_write_it(answer, status):
     assert question("cnf", formula="~(A | B) | C").mark(answer).status == status
 
 
-def test_a_caret_beside_xor_never_costs_marks():
+def test_a_caret_beside_xor_never_costs_marks(axioms):
+    assert axioms("A xor B").mark("(A | B) ^ (~A | ~B)").status == "held"
     assert translation("A xor B").mark("A ^ B").share == 1
     assert question("cnf", formula="A xor B").mark("(A | B) ^ (~A | ~B)").status == "held"
 

@@ -15,6 +15,7 @@ from logicagent.errors import InputError
 from logicagent.kb import Formula, parse
 from logicagent.kb.edits import edits, misapplied_laws
 from logicagent.kb.proofs.proof import Proof
+from logicagent.kb.proofs.rewrite import written_size
 from logicagent.kb.syntax.formula import as_literal, operands
 from logicagent.kb.syntax.notation import BRACKETED, write
 from logicagent.render.blocks import Block, Bracketed, indented
@@ -27,7 +28,9 @@ from logicagent.teaching.questions.exercise import Hint, Mark, held, right, wron
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines
 
-_SIZES = {"easy": range(2, 4), "medium": range(3, 6), "hard": range(5, 9)}  # in clauses or terms
+# The clauses or terms of the answer, and the symbols and connectives in all the steps toward it.
+_SIZES = {"easy": range(2, 4), "medium": range(3, 6), "hard": range(5, 9)}
+_WORK = {"easy": range(18, 36), "medium": range(40, 90), "hard": range(90, 150)}
 _SHAPES = 64  # of each level. A drawn formula is one of them, with its symbols shuffled
 _LEADS_TO = re.compile(r"^[ \t]*(?:[≡⇔⟺↔⇒→]|<?[=-]+>|=+|\\equiv)", re.MULTILINE)
 
@@ -70,7 +73,8 @@ class Conversion(Equivalence[Working]):
             formula = drawing.formula(random, drawing.symbols[:5])
             steps = cls.steps(formula)
             size = len(operands(steps.conclusion, cls.outer))
-            if len(steps) > drawing.needed and size in _SIZES[level]:
+            work = written_size(step.formula for step in steps)
+            if len(steps) > drawing.needed and size in _SIZES[level] and work in _WORK[level]:
                 return formula
 
     def statement(self) -> Iterable[Block]:

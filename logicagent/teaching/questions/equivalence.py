@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from logicagent.kb import Formula, KnowledgeBase, Model, Symbol, Xor
@@ -25,15 +26,16 @@ class Equivalence(Exercise[Reading]):
     formula: Formula
     symbols: Sequence[Symbol]  # that an answer may use
 
-    @property
+    @cached_property
     def has_xor(self) -> bool:
-        return any(type(part) is Xor for part in parts(self.formula))
+        return Xor in map(type, parts(self.formula))
 
     def mark(self, answer: str | Source) -> Mark:
         """Where the question has ⊕, so is ^. A student who meant ∧ by it must not lose for that."""
         mark, text = super().mark(answer), answer if isinstance(answer, str) else answer.text
-        if mark.status == "wrong" and "^" in text and self.mark(text.replace("^", "∧")).share:
-            return held("the answer is right if ^ means ∧, and wrong if it does not")
+        is_doubtful = mark.status in ("wrong", "partly") and "^" in text and self.has_xor
+        if is_doubtful and self.mark(text.replace("^", "∧")).share == 1:
+            return held("the answer is right if ^ means ∧, and wrong if it means ⊕")
         return mark
 
     def difference(self, first: Formula, second: Formula) -> Model | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from logicagent.errors import InputError
-from logicagent.kb import Formula, Sentence, Xor, all_of
+from logicagent.kb import Sentence, all_of
 from logicagent.kb.families import in_order
 from logicagent.kb.formats import read
 from logicagent.kb.wording import nearly
@@ -14,14 +14,14 @@ from logicagent.render.logic import axioms
 from logicagent.source import Source
 from logicagent.teaching import cave_rules
 from logicagent.teaching.axioms import Comparison, compare, usable
-from logicagent.teaching.questions.equivalence import parts
-from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, held, missing
+from logicagent.teaching.questions.equivalence import Equivalence
+from logicagent.teaching.questions.exercise import Hint, Mark, held, missing
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.written import HOW_TO_WRITE, unlabelled, with_usual_signs
 
 
 @dataclass(frozen=True)
-class Axioms(Exercise[Sequence[Sentence]]):
+class Axioms(Equivalence[Sequence[Sentence]]):
     reference: Sequence[Sentence]
     partial: bool = False
 
@@ -34,15 +34,12 @@ class Axioms(Exercise[Sequence[Sentence]]):
         built_in = cave_rules.built_in(name, size, keys.get("own_stench", bool, True))
         reference = built_in or read(Source.read(keys.file(name))).axioms()
         compare(usable(reference), reference)  # a limit that it passes is no student's fault
-        return cls(reference, keys.get("partial", bool, False))
-
-    @property
-    def formula(self) -> Formula:
-        return all_of(rule.formula for rule in self.reference)
+        whole = all_of(rule.formula for rule in reference)
+        return cls(whole, whole.symbols(), reference, keys.get("partial", bool, False))
 
     def statement(self) -> Iterable[Block]:
         # One of each family, such as P[1,1], stands for the rest.
-        first = {symbol.stem: symbol for symbol in reversed(in_order(self.formula.symbols()))}
+        first = {symbol.stem: symbol for symbol in reversed(in_order(self.symbols))}
         yield "Write the rules, with symbols such as ", listed(reversed(first.values())), "."
         yield f"Put a sentence on each line. {HOW_TO_WRITE}"
 
@@ -50,8 +47,7 @@ class Axioms(Exercise[Sequence[Sentence]]):
         return "\n".join(str(rule.formula) for rule in self.reference)
 
     def read(self, answer: Source) -> Sequence[Sentence]:
-        has_xor = "^" in answer.text and Xor in map(type, parts(self.formula))
-        return read(with_usual_signs(unlabelled(answer), has_xor)).axioms()
+        return read(with_usual_signs(unlabelled(answer), self.has_xor)).axioms()
 
     def judge(self, answer: Sequence[Sentence]) -> Mark:
         if not answer:
@@ -83,7 +79,7 @@ class Axioms(Exercise[Sequence[Sentence]]):
             # With the names that both sides share, so that a new rule fits in with the rest.
             kept = [rule.formula for rule in found.sound() if not rule.has_helpers]
             lacking = [rule.formula for rule in found.lacking()[:1]]
-        step = ("Keep what is sound, and add ", *lacking) if lacking else "Drop the extra rules."
+        step = ("Keep what is sound, and add ", lacking[0]) if lacking else "Drop the extra rules."
         return Hint(look, step, "\n".join(map(str, [*kept, *lacking])))
 
     def _doubt(self, answer: Sequence[Sentence], comparison: Comparison) -> str:
@@ -94,7 +90,7 @@ class Axioms(Exercise[Sequence[Sentence]]):
             return f"{comparison.undefined[0]} may be a title, or a fact that is made up"
         typos = (
             f"{helper} may be meant for {symbol}"
-            for symbol in self.formula.symbols()
+            for symbol in self.symbols
             for helper in comparison.helpers
             if nearly(helper.name, symbol.name)
         )
