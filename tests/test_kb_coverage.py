@@ -199,7 +199,6 @@ def test_a_sample_is_seeded_and_said_to_be_one(run, monkeypatch):
 
 def test_what_is_too_hard_is_left_out_and_counted(monkeypatch):
     monkeypatch.setattr(mutation, "CONFLICTS", 1)
-    monkeypatch.setattr(mutation, "_LEAST_CONFLICTS", 1)
     kb = KnowledgeBase(
         "forall i in 1..5: exactly(1, P[i,j] for j in 1..5)",
         "forall j in 1..5: exactly(1, P[i,j] for i in 1..5)",

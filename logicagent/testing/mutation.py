@@ -5,7 +5,7 @@ none. So no test is run again: the solver decides each check with the mutant in 
 place. Most calls are spared, as the mutants of a sentence can share the models that are found.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,8 +18,8 @@ from logicagent.kb.sat.compiled import Compiled
 from logicagent.kb.syntax.formula import TRUE, Formula, Symbol, all_of, any_of, literal
 
 MUTANTS = 50_000  # in all; beyond that, each sentence has a sample
-CONFLICTS = 20_000  # in one call of the solver; beyond that, a mutant is left undecided
-_LEAST_CONFLICTS = 100  # each call that is given up halves the next one's, down to this
+CONFLICTS = 5_000  # in one call of the solver; beyond that, a mutant is left undecided
+_HARD_RULES = 5  # of one knowledge base, after which its others are taken to be as hard
 _REPLACEMENTS = 400  # of one symbol by another, in one sentence
 _FEW_MODELS = 20  # up to which it pays to ask whether there are any more
 _STALE = 3_000  # variables of old mutants; the solver must give each a value in every model
@@ -73,8 +73,14 @@ def mutate(checks: Iterable[Check], implied: Mapping[Rules, set[Rule]]) -> Itera
         for rule in rules:
             uses[rule].append(_Use(oracle, rule, outcomes, rule in implied.get(rules, ())))
     share = max(MUTANTS // max(len(uses), 1), 1)
+    # To show that a count is redundant may take the pigeonhole principle, as in an empty Sudoku.
+    hard = Counter[int]()
     for rule in list(uses):
-        yield _cover(rule, sorted(uses.pop(rule), key=lambda use: len(use.rules)), share)
+        its_uses = sorted(uses.pop(rule), key=lambda use: len(use.rules))
+        for use in its_uses:
+            use.without.too_hard = hard[id(use.rules)] >= _HARD_RULES
+        yield _cover(rule, its_uses, share)
+        hard.update(id(use.rules) for use in its_uses if use.without.too_hard)
 
 
 def _cover(rule: Rule, uses: Sequence["_Use"], share: int) -> Coverage:
@@ -120,7 +126,7 @@ class _Oracle:
     """One solver for everything, in which a selector switches each formula on."""
 
     def __init__(self) -> None:
-        self._cnf, self._stale, self._conflicts = Compiled(), 0, CONFLICTS
+        self._cnf, self._stale = Compiled(), 0
 
     def model(
         self, fixed: Sequence[Formula], tried: Sequence[Formula], symbols: Iterable[Symbol]
@@ -135,8 +141,7 @@ class _Oracle:
         self._stale += len(cnf.variables.symbol) - before
         if not tried:  # a test has had this very question answered, so it needs no limit
             answer: bool | None = cnf.solver.satisfiable(selectors)
-        elif (answer := cnf.solver.satisfiable_within(self._conflicts, selectors)) is None:
-            self._conflicts = max(self._conflicts // 2, _LEAST_CONFLICTS)
+        elif (answer := cnf.solver.satisfiable_within(CONFLICTS, selectors)) is None:
             raise LimitError("too many conflicts")
         if not answer:
             return None
@@ -254,18 +259,24 @@ class _Use:
                 return check
         given = self._contradicting(self.rule.formula if lost is None else mutant, model)
         check = Check(self.rules, given, satisfiable=lost is not None)
-        self._offers.append((check, _Context(self, given, model)))
+        context = _Context(self, given, model) if lost is None else self._refuting(given)
+        self._offers.append((check, context))
         return check
 
     def _contradicting(self, formula: Formula, model: Assignment) -> tuple[Formula, ...]:
         """Literals of a model that contradict the formula and the other rules, none to spare.
         The negative ones are spared first, as what is so says more than what is not."""
-        context = _Context(self, [formula])
-        if self.without.too_hard:  # then leave the other rules out
-            context.oracle, context.rules = _Oracle(), ()
+        context = self._refuting([formula])
         kept = {symbol: literal(symbol, value) for symbol, value in model.items()}
         for symbol in sorted(model, key=model.__getitem__):
             fewer = {other: fact for other, fact in kept.items() if other is not symbol}
             if not context.may_allow(*fewer.values()):
                 kept = fewer
         return tuple(kept.values())
+
+    def _refuting(self, assumed: Sequence[Formula]) -> _Context:
+        """A context in which to look for contradictions. It can do without rules that are hard."""
+        context = _Context(self, assumed)
+        if self.without.too_hard:
+            context.oracle, context.rules = _Oracle(), ()
+        return context

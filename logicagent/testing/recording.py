@@ -75,8 +75,10 @@ class Recorder:
     def _as_rules(self, sentences: Iterable[Sentence]) -> Rules:
         rules, told = [], Counter[Rule]()
         for formula, _, line, _, binding in sentences:
-            place = (self._path(line.file), line.number) if line and line.file else (None, None)
-            rule = Rule(formula, *place, binding)
+            file, number = (
+                (self._path(line.file), line.number) if line and line.file else (None, None)
+            )
+            rule = Rule(formula, file, number, binding)
             rules.append(rule._replace(repeat=told[rule]))
             told[rule] += 1
         return tuple(rules)
