@@ -1,4 +1,4 @@
-"""`check`: feedback on a proof, on axioms or on a world. Each checker is imported when it runs."""
+"""`check`: feedback on a proof, axioms, code or a world. Each checker is imported when it runs."""
 
 import sys
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from logicagent.cli import LazyGroup
-from logicagent.cli.output import Output, note, output_options
+from logicagent.cli.output import Output, note, one_of, output_options
 from logicagent.cli.sentences import (
     input_format_option,
     read_file,
@@ -25,11 +25,13 @@ from logicagent.kb import KnowledgeBase
 from logicagent.kb.syntax.lets import Lets
 from logicagent.teaching.proof_check import check_proof
 from logicagent.teaching.proof_check.rules import RULES
+from logicagent.testing.tasks import CHOICES, task_named
 from logicagent.worlds import World
 
 KINDS = {
     "proof": "Verify a numbered proof, and explain its first wrong line.",
     "axioms": "Compare Wumpus rules, or a translation, with a reference.",
+    "code": "Find a small input on which a DPLL, or another algorithm, fails.",
     "world": "Are a world's axioms, percept sentences and labels true of it?",
 }
 
@@ -170,6 +172,41 @@ def _submissions(paths: Sequence[str], leave_out: Sequence[Path]) -> list[str]:
     return found
 
 
+@click.command()
+@click.argument("function", metavar="FILE.py:FUNCTION")
+@click.option("--task", type=one_of(CHOICES["task"]), required=True, help="What it should do.")
+@click.option(
+    "--clauses",
+    type=one_of(CHOICES["clauses"]),
+    help="For sat: a literal is a signed integer (the default), or a pair (name, bool).",
+)
+@click.option(
+    "--formulas",
+    type=one_of(CHOICES["formulas"]),
+    help="For entails and cnf: logicagent's (the default), or text in ~ & | ==> <=>.",
+)
+@click.option("--equisatisfiable", is_flag=True, help="For cnf: as Tseitin's, with new symbols.")
+@click.option("--seed", type=int, default=0, help="Chooses the inputs.")
+@output_options("text", "json")
+def code(function: str, task: str, seed: int, output: Output, **options: Any) -> None:
+    """Find a small input on which a function fails. The exit status is 1 if there is one.
+
+    \b
+      sat              f(clauses) -> a model or True; else None or False
+      entails          f(kb, query) -> True or False
+      cnf              f(formula) -> a formula in CNF
+      value-iteration  f(P, gamma) -> values, or (values, policy)
+    """
+    from logicagent.testing.algorithms import check_code
+
+    checked = check_code(function, task_named(task, **options), seed)
+    if output.format == "json":
+        output.write_json(checked.as_json())
+    else:
+        output.write(str(checked))
+    sys.exit(0 if checked.correct else 1)
+
+
 @for_each_world
 @click.command()
 @click.option("--seeds", type=click.IntRange(1), default=20, help="How many seeds to play.")
@@ -198,6 +235,6 @@ def world(
 
 command = LazyGroup(
     KINDS,
-    {"proof": proof, "axioms": axioms, "world": world}.get,
-    help="Feedback on a student's proof, axioms or world.",
+    {"proof": proof, "axioms": axioms, "code": code, "world": world}.get,
+    help="Feedback on a student's proof, axioms, code or world.",
 )

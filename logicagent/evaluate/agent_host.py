@@ -1,4 +1,4 @@
-"""What runs in an agent's own process: it loads the agent, and answers for it.
+"""What runs in the process of a user's agent or function: it loads that, and answers for it.
 
 Requests come pickled on standard input. Each gets one line on standard output: `=` and a Python
 literal, or `!` and why the agent failed.
@@ -14,6 +14,7 @@ from threading import Thread
 from typing import Any, BinaryIO
 
 from logicagent.errors import InputError
+from logicagent.evaluate.timed_call import TimedFunction, plain
 from logicagent.loop import Agent
 from logicagent.strategies import IMPORT_DICE, agent_class, seed_dice, takes_rules
 from logicagent.worlds import Rules, own_code
@@ -26,6 +27,7 @@ class Host:
 
     kind: Callable[..., Agent]
     agent: Agent
+    function: TimedFunction
     arguments: tuple[Rules, ...] = ()
 
     def load_world(self, name: str, module: str) -> None:
@@ -48,6 +50,17 @@ class Host:
 
     def act(self, percept: object) -> object:
         return self.agent.act(percept)
+
+    def load_function(self, name: str) -> None:
+        own_code.prefer_folder_of(name, keep="")
+        seed_dice(IMPORT_DICE)
+        self.function = TimedFunction(own_code.load(name))
+
+    def call(self, *request: Any) -> object:
+        return self.function.call(*request)
+
+    def remembered(self) -> list[str]:
+        return self.function.remembered()
 
 
 def serve() -> None:
@@ -86,23 +99,7 @@ def _end_with_parent(replies: BinaryIO) -> None:
 
 
 def literal(value: object) -> bytes:
-    return ascii(_plain(value)).encode()
-
-
-def _plain(value: Any) -> object:
-    """Only built-in types. Any other object becomes its `repr`."""
-    if type(value) in (str, int, float, bool, type(None)):
-        return value
-    if isinstance(value, str):  # such as a member of a StrEnum
-        return "".join(value)
-    if isinstance(value, int):
-        return int(value)
-    if isinstance(value, dict):
-        return {_plain(key): _plain(item) for key, item in value.items()}
-    for kind in tuple, list, set:
-        if isinstance(value, kind):
-            return kind(map(_plain, value))
-    return _plain(value.tolist()) if hasattr(value, "tolist") else repr(value)
+    return ascii(plain(value)).encode()
 
 
 def cause(error: BaseException) -> str:

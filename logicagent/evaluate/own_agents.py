@@ -90,7 +90,7 @@ class _RemoteAgent:
     def __init__(self, experiment: Experiment, name: str) -> None:
         self.experiment, self.name = experiment, name
         self.fatal = ""  # why it plays no more
-        self._process: _Process | None = None
+        self._process: HostProcess | None = None
         self._starts, self._earlier_seconds = 0, 0.0
         self._takes_rules = False
         self._rules: Rules | None = None  # those that the process has
@@ -100,7 +100,7 @@ class _RemoteAgent:
         """Load the agent in a new process."""
         self._earlier_seconds += self._process.seconds if self._process else 0
         self._starts, self._rules = self._starts + 1, None
-        self._process = _Process(self.name)
+        self._process = HostProcess(self.name)
         self._process.wait_until_ready()
         world = self.experiment.world
         module = world_class(world).__module__
@@ -119,7 +119,7 @@ class _RemoteAgent:
         if self.fatal:
             raise AgentError(self.fatal)
         if self._takes_rules and (rules := world.public_rules(self.name)) != self._rules:
-            self._ask("learn", _packed(rules))
+            self._ask("learn", packed(rules))
             self._rules = rules
         self._world, self._dice = world, dice_for(seed)
         self._actions: dict[bytes, object] = {}
@@ -130,14 +130,14 @@ class _RemoteAgent:
         reply = self._ask("act", percept) if dice is None else self._ask("begin", dice, percept)
         if reply not in self._actions:  # the world's own objects, such as an Enum's members
             self._actions = {literal(action): action for action in [*self._world.actions, None]}
-        return self._actions[reply] if reply in self._actions else _read_literal(reply)
+        return self._actions[reply] if reply in self._actions else read_literal(reply)
 
     def _ask(self, *request: object) -> bytes:
         process, total = self._process, self.experiment.seconds
         assert process is not None
         spent = self._earlier_seconds + process.seconds
         try:
-            return process.ask(_packed(request), total - spent if total else limits.AGENT_SECONDS)
+            return process.ask(packed(request), total - spent if total else limits.AGENT_SECONDS)
         except AgentError as error:
             if process.late:
                 allowed = total or limits.AGENT_SECONDS
@@ -153,7 +153,7 @@ class _RemoteAgent:
             self._process.close()
 
 
-class _Process:
+class HostProcess:
     """The channel to `agent_host`."""
 
     def __init__(self, name: str) -> None:
@@ -202,7 +202,7 @@ class _Process:
                 raise AgentError(f"its answer is longer than {len(line):,} bytes")
             raise AgentError(f"its process ended with status {self._process.returncode}")
         if line.startswith(b"!"):
-            raise AgentError(_read_literal(line[1:-1]))
+            raise AgentError(read_literal(line[1:-1]))
         return line[1:-1]
 
     def _exchange(self, request: bytes) -> bytes:
@@ -257,7 +257,7 @@ class _Process:
                 os.killpg(self._process.pid, signal.SIGKILL)
 
 
-def _read_literal(text: bytes) -> Any:
+def read_literal(text: bytes) -> Any:
     try:
         return literal_eval(text.decode())
     except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
@@ -271,7 +271,7 @@ class _Sender(pickle.Pickler):
         return NotImplemented
 
 
-def _packed(value: object) -> bytes:
+def packed(value: object) -> bytes:
     stream = io.BytesIO()
     try:
         _Sender(stream).dump(value)

@@ -129,6 +129,19 @@ def assert_inconsistent(kb: Told, *, given: Told = ()) -> None:
     _announce(Passed(rules, kb, impossible=[TRUE]))
 
 
+def assert_implements(
+    function: Callable[..., object], task: str, *arguments: object, seed: int = 0, **options: object
+) -> None:
+    """Fail with a small input on which the function does not do its task. The options are those of
+    `check code`. Given the function's `arguments`, only that call is checked."""
+    from logicagent.testing.algorithms import check_function
+    from logicagent.testing.tasks import task_named
+
+    checked = check_function(function, task_named(task, **options), arguments, seed)
+    if not checked.correct:
+        raise AssertionError(str(checked))
+
+
 def _with_facts(knowledge: Told, given: Told) -> tuple[KnowledgeBase, KnowledgeBase]:
     """The sentences under test, and the knowledge base to ask."""
     rules = as_knowledge_base(knowledge)

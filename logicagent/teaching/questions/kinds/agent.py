@@ -2,23 +2,21 @@
 
 import os
 import secrets
-import shutil
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing, redirect_stderr
+from contextlib import closing
 from dataclasses import dataclass
 from inspect import signature
-from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from logicagent.errors import InputError
 from logicagent.evaluate import Round, design, play_all
 from logicagent.evaluate.pool import check_machine
 from logicagent.evaluate.summary import Record
-from logicagent.render.blocks import Block, Group, Verbatim, indented
+from logicagent.render.blocks import Block, Group, indented
 from logicagent.teaching.questions.exercise import Exercise, Mark
 from logicagent.teaching.questions.keys import NUMBER, Keys
+from logicagent.teaching.questions.programs import as_written, in_a_copy
 from logicagent.wording import counted
 from logicagent.worlds.registry import world_class
 
@@ -74,16 +72,7 @@ class AgentExercise(Exercise[None]):
         return 2 * self.seconds + 60
 
     def mark_file(self, path: Path) -> Mark:
-        """It plays in a copy of its folder, where it finds its own files and can spoil none."""
-        before = Path.cwd()
-        with TemporaryDirectory() as scratch, redirect_stderr(StringIO()):  # for what it prints
-            folder = Path(scratch, "submission").resolve()
-            shutil.copytree(
-                path.parent, folder, symlinks=True, ignore=_hidden, copy_function=shutil.copyfile
-            )
-            (folder / path.name).unlink()  # Python would not load it as AGENT.PY
-            file = shutil.copyfile(path, folder / Path(self.file).name)
-            os.chdir(folder)
+        with in_a_copy(path, self.file) as file:
             try:
                 agents = [f"{file}:{self.agent_class}"]
                 experiment = design(
@@ -95,11 +84,9 @@ class AgentExercise(Exercise[None]):
                     **self.options,
                 )
                 with closing(play_all(experiment)) as episodes:
-                    return self._played(episodes, folder)
+                    return self._played(episodes, file.parent)
             except InputError as error:  # its text may name a seed
                 raise RuntimeError("the world failed") from error
-            finally:
-                os.chdir(before)
 
     def _played(self, episodes: Iterable[Round], folder: Path) -> Mark:
         """An episode is known by its number, because its seed gives away the teacher's."""
@@ -111,7 +98,7 @@ class AgentExercise(Exercise[None]):
                 cause = result.error.replace(f"{folder}{os.sep}", "")
                 why = f"The agent failed in episode {number} of {self.episodes}:\n  {cause}\n\n"
                 return Mark(
-                    0, "failed", [_as_written(why + "Try it yourself with logicagent eval.")]
+                    0, "failed", [as_written(why + "Try it yourself with logicagent eval.")]
                 )
             record.add(episode, result)
         return self._scored(record)
@@ -128,15 +115,6 @@ class AgentExercise(Exercise[None]):
             if mean < least:
                 lines.append(f"A mean of at least {least:g} would earn {more:g}.")
         return Mark(points / self.points, f"mean score {mean:.6g}", [Group(lines)])
-
-
-def _hidden(folder: str, names: list[str]) -> list[str]:
-    """Such as .git and .venv, and compiled files, which may be stale."""
-    return [name for name in names if name.startswith(".") or name == "__pycache__"]
-
-
-def _as_written(text: str) -> Block:
-    return Group(map(Verbatim, text.split("\n")))
 
 
 def _marks(pairs: list[Any]) -> list[tuple[float, float]]:
