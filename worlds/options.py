@@ -2,13 +2,17 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from os import PathLike
 from os.path import exists
 from typing import TypeVar
+from unicodedata import normalize
 
 from logicagent.errors import InputError
 from logicagent.source import Source
+from logicagent.wording import listing
 
 T = TypeVar("T")
 
@@ -49,3 +53,28 @@ def check_range(what: str, value: float, least: float, most: float) -> None:
 def check_action(action: object, actions: Sequence[str]) -> None:
     if action not in actions:
         raise InputError(f"{action!r} is not one of {', '.join(actions)}")
+
+
+class Names:
+    """Numbers by name. Letter case, brackets and spacing count only where they have to."""
+
+    def __init__(self, kind: str, numbers: Mapping[str, int]) -> None:
+        self.kind, self.numbers = kind, numbers
+
+    @cached_property
+    def _by_words(self) -> dict[str, int]:
+        uses = Counter(map(_words, self.numbers))
+        return {_words(name): n for name, n in self.numbers.items() if uses[_words(name)] == 1}
+
+    def __contains__(self, text: str) -> bool:
+        return text in self.numbers or _words(text) in self._by_words
+
+    def find(self, text: str) -> int:
+        if text not in self:
+            known = f"the {self.kind}s are {listing(self.numbers, 8)}"
+            raise InputError(f"there is no {self.kind} {text[:40]!r}; {known}")
+        return self.numbers[text] if text in self.numbers else self._by_words[_words(text)]
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\s,\[\]()]+", normalize("NFC", name).lower()))

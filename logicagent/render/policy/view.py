@@ -1,50 +1,23 @@
 """What a model's states and actions are called, and where on a map its states lie."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
-from unicodedata import normalize
 
 from logicagent.errors import InputError
 from logicagent.planning.tabular import Solution, Sweep
 from logicagent.planning.tabular.model import MDP, Ints, Mask
 from logicagent.render.grid import Window
 from logicagent.trace.events import key
-from logicagent.wording import listing
 from logicagent.worlds import Board, Square, World
 from logicagent.worlds.gridworld import Grid
 from logicagent.worlds.lake.lake import LEGEND, Lake
+from logicagent.worlds.options import Names
 
 _ARROWS = dict(zip(("up", "left", "down", "right", "north", "west", "south", "east"), "↑←↓→" * 2))
 NO_ACTION = -1
 _SQUARE = re.compile(r"[\[(]?\s*(-?\d{1,9})\s*[, ]\s*(-?\d{1,9})\s*[\])]?")
-
-
-class Names:
-    """Numbers by name. Letter case, brackets and spacing count only where they have to."""
-
-    def __init__(self, kind: str, numbers: Mapping[str, int]) -> None:
-        self.kind, self.numbers = kind, numbers
-
-    @cached_property
-    def _by_words(self) -> dict[str, int]:
-        uses = Counter(map(_words, self.numbers))
-        return {_words(name): n for name, n in self.numbers.items() if uses[_words(name)] == 1}
-
-    def __contains__(self, text: str) -> bool:
-        return text in self.numbers or _words(text) in self._by_words
-
-    def find(self, text: str) -> int:
-        if text not in self:
-            known = f"the {self.kind}s are {listing(self.numbers, 8)}"
-            raise InputError(f"there is no {self.kind} {text[:40]!r}; {known}")
-        return self.numbers[text] if text in self.numbers else self._by_words[_words(text)]
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\s,\[\]()]+", normalize("NFC", name).lower()))
 
 
 class View:

@@ -190,11 +190,15 @@ def _world(game: Game, scene: Scene, facts: Sequence[Symbol]) -> tuple[Scene, li
     return drawn, notes
 
 
-def quiz(game: Game, squares: Sequence[Square], labels: Sequence[str]) -> Iterator[Block]:
+def unlabelled(game: Game, squares: Sequence[Square]) -> Scene:
     """The percepts with no labels, and a * on each square that is asked about."""
     scene = _scene(game)
     scene.labels = {key(square): ["*"] for square in squares}
-    yield from _position(game, scene)
+    return scene
+
+
+def quiz(game: Game, squares: Sequence[Square], labels: Sequence[str]) -> Iterator[Block]:
+    yield from _position(game, unlabelled(game, squares))
     yield f"Label each * with {', '.join(labels)} or none. Enter skips one."
 
 
@@ -202,6 +206,11 @@ def marking(game: Game, square: Square, mistakes: Sequence[Mistake]) -> Iterator
     """Whether the answer was right, and then the evidence against each mistake."""
     right = " ".join(game.known.labels.get(square, ())) or "none"
     yield f"No, the answer is {right}." if mistakes else f"Right: {right}."
+    yield from refutations(game, mistakes)
+
+
+def refutations(game: Game, mistakes: Sequence[Mistake]) -> Iterator[Block]:
+    """For each mistake a proof, or a world that fits the percepts and not the answer."""
     for label, missed, evidence, wanted in mistakes:
         claim = {Verdict.ENTAILED: "proved", Verdict.REFUTED: "ruled out"}.get(wanted, "open")
         says = f"{label} says that {evidence.formula} is {claim}"
