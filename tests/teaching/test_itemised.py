@@ -181,6 +181,14 @@ def test_a_cave_shows_only_its_percepts_and_feedback_draws_one_that_fits(tmp_pat
     assert "this fits every percept" in feedback and re.search(r" 2 \S+ P \. \. 1 ", feedback)
 
 
+def test_a_second_wumpus_leaves_more_open(tmp_path):
+    (tmp_path / "cave.txt").write_text("G . W\nW . .\nA . .")
+    exercise = set_by("labels", tmp_path, map="cave.txt", visited=[[1, 1], [2, 1], [2, 2]])
+    assert "exactly 2 wumpuses" in words(exercise.statement())
+    assert exercise.key() == "1,2 W!\n2,3 W?\n3,1 OK\n3,2 W?"
+    assert exercise.mark("1,2 W!\n2,3 OK\n3,1 OK\n3,2 W?").share == 3 / 4
+
+
 def test_the_textbook_grid_has_its_published_values_and_policy():
     squares = [(1, 3), (2, 3), (3, 3), (1, 2), (3, 2), (1, 1), (2, 1), (3, 1), (4, 1)]
     values = [0.812, 0.868, 0.918, 0.762, 0.660, 0.705, 0.655, 0.611, 0.388]

@@ -14,7 +14,7 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.planning import tabular
 from logicagent.render import policy
-from logicagent.render.blocks import Block, Columns, Figure, Math
+from logicagent.render.blocks import Block, Columns, Figure, Math, indented
 from logicagent.render.policy.report import describe_backup
 from logicagent.render.policy.sweeps import SweepLog
 from logicagent.render.policy.view import MapView, view_of
@@ -104,7 +104,8 @@ class DecisionExercise(Itemised[Answer]):
         else:
             yield f"{task} under an optimal policy, with no limit on the number of steps."
         yield from _grid(self.view) if isinstance(self.view, MapView) else self._transitions()
-        yield f"The discount is γ = {self.gamma:.15g}. V(s) is the largest ", _BELLMAN, "."
+        yield f"The discount is γ = {self.gamma:.15g}. A value V(s) is the largest Q(s, a), where"
+        yield indented([_BELLMAN])
         is_grid = isinstance(self.model, Grid)
         counted_items = "square but the walls and exits" if is_grid else "state that has actions"
         form = self.how_to_answer("x,y" if is_grid else "the state")
@@ -142,7 +143,8 @@ class DecisionExercise(Itemised[Answer]):
 
 def _grid(view: MapView) -> Iterator[Block]:
     grid = view.model
-    yield Figure(pictures=[policy.picture(view, None, max(grid.width, grid.height))])
+    picture = policy.picture(view, None, max(grid.width, grid.height))
+    yield Figure(pictures=[picture._replace(title="the grid")])
     yield (
         "The square x,y is in column x from the left and row y from the bottom. The actions are "
         f"North (up), East, South and West. A move goes as meant with probability "

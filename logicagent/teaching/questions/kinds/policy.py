@@ -53,7 +53,7 @@ class Policy(DecisionExercise[int]):
         return answer in self._accepted[item]
 
     def key_for(self, item: int) -> str:
-        return self.view.actions[self.solution.policy[item]]
+        return self.view.actions[int(self.solution.policy[item])]
 
     def is_guessable(self, tolerance: float) -> bool:
         return bool(set.intersection(*self._best(tolerance).values()))
