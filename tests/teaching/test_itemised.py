@@ -207,7 +207,7 @@ def test_the_textbook_grid_has_its_published_values_and_policy():
         ("values", "right", "1,1 0.72|[1,1]: .72.|(1, 1) = 0,72|V(1,1) = 0.8*0.9 = 0.72|1,1,0.72"),
         ("values", "right", "1,1 18/25|1,1 → +0,720|- 1,1\t7.2E-1|1,1 .72\n2,1 exit\n3,1 wall"),
         ("values", "wrong", "1,1 −0.72|1,1 0.72 or 0.8|1,1 0.72, 0.8|1,1 0.72\n1,1 1|2,1 1|1,1"),
-        ("values", "wrong", "1,1 1e999"),
+        ("values", "wrong", "1,1 1e999|1,1 0.5,"),
         ("values", "held", "1,1 1,000|1,1 0, 72|1,1 - 0.72|1,1 nan|9,9 1|0.72|1,1 1/0|1,1.72"),
         ("values", "held", "1,1 0.72 2,1 1|1,1 0.72 East"),
         ("policy", "right", "1,1 EAST.|[1,1] e|1,1 →|1,1→|1,1 >|1,1 ->|1,1 -> right|1,1,East"),

@@ -70,7 +70,7 @@ class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
         if not (text := _COMMENT.sub("", line.text).strip()):
             return []
         try:
-            item, rest = self._split(text.removesuffix("."))
+            item, rest = self._split(text.removesuffix(".").rstrip(",;"))
             counts = item in self.asked and rest
             return [(item, one) for one in self.answers_in(rest)] if counts else []
         except InputError as error:
