@@ -5,7 +5,7 @@ from logicagent.errors import LimitError
 # Files
 FILE_BYTES = 64 * 2**20
 TRACE_BYTES = 512 * 2**20
-ZIP_BYTES = 2**30  # of a class's submissions, unpacked
+ZIP_BYTES = 2**30  # of a class's submissions, unpacked, with the students' own zips
 ZIP_ENTRIES = 100_000
 
 # Logic
@@ -51,6 +51,11 @@ HELPER_SETTINGS = 500  # values of a student's own symbols that are tried, for o
 EXERCISES = 1_000
 ASSIGNMENT_CHARACTERS = 1_000_000
 QUESTION_AMOUNT = 1_000_000  # points, seconds or episodes of one question in an assignment
+QUESTION_SQUARES = 32 * 32  # of a cave to be labelled
+QUESTION_TRANSITIONS = 10_000  # of a model whose values or policy are asked for
+QUESTION_SWEEPS = 1_000
+MUTANTS = 50_000  # in a report on coverage; beyond that, each sentence has a sample
+MUTANT_CONFLICTS = 5_000  # in one call of the solver; beyond that, a mutant is left undecided
 
 # Worlds
 GRID_SQUARES = 1024 * 1024  # of a cave, or a maze that an agent explores

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from logic import models
-from logicagent import KnowledgeBase, symbols, testing
+from logicagent import KnowledgeBase, limits, symbols, testing
 from logicagent.kb import And, AtLeast, AtMost, Exactly, Iff, Implies, Not, Or, Xor
 from logicagent.kb.edits import edits
 from logicagent.testing import assertions, mutation
@@ -190,7 +190,7 @@ def test_raises():
 
 
 def test_a_sample_is_seeded_and_said_to_be_one(run, monkeypatch):
-    monkeypatch.setattr(mutation, "MUTANTS", 12)
+    monkeypatch.setattr(limits, "MUTANTS", 12)
     source = 'def test(): assert_consistent(KnowledgeBase.load("rules.txt"))'
     _, printed, report = run(source, "-vv")
     assert "seeded sample" in printed and all(row["mutants"] <= 3 for row in report["sentences"])
@@ -198,7 +198,7 @@ def test_a_sample_is_seeded_and_said_to_be_one(run, monkeypatch):
 
 
 def test_what_is_too_hard_is_left_out_and_counted(monkeypatch):
-    monkeypatch.setattr(mutation, "CONFLICTS", 1)
+    monkeypatch.setattr(limits, "MUTANT_CONFLICTS", 1)
     kb = KnowledgeBase(
         "forall i in 1..5: exactly(1, P[i,j] for j in 1..5)",
         "forall j in 1..5: exactly(1, P[i,j] for i in 1..5)",

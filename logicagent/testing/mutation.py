@@ -12,13 +12,12 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
+from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.edits import Edit, edits
 from logicagent.kb.sat.compiled import Compiled
 from logicagent.kb.syntax.formula import TRUE, Formula, Symbol, all_of, any_of, literal
 
-MUTANTS = 50_000  # in all; beyond that, each sentence has a sample
-CONFLICTS = 5_000  # in one call of the solver; beyond that, a mutant is left undecided
 _HARD_RULES = 5  # of one knowledge base, after which its others are taken to be as hard
 _REPLACEMENTS = 400  # of one symbol by another, in one sentence
 _FEW_MODELS = 20  # up to which it pays to ask whether there are any more
@@ -72,7 +71,7 @@ def mutate(checks: Iterable[Check], implied: Mapping[Rules, set[Rule]]) -> Itera
         outcomes = [oracle.outcome(check) for check in its_checks]
         for rule in rules:
             uses[rule].append(_Use(oracle, rule, outcomes, rule in implied.get(rules, ())))
-    share = max(MUTANTS // max(len(uses), 1), 1)
+    share = max(limits.MUTANTS // max(len(uses), 1), 1)
     # To show that a count is redundant may take the pigeonhole principle, as in an empty Sudoku.
     hard = Counter[int]()
     for rule in list(uses):
@@ -141,7 +140,7 @@ class _Oracle:
         self._stale += len(cnf.variables.symbol) - before
         if not tried:  # a test has had this very question answered, so it needs no limit
             answer: bool | None = cnf.solver.satisfiable(selectors)
-        elif (answer := cnf.solver.satisfiable_within(CONFLICTS, selectors)) is None:
+        elif (answer := cnf.solver.satisfiable_within(limits.MUTANT_CONFLICTS, selectors)) is None:
             raise LimitError("too many conflicts")
         if not answer:
             return None

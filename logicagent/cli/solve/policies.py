@@ -8,10 +8,11 @@ from os.path import exists
 from typing import Any
 
 from logicagent.errors import InputError
-from logicagent.render.policy.view import MapView, Names, View
+from logicagent.render.policy.view import MapView, View
 from logicagent.source import Line, Source
 from logicagent.wording import listing
 from logicagent.worlds.mdp import table_rows
+from logicagent.worlds.options import Names
 
 # What each form of file comes down to: a place in it, a state, an action and its chance.
 Entry = tuple[Line | Source, str, str, object]

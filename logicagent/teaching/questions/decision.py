@@ -27,8 +27,6 @@ from logicagent.worlds.gridworld import FREE, GAMMA, WALL, Grid
 from logicagent.worlds.mdp import MDP, read_model
 from logicagent.worlds.options import Names, check_range
 
-QUESTION_TRANSITIONS = 10_000
-QUESTION_SWEEPS = 1_000
 CLEAR = 0.05  # a difference that rounding by hand does not hide
 # Width, height, walls and sweeps. After one sweep, every square has only the living reward.
 _LEVELS = {"easy": (3, 2, 0, 2), "medium": (4, 2, 1, 3), "hard": (4, 3, 1, 3)}
@@ -48,7 +46,9 @@ class DecisionExercise(Itemised[Answer]):
         self.tolerance = keys.get("tolerance", NUMBER, self.usual_tolerance)
         check_range("tolerance", self.tolerance, 0, limits.QUESTION_AMOUNT)
         self.view = view = view_of(model)
-        limits.require(view.mdp.transition.nnz, QUESTION_TRANSITIONS, "transitions in the model")
+        limits.require(
+            view.mdp.transition.nnz, limits.QUESTION_TRANSITIONS, "transitions in the model"
+        )
         self.solution = tabular.solve(view.mdp, gamma, "vi" if sweeps else "pi", horizon=sweeps)
         self.asked = {state: view.key(state) for state in view.states if view.decides(state)}
         self.names = view.names
@@ -62,7 +62,7 @@ class DecisionExercise(Itemised[Answer]):
         if gamma is None:
             raise InputError("this model does not give its discount; add one, such as gamma = 0.9")
         if (sweeps := keys.get("sweeps", int, None)) is not None:
-            check_range("sweeps", sweeps, 1, QUESTION_SWEEPS)
+            check_range("sweeps", sweeps, 1, limits.QUESTION_SWEEPS)
         exercise = cls(model, gamma, sweeps, keys)
         if not exercise.solution.converged:
             raise InputError(f"the model cannot be solved: {exercise.solution.warning}")

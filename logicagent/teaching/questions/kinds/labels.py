@@ -20,7 +20,6 @@ from logicagent.worlds.options import Names
 from logicagent.worlds.wumpus import Cave, Variant, WumpusWorld
 from logicagent.worlds.wumpus.actions import FORWARD, TURNS
 
-QUESTION_SQUARES = 32 * 32
 _LEVELS = {"easy": (4, 4), "medium": (5, 5), "hard": (6, 7)}  # squares visited, and to label
 _BESIDE = {square: Variant().beside(square) for square in Variant().squares()}  # in a 4×4 cave
 _LABELS = "OK", "P!", "P?", "W!", "W?"
@@ -42,7 +41,7 @@ class Labels(Itemised[frozenset[str]]):
         name = keys.get("map", str)
         world = WumpusWorld(name if name.lower() == "textbook" else keys.file(name))
         cave, visited = world.cave, set()
-        limits.require(cave.width * cave.height, QUESTION_SQUARES, "squares in the cave")
+        limits.require(cave.width * cave.height, limits.QUESTION_SQUARES, "squares in the cave")
         for pair in keys.get("visited", list):
             if not isinstance(pair, list) or list(map(type, pair)) != [int, int]:
                 raise InputError("visited must be a list of squares, such as [[1,1], [2,1]]")
