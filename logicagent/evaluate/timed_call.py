@@ -36,8 +36,7 @@ class TimedFunction:
 
     def call(self, arguments: tuple[Any, ...], seconds: float, as_text: bool) -> Call:
         """It runs in a thread, since a signal would reach only the main one, and not on Windows."""
-        ended: list[Call] = []
-        thread = Thread(target=lambda: ended.append(self._run(arguments, as_text)), daemon=True)
+        thread = _Caller(self.function, arguments, as_text)
         began, processor = monotonic(), process_time()
 
         def spent() -> float:
@@ -50,18 +49,8 @@ class TimedFunction:
                     return Call(ENDLESS, None)
                 thread.join(0.005)
         finally:
-            _stop(thread)
-        return ended[0]._replace(seconds=spent())
-
-    def _run(self, arguments: tuple[Any, ...], as_text: bool) -> Call:
-        given = deepcopy(arguments)
-        random.seed(0)  # so that a function which guesses does the same on the same input
-        try:
-            got = self.function(*given)
-            got = str(got) if as_text and got is not None else plain(got)
-            return Call(None, got, None if given == arguments else plain(given))
-        except BaseException as error:  # sys.exit() too
-            return Call(CRASH, f"{type(error).__name__}: {error}"[:500] + _place(error))
+            thread.stop()
+        return thread.call._replace(seconds=spent())
 
     def remembered(self) -> list[str]:
         """The globals and default arguments in which the calls so far have left something."""
@@ -80,13 +69,36 @@ class TimedFunction:
         return {name: len(value) for name, value in values if isinstance(value, list | dict | set)}
 
 
-def _stop(thread: Thread) -> None:
-    """Raise an exception in it, again and again in case it has a bare `except`."""
-    for _ in range(20):
-        if thread.ident and thread.is_alive():
-            exception = ctypes.py_object(SystemExit)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident), exception)
-            thread.join(0.002)
+class _Caller(Thread):
+    call: Call
+
+    def __init__(self, function: Callable[..., object], arguments: Any, as_text: bool) -> None:
+        super().__init__(daemon=True)
+        self.function, self.arguments, self.as_text = function, arguments, as_text
+        self.stoppable = False  # only where the exception from `stop` is caught
+
+    def run(self) -> None:
+        given = deepcopy(self.arguments)
+        random.seed(0)  # so that a function which guesses does the same on the same input
+        try:
+            self.stoppable = True
+            got = self.function(*given)
+            got = str(got) if self.as_text and got is not None else plain(got)
+            self.call = Call(None, got, None if given == self.arguments else plain(given))
+            self.stoppable = False
+        except BaseException as error:  # sys.exit() too
+            self.stoppable = False
+            self.call = Call(CRASH, f"{type(error).__name__}: {error}"[:500] + _place(error))
+
+    def stop(self) -> None:
+        """Raise an exception in the function, again and again in case it has a bare `except`."""
+        ident, exception = ctypes.c_ulong(self.ident or 0), ctypes.py_object(SystemExit)
+        for _ in range(50):
+            if self.stoppable:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, exception)
+            self.join(0.002)
+            if not self.is_alive():
+                return
 
 
 def _place(error: BaseException) -> str:

@@ -20,10 +20,10 @@ from logicagent.evaluate.timed_call import CRASH, ENDLESS, Call, TimedFunction
 from logicagent.testing.tasks import TASKS, Case, Task
 from logicagent.wording import counted
 
-CALL_SECONDS = 2
-CHECK_SECONDS = 10
+CALL_SECONDS = 2  # after which a call is taken to be endless, unless the function is slow
+CHECK_SECONDS = 10  # after which no further input is drawn
 WRONG, CHANGED = "wrong result", "changed argument"
-_SLOWER = 20  # a call that is this many times slower than the others is taken to be endless
+_SLOWER = 20  # a call may take this many times as long as the slower ones before it
 
 
 class Counterexample(NamedTuple):
@@ -187,8 +187,9 @@ class _Search:
         """How many cases were tried, and the fault. A slow function gets fewer."""
         dice, end = random.Random(seed), monotonic() + CHECK_SECONDS
         for tried in range(1, self.task.cases + 1):
-            if found := self.attempt(self.task.draw(dice)):
-                return tried, self._shrunk(found)
+            found = self.attempt(self.task.draw(dice))
+            if found and (shrunk := self._shrunk(found)):
+                return tried, shrunk
             if monotonic() > end:
                 break
         return tried, None
@@ -213,10 +214,11 @@ class _Search:
             return Counterexample(case, CHANGED, call.got, why)
         return None
 
-    def _shrunk(self, first: Counterexample) -> Counterexample:
+    def _shrunk(self, first: Counterexample) -> Counterexample | None:
         """Take simpler cases for as long as they have the same fault.
 
-        The function is known to be faulty, so a call may now be cut short early."""
+        These calls are cut short early, so an endless loop is confirmed at the end. If there is
+        none, the first call may have been held up by the machine, and is made again."""
         endless = first.fault == ENDLESS
         seconds = (0.8 if endless else 3) + 50 * self._slowest[0]
         best, end = first, monotonic() + min(seconds, CHECK_SECONDS)
@@ -225,7 +227,7 @@ class _Search:
             found = self.attempt(case, 0.01 if endless else 0.1)
             if found and found.fault == first.fault:
                 best, simpler = found, self.task.simpler(*case)
-        if endless:  # but a call that was cut short may only have been slow
+        if endless:
             again = self.attempt(best.case, 0.2)
-            return best if again and again.fault == ENDLESS else first
+            return best if again and again.fault == ENDLESS else self.attempt(first.case)
         return best

@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from itertools import combinations, pairwise
+from functools import reduce
+from itertools import combinations, pairwise, product
 from math import prod
+from operator import or_
 from random import Random
 from typing import Any, ClassVar
 
@@ -25,6 +27,7 @@ from logicagent.kb import (
     satisfiable,
     symbols,
 )
+from logicagent.kb.columns import every_row, first_columns
 from logicagent.kb.normal_forms import distributed
 from logicagent.kb.sat.solver import Solver
 from logicagent.kb.syntax.formula import as_literal
@@ -96,19 +99,8 @@ class Sat(Task):
         return variable if value else -variable
 
     def draw(self, random: Random) -> Case:
-        """Most are about as likely as not to have a model, where a search backtracks most."""
-        if random.random() < 0.25:  # with empty clauses, and repeated and opposite literals
-            variables = range(1, random.randint(1, 4) + 1)
-            lengths = random.choices([0, 1, 2, 3, 4], [1, 6, 8, 4, 1], k=random.randint(0, 6))
-            clauses = [random.choices(variables, k=length) for length in lengths]
-        else:
-            variables = range(1, random.randint(3, 6) + 1)
-            count = random.randint(len(variables), 3 * len(variables))
-            weights = [random.choice([0, 1]), 6, random.choice([1, 6])]
-            clauses = [
-                random.sample(variables, k) for k in random.choices([1, 2, 3], weights, k=count)
-            ]
-        return ([[self._literal(v, random.random() < 0.5) for v in clause] for clause in clauses],)
+        clauses = _untidy_clauses(random) if random.random() < 0.25 else _tight_clauses(random)
+        return ([[self._literal(*pair) for pair in clause] for clause in clauses],)
 
     def simpler(self, clauses: list[list[Any]]) -> Iterator[Case]:
         pairs = [[_pair(literal) for literal in clause] for clause in clauses]
@@ -157,6 +149,28 @@ class Sat(Task):
             if not any(pair in model or (pair[0], not pair[1]) in pairs for pair in pairs):
                 return f"What it returned makes no literal of the clause {clause} true."
         return None
+
+
+def _untidy_clauses(random: Random) -> list[list[tuple[int, bool]]]:
+    """With empty clauses, and repeated and opposite literals."""
+    literals = list(product(range(1, random.randint(1, 4) + 1), [True, False]))
+    lengths = random.choices([0, 1, 2, 3, 4], [1, 6, 8, 4, 1], k=random.randint(0, 6))
+    return [random.choices(literals, k=length) for length in lengths]
+
+
+def _tight_clauses(random: Random) -> list[list[tuple[int, bool]]]:
+    """Clauses are added until few models are left, or none, so that any lost branch matters."""
+    variables, few = random.randint(3, 6), random.choice([0, 1, 1, 1, 2, 4])
+    weights = [random.choice([0, 0, 1]), 6, random.choice([1, 6])]
+    columns, models, clauses = first_columns(variables), every_row(variables), []
+    while models.bit_count() > few:
+        (length,) = random.choices([1, 2, 3], weights)
+        clause = [(v + 1, random.random() < 0.5) for v in random.sample(range(variables), length)]
+        rows = reduce(or_, (columns[v - 1] if sign else ~columns[v - 1] for v, sign in clause))
+        if models & rows != models and (models & rows or not few):
+            models &= rows
+            clauses.append(clause)
+    return random.sample(clauses, len(clauses))
 
 
 def _pair(literal: Any) -> tuple[Any, bool]:

@@ -31,7 +31,7 @@ def branches_share_clauses(clauses):
 
 
 def units_share_clauses(clauses):
-    """Branches copy, but unit propagation does not, so it fails only rarely."""
+    """Branches copy, but unit propagation does not."""
 
     def solve(clauses):
         while unit := next((clause[0] for clause in clauses if len(clause) == 1), None):
@@ -54,6 +54,25 @@ def units_share_clauses(clauses):
         )
 
     return solve([sorted(set(clause), key=abs) for clause in clauses])
+
+
+def shares_clauses_when_deep(clauses):
+    """It shows only where a second choice is undone, and then not always."""
+
+    def solve(clauses, depth):
+        while unit := next((clause[0] for clause in clauses if len(clause) == 1), None):
+            clauses = assign(clauses, unit)
+        if not clauses or [] in clauses:
+            return not clauses
+        for true in clauses[0][0], -clauses[0][0]:
+            left = [clause if depth else list(clause) for clause in clauses if true not in clause]
+            for clause in left:
+                clause[:] = [x for x in clause if x != -true]
+            if solve(left, depth + 1):
+                return True
+        return False
+
+    return solve([sorted(set(c), key=abs) for c in clauses if not any(-x in c for x in c)], 0)
 
 
 def never_backtracks(clauses):

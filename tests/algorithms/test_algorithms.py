@@ -38,7 +38,7 @@ RIGHT = {
 FAULTY = {
     (SAT, WRONG): "branches_share_clauses units_share_clauses never_backtracks forgets_units "
     "keeps_the_failed_branch pure_in_first_clauses drops_empty_clauses empty_model_is_false "
-    "removes_one_copy",
+    "removes_one_copy shares_clauses_when_deep",
     (SAT, CRASH): "counts_the_variables largest_of_nothing recurses_for_ever exits",
     (SAT, CHANGED): "sorts_its_argument",
     (SAT, ENDLESS): "propagates_for_ever loops_on_a_conflict",
@@ -141,6 +141,18 @@ def test_a_slow_function_is_right_on_fewer_inputs(monkeypatch):
     monkeypatch.setattr(algorithms, "CHECK_SECONDS", 1)
     checked = check_function(slow, SAT)
     assert checked.correct and checked.cases < 3
+
+
+def test_one_call_that_is_held_up_is_no_endless_loop(impatient):
+    ends = [time.monotonic() + 2]
+
+    def held_up(clauses):
+        end = ends.pop() if ends else 0
+        while time.monotonic() < end:
+            pass
+        return right.dpll(clauses)
+
+    assert_implements(held_up, "sat")
 
 
 def test_what_is_kept_between_calls_is_named():
