@@ -5,7 +5,7 @@ verdict is chosen first, and sentences are picked to give it. That takes only th
 each of which is one integer (`kb.columns`).
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from operator import and_
@@ -32,6 +32,7 @@ class Level:
     needed: int  # of them, without which the verdict would change
     size: int  # the most symbols in a sentence
     connectives: Sequence[type[Formula]]
+    smallest: int = 1  # the fewest symbols in a sentence of a knowledge base
 
     @cached_property
     def every(self) -> int:
@@ -50,12 +51,8 @@ class Level:
             return opposite(leaves[0]) if random.random() < 0.35 else leaves[0]
         cut = random.randrange(1, len(leaves))
         left, right = self.formula(random, leaves[:cut]), self.formula(random, leaves[cut:])
-        connective = random.choice(self.connectives)
-        if connective in (And, Or):
-            joined = connective(*operands(left, connective), *operands(right, connective))
-        else:
-            joined = connective(left, right)
-        return ~joined if random.random() < 0.12 else joined
+        formula = joined(random.choice(self.connectives), left, right)
+        return ~formula if random.random() < 0.12 else formula
 
     def sentence(self, random: Random, most: int) -> Formula:
         """A formula of at most this many symbols, each of which occurs once."""
@@ -78,6 +75,13 @@ class Level:
         )
 
 
+def joined(connective: type[Formula], left: Formula, right: Formula) -> Formula:
+    """A ∧ B ∧ C, and not (A ∧ B) ∧ C."""
+    if connective in (And, Or):
+        return connective(*operands(left, connective), *operands(right, connective))
+    return connective(left, right)
+
+
 _CONNECTIVES = Implies, Implies, Or, Or, And, Iff
 LEVELS = {
     "easy": Level(symbols("A B C"), 3, 2, 2, (Implies, Implies, Or, And)),
@@ -96,15 +100,34 @@ def stock(level: Level, most: int, horn: bool = False) -> Sequence[Tabulated]:
     return [Tabulated(formula, level.rows(formula)) for formula in drawn]
 
 
+@cache
+def _of_level(level: Level, horn: bool = False) -> Sequence[Tabulated]:
+    sentences = stock(level, level.size, horn)
+    return [drawn for drawn in sentences if len(drawn.formula.symbols()) >= level.smallest]
+
+
+def knowledge(
+    level: Level, random: Random, size: int, is_wanted: Callable[[int], bool]
+) -> tuple[Formula, ...]:
+    """`size` sentences whose models, as a truth table, are wanted. They have every symbol, and
+    none follows from the others."""
+    while True:
+        kb = random.choices(_of_level(level), k=size)
+        if not (is_wanted(models := level.models(kb)) and _has_every_symbol(level, kb)):
+            continue
+        if models not in map(level.models, _all_but_one(kb)):
+            return tuple(sentence.formula for sentence in kb)
+
+
 def knowledge_and_query(
     level: Level, random: Random, verdict: Verdict, horn: bool = False
-) -> tuple[list[Formula], Formula]:
+) -> tuple[tuple[Formula, ...], Formula]:
     """Sentences that have every symbol, and a query with this verdict, which takes just
     `level.needed` of them. An unknown query is one sentence away from being settled."""
     # A clash has no negated query to help, so for like work it takes one sentence more.
     # That many Horn clauses could not clash and also have every symbol.
     needed = level.needed + (verdict is Verdict.INCONSISTENT and not horn)
-    sentences = stock(level, level.size, horn)
+    sentences = _of_level(level, horn)
     queries = stock(level, level.size - 1)
     if horn:
         queries = [Tabulated(symbol, level.rows(symbol)) for symbol in level.symbols]
@@ -121,7 +144,7 @@ def knowledge_and_query(
             kb = kept + random.choices(sentences, k=level.sentences - len(kept))
             if _is_worth_setting(level, kb, query, verdict, needed):
                 random.shuffle(kb)
-                return [sentence.formula for sentence in kb], query.formula
+                return tuple(sentence.formula for sentence in kb), query.formula
 
 
 def _core(
@@ -150,11 +173,15 @@ def _is_worth_setting(
     says_the_same_twice = len({sentence.rows for sentence in [*kb, query]}) <= len(kb)
     if says_the_same_twice or not gives_verdict(kb):
         return False
-    used = {symbol for sentence in kb for symbol in sentence.formula.symbols()}
-    return len(used) == len(level.symbols) and (
+    return _has_every_symbol(level, kb) and (
         verdict is Verdict.UNKNOWN
         or sum(not gives_verdict(rest) for rest in _all_but_one(kb)) == needed
     )
+
+
+def _has_every_symbol(level: Level, kb: list[Tabulated]) -> bool:
+    used = {symbol for sentence in kb for symbol in sentence.formula.symbols()}
+    return len(used) == len(level.symbols)
 
 
 def _all_but_one(sentences: list[Tabulated]) -> Iterable[list[Tabulated]]:

@@ -1,0 +1,146 @@
+"""Does a knowledge base entail a query?"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from logicagent.errors import InputError
+from logicagent.kb import Explanation, Formula, KnowledgeBase, Verdict
+from logicagent.kb.methods import Result
+from logicagent.kb.wording import model_in_words
+from logicagent.render.blocks import Block, Bracketed, Phrase
+from logicagent.render.logic.answers import evidence
+from logicagent.source import Source
+from logicagent.teaching.inquiry import Reply
+from logicagent.teaching.questions.drawing import LEVELS, knowledge_and_query
+from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, right, wrong
+from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.sentences import displayed, formulas_of, knowledge_in, query_of
+from logicagent.teaching.questions.written import one_of
+
+VERDICTS = (
+    "whether the KB entails the query, refutes it (entails its negation), leaves it unknown,"
+    " or is inconsistent."
+)
+_YES_OR_NO = {
+    Verdict.ENTAILED: "yes",
+    Verdict.REFUTED: "no",
+    Verdict.UNKNOWN: "no",
+    Verdict.INCONSISTENT: "yes",
+}
+_CAN_BE = {"true": (Verdict.ENTAILED, Verdict.UNKNOWN), "false": (Verdict.REFUTED, Verdict.UNKNOWN)}
+_SYNONYMS = {
+    "entailed": "yes",
+    "not entailed": "no",
+    "tautology": "valid",
+    "contradiction": "unsatisfiable",
+    "neither": "contingent",
+}
+
+
+@dataclass(frozen=True)
+class Entailment(Exercise[str]):
+    sentences: tuple[Formula, ...]
+    query: Formula
+    verdict: Verdict
+    yes_no: bool = False
+
+    kind = "entailment"
+    keys = "sentences", "query", "yes_no"
+
+    @classmethod
+    def set_by(cls, keys: Keys) -> "Entailment":
+        kb = knowledge_in(keys)
+        query = query_of(keys, kb)
+        return cls(formulas_of(kb), query, kb.verdict(query), keys.get("yes_no", bool, False))
+
+    @classmethod
+    def drawn(cls, level: str, random: Random, keys: Keys) -> "Entailment":
+        verdicts = list(Verdict)
+        if yes_no := keys.get("yes_no", bool, False):  # a yes by inconsistency would be a trick
+            verdicts = [Verdict.ENTAILED, Verdict.ENTAILED, Verdict.REFUTED, Verdict.UNKNOWN]
+        verdict = random.choice(verdicts)
+        return cls(*knowledge_and_query(LEVELS[level], random, verdict), verdict, yes_no)
+
+    @property
+    def words(self) -> Mapping[Verdict, str]:
+        """The answer for each verdict that is possible."""
+        return _YES_OR_NO if self.yes_no else {verdict: verdict.value for verdict in Verdict}
+
+    @property
+    def choices(self) -> list[str]:
+        return list(dict.fromkeys(self.words.values()))
+
+    @property
+    def answer(self) -> str:
+        return self.key()
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        return KnowledgeBase(*self.sentences).why(self.query)
+
+    @property
+    def work(self) -> Explanation | Result:
+        return self.explanation
+
+    def statement(self) -> Iterator[Block]:
+        yield self.task()
+        if self.sentences:
+            yield "Query ", Bracketed(self.query), ", with the KB:"
+        yield displayed(self.sentences or [self.query])
+        *others, last = self.choices
+        yield f"Answer with one word: {', '.join(others)} or {last}."
+
+    def task(self) -> str:
+        return "Decide whether the KB entails the query." if self.yes_no else f"Decide {VERDICTS}"
+
+    def key(self) -> str:
+        return self.words[self.verdict]
+
+    def working(self) -> Iterator[Block]:
+        yield self.conclusion(), "."
+        yield from evidence(Reply.of(self.explanation))
+
+    def conclusion(self) -> Phrase:
+        if self.verdict is Verdict.INCONSISTENT:
+            return "The KB is inconsistent", ", so it entails everything" if self.yes_no else ""
+        word = {"yes": "entailed", "no": "not entailed"}.get(self.key(), self.key())
+        return Bracketed(self.query), f" is {word}"
+
+    def read(self, answer: Source) -> str:
+        synonyms = {other: word for other, word in _SYNONYMS.items() if word in self.choices}
+        return one_of(answer, {word: word for word in self.choices} | synonyms)
+
+    def judge(self, answer: str) -> Mark:
+        if answer == self.key():
+            return right()
+        return wrong(f"The answer is {self.key()}, not {answer}.", *self.working())
+
+    def hint(self, so_far: str) -> Hint | None:
+        """A verdict says whether the query can be false, and whether it can be true. The hint is
+        about whichever of these the student has wrong."""
+        claimed: list[Verdict] = []
+        with suppress(InputError):
+            word = self.read(Source(so_far))
+            claimed = [verdict for verdict in self.words if self.words[verdict] == word]
+        if self.verdict in claimed:
+            return None
+        found = self.explanation.answer
+        models = {"false": found.model_false} | ({} if self.yes_no else {"true": found.model_true})
+        amiss = [
+            value
+            for value, model in models.items()
+            if all((verdict in _CAN_BE[value]) != (model is not None) for verdict in claimed)
+        ]
+        among = "model of the KB" if self.sentences else "model"
+        wanted = ", and for one in which it is ".join(amiss)
+        look = f"Look for a {among} in which ", Bracketed(self.query), f" is {wanted}."
+        steps = [
+            f"It is {value} in no {among}."
+            if (model := models[value]) is None
+            else f"It is {value} in the model ({model_in_words(model)})."
+            for value in amiss
+        ]
+        return Hint(look, " ".join(steps), self.key())

@@ -1,0 +1,172 @@
+"""Fill in a formula's truth table."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from random import Random
+
+from logicagent import limits
+from logicagent.errors import InputError
+from logicagent.kb import Formula, Symbol
+from logicagent.kb.columns import column, every_row, symbol_columns
+from logicagent.kb.methods import Result, infer
+from logicagent.kb.methods.truth_table import SHOWN, TruthTable
+from logicagent.render.blocks import Block, Bracketed, assignment, listed
+from logicagent.render.logic import truth_table
+from logicagent.source import Line, Source
+from logicagent.teaching.questions.drawing import LEVELS, Level
+from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, right
+from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.sentences import TRUTH_VALUES, displayed, formula_of, symbols_of
+from logicagent.teaching.questions.written import as_meant
+
+Row = tuple[bool, ...]  # the symbols' values
+Filled = Mapping[Row, Collection[bool]]  # the values that a student gave the formula
+
+_VALUE = re.compile("|".join(TRUTH_VALUES))
+_RULING = re.compile(r"[\s|,;:.+=_─│┼-]")
+_CELL = re.compile(r"(?:\[[^\]]*\]|[^\s|│,;:])+")
+
+
+@dataclass(frozen=True)
+class FillTable(Exercise[Filled]):
+    formula: Formula
+
+    kind = "truth-table"
+    keys = ("formula",)
+
+    @classmethod
+    def set_by(cls, keys: Keys) -> "FillTable":
+        formula = formula_of(keys)
+        limits.require(2 ** len(formula.symbols()), SHOWN, "rows")
+        return cls(formula)
+
+    @classmethod
+    def drawn(cls, level: str, random: Random, keys: Keys) -> "FillTable":
+        """It has 8 or 16 rows, and as many leaves as the level has symbols."""
+        shape = LEVELS[level]
+        symbols = list(shape.symbols[: max(3, shape.needed)])
+        while True:
+            leaves = symbols + random.choices(symbols, k=len(shape.symbols) - len(symbols))
+            random.shuffle(leaves)
+            if _needs_work(formula := shape.formula(random, leaves), symbols, shape):
+                return cls(formula)
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        return symbols_of([self.formula])
+
+    @cached_property
+    def values(self) -> dict[Row, bool]:
+        """The formula's, in each row."""
+        width = len(self.symbols)
+        true = column(self.formula, symbol_columns(self.symbols), every_row(width))
+        rows = product([False, True], repeat=width)
+        return {row: bool(true >> at & 1) for at, row in enumerate(rows)}
+
+    def statement(self) -> Iterator[Block]:
+        yield "Write the truth table of this sentence:"
+        yield displayed([self.formula])
+        order = listed(self.symbols)
+        yield "Write a row on each line, in T and F: ", order, ", and then the sentence."
+
+    def key(self) -> str:
+        return _written(self.values)
+
+    def working(self) -> Iterator[Block]:
+        return self._worked(self.values)
+
+    def read(self, answer: Source) -> Filled:
+        filled: dict[Row, set[bool]] = {}
+        order, width = self.symbols, len(self.symbols)
+        for line in answer.lines():
+            cells = _RULING.sub("", line.text).lower()
+            if _VALUE.sub("", cells):
+                if filled:
+                    raise line.error("a row has only the values T and F, or 1 and 0")
+                order = self._header(line)
+            elif values := [TRUTH_VALUES[cell] for cell in _VALUE.findall(cells)]:
+                if len(values) != width + 1:
+                    names = ", ".join(map(str, order))
+                    raise line.error(f"a row has {width + 1} values: {names}, and the sentence")
+                model = dict(zip(order, values))
+                filled.setdefault(tuple(map(model.__getitem__, self.symbols)), set()).add(
+                    values[-1]
+                )
+        if not filled:
+            raise answer.error("there is no row of values")
+        return filled
+
+    def judge(self, answer: Filled) -> Mark:
+        if not (amiss := self._amiss(answer)):
+            return right()
+        height, left_out = len(self.values), sum(row not in answer for row in amiss)
+        verdict = f"{height - len(amiss)} of {height} rows"
+        counts = f"{len(amiss) - left_out} wrong, and {left_out} missing"
+        feedback = [f"Of {height} rows, you have {counts}. They should be:", *self._worked(amiss)]
+        return Mark(1 - len(amiss) / height, verdict, feedback)
+
+    def hint(self, so_far: str) -> Hint | None:
+        filled: Filled = {}
+        with suppress(InputError):
+            filled = self.read(Source(so_far))
+        if not (amiss := self._amiss(filled)):
+            return None
+        row = next((row for row in amiss if row in filled), amiss[0])  # mend first, and then add
+        model = dict(zip(self.symbols, row))
+        parts = [part for part in [*self.formula.args, self.formula] if part not in model]
+        step = listed((Bracketed(part), f" is {str(part.holds(model)).lower()}") for part in parts)
+        kept = {given: min(values) for given, values in filled.items()}
+        return Hint(
+            ("Work out the row ", assignment(model), "."),
+            ("In that row, ", step or assignment(model), "."),
+            _written(kept | {row: self.values[row]}),
+        )
+
+    def _header(self, line: Line) -> list[Symbol]:
+        """The order of the symbols' columns, which a heading may change."""
+        named = {str(symbol): symbol for symbol in self.symbols}
+        cells = _CELL.findall(as_meant(Source(line.text), self.symbols).text)[: len(named)]
+        if sorted(cells) != sorted(named):
+            raise line.error(f"this is no row of T and F, nor a heading with {', '.join(named)}")
+        return [named[cell] for cell in cells]
+
+    def _amiss(self, filled: Filled) -> list[Row]:
+        return [row for row, value in self.values.items() if [*filled.get(row, ())] != [value]]
+
+    @cached_property
+    def _tabulated(self) -> Result:
+        return infer("truth-table", (), self.formula)
+
+    def _worked(self, rows: Collection[Row]) -> Iterator[Block]:
+        """These rows, with a column for each subformula."""
+        (table,) = self._tabulated.work
+        assert isinstance(table, TruthTable)
+        places = [table.symbols.index(symbol) for symbol in self.symbols]
+        worked = (
+            row._replace(symbols=tuple(row.symbols[at] for at in places)) for row in table.rows
+        )
+        shown = tuple(sorted(row for row in worked if row.symbols in rows))
+        table = replace(table, symbols=tuple(self.symbols), rows=shown)
+        return truth_table.describe(table, self._tabulated)
+
+
+def _needs_work(formula: Formula, symbols: Sequence[Symbol], level: Level) -> bool:
+    """It is true in about half of the rows, and every symbol matters."""
+    columns, every = symbol_columns(symbols), every_row(len(symbols))
+    true = column(formula, dict(columns), every)
+    negated = (columns | {symbol: every ^ columns[symbol]} for symbol in symbols)
+    return (
+        3 / 8 <= true.bit_count() / every.bit_count() <= 5 / 8
+        and all(column(formula, known, every) != true for known in negated)
+        and level.has_no_idle_part(formula)
+    )
+
+
+def _written(values: Mapping[Row, bool]) -> str:
+    return "\n".join(
+        " ".join("FT"[cell] for cell in (*row, value)) for row, value in values.items()
+    )
