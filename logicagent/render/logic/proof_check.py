@@ -38,6 +38,8 @@ def _fault(fault: WrongLine, checked: CheckedProof) -> Iterator[Block]:
         yield indented([assignment(fault.counter_model)])
     if fault.hint:
         yield fault.hint
+    if fault.repair is not None:
+        yield "The line would be right as ", fault.repair, f" ({fault.mistake})."
 
 
 def as_json(checked: CheckedProof) -> dict[str, Any]:
@@ -52,4 +54,5 @@ def as_json(checked: CheckedProof) -> dict[str, Any]:
 def _fault_json(fault: WrongLine) -> dict[str, Any]:
     claim, model = fault.claim, json_value(fault.counter_model)
     place = {"number": claim.number, "line": claim.line.number, "formula": str(claim.formula)}
-    return place | {"cause": fault.cause, "counter_model": model, "hint": fault.hint}
+    why = {"cause": fault.cause, "counter_model": model, "hint": fault.hint}
+    return place | why | {"mistake": fault.mistake}

@@ -16,8 +16,10 @@ from itertools import islice, product, takewhile
 from logicagent.display import printed
 from logicagent.errors import LimitError
 from logicagent.kb import FALSE, Formula, KnowledgeBase, Model, Or, all_of
+from logicagent.kb.edits import edits
 from logicagent.kb.knowledge_base import as_knowledge_base
 from logicagent.kb.proofs.proof import Proof, Rule
+from logicagent.kb.proofs.rewrite import written_size
 from logicagent.kb.sentence import Tellable
 from logicagent.kb.syntax.formula import operands, opposite
 from logicagent.kb.vocabulary import Told
@@ -35,6 +37,7 @@ __all__ = ["CheckedProof", "WrongLine", "allowed_rules", "check_proof"]
 _LAST = "disjunctive syllogism", "negation elimination", "explosion", "CNF", *SWEEPING
 _GUESSES = *REARRANGING, *(r for r in RULES if r not in (*GIVEN, *REARRANGING, *_LAST)), *_LAST
 _CONVERTING = *LAWS, "and-elimination"  # steps toward CNF, which are allowed wherever CNF is
+_MOST_EDITED = 20  # symbols and connectives in a wrong line whose edits are tried
 _MOST_SUBPROOFS = 20  # that are tried in place of those that a wrong line cites
 
 
@@ -70,13 +73,14 @@ def check_proof(
     told = None if kb is None else as_knowledge_base(kb)
     written = reading.read(text if isinstance(text, Source) else Source(text), told, goal)
     origin = "the sequent's list of premises" if kb is None else "the knowledge base"
-    checker = _Checker(written, allowed, origin)
+    checker = Checker(written, allowed, origin)
     try:
         for claim in written.claims:
             checker.check(claim)
         conclusion = checker.conclude()
     except WrongLine as fault:
-        fault.hint = f"{checker.misspelling(fault.claim)} {fault.hint}".strip()
+        if remark := checker.misspelling(fault.claim):
+            fault.hint, fault.hangs_on_spelling = f"{remark} {fault.hint}".strip(), True
         return CheckedProof(Proof(tuple(checker.steps.values())), fault=fault)
     return CheckedProof(Proof(tuple(checker.steps.values())), conclusion)
 
@@ -85,7 +89,7 @@ def _counter_model(premises: Iterable[Formula], conclusion: Formula) -> Model | 
     return KnowledgeBase(*premises).model(~conclusion)
 
 
-class _Checker(Scope):
+class Checker(Scope):
     def __init__(self, written: WrittenProof, allowed: AllowedRules, origin: str) -> None:
         # To CNF, order does not matter. Where it is not allowed, formulas are compared as written,
         # since the task may well be to reorder one.
@@ -127,7 +131,36 @@ class _Checker(Scope):
         else:
             fault = self.explain(claim)
             fault.hint = self.other_subproof(claim) or fault.hint
-            raise fault
+            raise self.with_mistake(fault)
+
+    def with_mistake(self, fault: WrongLine) -> WrongLine:
+        """Name the mistake in a formula that does not follow, if it is a common one."""
+        claim = fault.claim
+        if fault.counter_model is None:
+            return fault
+        if self.cancels_two_pairs(claim):
+            fault.mistake = "two pairs cancelled"
+            fault.hint = "Resolution cancels one pair of literals at a time."
+        elif written_size([claim.formula]) <= _MOST_EDITED:
+            symbols = all_of([claim.formula, *self.formulas(self.steps.keys() & claim.cited)])
+            for edit in edits(claim.formula, symbols.symbols()[:_MOST_EDITED]):
+                if self.would_be_right(claim._replace(formula=edit.result)):
+                    fault.mistake, fault.repair = edit.name, edit.result
+                    break
+        return fault
+
+    def would_be_right(self, claim: Claim) -> bool:
+        """A copy of a cited line does not count, as the student meant to take a step."""
+        if "premise" in claim.reason.rules:
+            return canonical(claim.formula, self.exact) in self.listed
+        return claim.formula not in self.formulas(claim.cited) and bool(self.justification(claim))
+
+    def cancels_two_pairs(self, claim: Claim) -> bool:
+        if len(claim.cited) != 2 or claim.reason.rules not in ((), ("resolution",)):
+            return False
+        clauses = *self.formulas(claim.cited), claim.formula
+        a, b, kept = (set(operands(canonical(clause), Or)) for clause in clauses)
+        return sum(opposite(p) in b and kept.isdisjoint([p, opposite(p)]) for p in a) > 1
 
     def given(self, claim: Claim) -> Rule:
         """A premise is a sentence of the KB or one of its clauses. Anything may be assumed."""
@@ -138,13 +171,21 @@ class _Checker(Scope):
             or self.is_clause(formula, self.premises)
         ):
             return Rule.PREMISE
-        if "assumption" in rules:
-            return Rule.ASSUMPTION
+        if "assumption" in rules or (self.allowed.permits("resolution") and self.denies(formula)):
+            return Rule.ASSUMPTION  # a refutation may list the negated goal among what is given
         self.refuse_if_too_large(claim, self.premises)
         if (model := _counter_model(self.premises, formula)) is not None:
             cause = f"it is not in {self.origin}, and does not follow from it"
-            raise WrongLine(claim, cause, model, f"the premises true and line {claim.number} false")
+            makes = f"the premises true and line {claim.number} false"
+            raise self.with_mistake(WrongLine(claim, cause, model, makes))
         raise WrongLine(claim, f"it is not in {self.origin}", hint="It follows, so derive it.")
+
+    def denies(self, formula: Formula) -> bool:
+        """Is it the negated goal, or one of its clauses, in a proof that ends at False?"""
+        claims, _, goal, _ = self.written
+        if goal is None or FALSE not in (claim.formula for claim in claims[-2:]):
+            return False
+        return self.same(formula, ~goal) or self.is_clause(formula, [~goal])
 
     def justification(self, claim: Claim) -> tuple[str, list[Cited]] | None:
         """An allowed rule of which the line is an instance, if the solver agrees."""
@@ -197,7 +238,7 @@ class _Checker(Scope):
         if any(part.assumption is not None for part in cited):
             true = "what it cites true, with a subproof from α to β read as α ⇒ β, and "
         makes = f"{true}line {claim.number} false"
-        return WrongLine(claim, cause, model, makes, usage or self.hint(claim, numbers))
+        return WrongLine(claim, cause, model, makes, usage or self.hint(claim))
 
     def misnamed(self, claim: Claim, cited: Sequence[int], usage: str) -> WrongLine:
         """For a line that does follow from the lines that it cites."""
@@ -223,12 +264,8 @@ class _Checker(Scope):
             return WrongLine(claim, cause, model, f"line {claim.number} true and {old} false")
         return WrongLine(claim, f"{true}, but not by {named}", hint=hint)
 
-    def hint(self, claim: Claim, cited: Sequence[int]) -> str:
+    def hint(self, claim: Claim) -> str:
         """For a line that does not follow: is it the citation that is wrong, or the formula?"""
-        if "resolution" in claim.reason.rules and len(cited) == 2:
-            a, b = (operands(canonical(clause), Or) for clause in self.formulas(cited))
-            if len(set(a).intersection(map(opposite, b))) > 1:
-                return "Resolution cancels one pair of literals at a time."
         numbers = {self.steps[number].formula: number for number in self.visible()}
         earlier = KnowledgeBase(*numbers)
         if not earlier.entails(claim.formula):

@@ -83,7 +83,7 @@ def _is_instance(schema: Schema, line: Formula, cited: Sequence[Formula], exact:
     limits.require(len(cited), limits.DERIVATION_LINES, "cited lines")
     if schema.discharges and FALSE in premises[0].args and absurd(cited[0].args[1:], exact):
         cited = [cited[0].args[0] >> FALSE]
-    matcher, line = _Matcher(exact, cited, schema.is_strict and not exact), canonical(line, exact)
+    matcher, line = Matcher(exact, cited, schema.is_strict and not exact), canonical(line, exact)
     if type(conclusion) is Or:  # α ∨ β does not show where α ends, so the premises must say
         found = (b for a in matcher.cite(premises, {}) for b in matcher.match(conclusion, line, a))
     else:
@@ -91,7 +91,7 @@ def _is_instance(schema: Schema, line: Formula, cited: Sequence[Formula], exact:
     return next(found, None) is not None
 
 
-class _Matcher:
+class Matcher:
     """Finds what a schema's variables may stand for, as extensions of the bindings `known`."""
 
     def __init__(
@@ -204,8 +204,8 @@ def _by_law(law: str, line: Formula, cited: Sequence[Formula]) -> bool:
 
 
 def _left_to_right(law: Schema, formula: Formula) -> Formula | None:
-    found = next(_Matcher(exact=True).match(law.premises[0], formula, {}), None)
-    return None if found is None else law.conclusion.substitute(found)
+    found = next(Matcher(exact=True).match(law.premises[0], formula, {}), None)
+    return None if found is None else canonical(law.conclusion.substitute(found), exact=True)
 
 
 def _undirected(formula: Formula) -> Formula | None:

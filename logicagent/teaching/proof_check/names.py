@@ -25,8 +25,10 @@ _AMBIGUOUS = {
     "⇔ introduction": ("biconditional introduction", "biconditional elimination"),
     "excluded middle, LEM, TND": ("excluded middle", "tautology"),
     "simplification, simp": ("and-elimination", "absorption"),
+    "trans": ("contraposition", "hypothetical syllogism"),
+    "taut": ("absorption", "tautology"),
     "counting": ("counting", "any counting"),
-    "equivalence, logical equivalence, any equivalence": ("equivalence", *LAWS),
+    "equivalence, equiv, logical equivalence, any equivalence": ("equivalence", *LAWS),
 }
 _CONNECTIVES = {
     "¬¬": r"¬¬|~~|double[ -]negation|not[ -]not|\\neg ?\\neg|\\lnot ?\\lnot",

@@ -62,13 +62,14 @@ _LAWS = """
 double negation, DN, DNE, DNI, ¬¬E, ¬¬I              ¬¬α ≡ α
 associativity, associative, association, assoc       (α ∧ β) ∧ γ ≡ α ∧ (β ∧ γ)
                                                      (α ∨ β) ∨ γ ≡ α ∨ (β ∨ γ)
-commutativity, commutative, commutation, comm        α ∧ β ≡ β ∧ α
+commutativity, commutative, commutation, comm, com   α ∧ β ≡ β ∧ α
                                                      α ∨ β ≡ β ∨ α
 contraposition, contrapositive, transposition        α ⇒ β ≡ ¬β ⇒ ¬α
 implication elimination, implication, impl,          α ⇒ β ≡ ¬α ∨ β
   material implication
 biconditional elimination                            α ⇔ β ≡ (α ⇒ β) ∧ (β ⇒ α)
                                                      α ⇔ β ≡ α ∧ β ∨ ¬α ∧ ¬β
+exportation, exp                                     α ∧ β ⇒ γ ≡ α ⇒ (β ⇒ γ)
 De Morgan, De Morgan's, DM, DeM                      ¬(α ∧ β) ≡ ¬α ∨ ¬β
                                                      ¬(α ∨ β) ≡ ¬α ∧ ¬β
 distributivity, distribution, distributive,          α ∨ β ∧ γ ≡ (α ∨ β) ∧ (α ∨ γ)

@@ -27,6 +27,9 @@ class WrongLine(Exception):
     counter_model: Model | None = None
     makes: str = ""  # what the counter-model does, as in "line 1 true and line 2 false"
     hint: str = ""
+    mistake: str | None = None  # its name, if it is a common one
+    repair: Formula | None = None  # one small edit away, and right
+    hangs_on_spelling: bool = False
 
 
 class Cited(NamedTuple):
