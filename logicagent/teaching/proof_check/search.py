@@ -1,0 +1,303 @@
+"""Finish a proof by the allowed rules alone, for a key or a hint.
+
+The search reads the rules from their schemas. Whatever it finds is offered only if the checker
+accepts it.
+
+>>> from logicagent import KnowledgeBase, parse
+>>> print(written(finished([], KnowledgeBase("A & B => C; B"), parse("A => C"), ["CP, MP, &I"])))
+1. A ∧ B ⇒ C   premise
+2. B           premise
+3. | A         assumption
+4. | A ∧ B     and-introduction 2, 3
+5. | C         modus ponens 1, 4
+6. A ⇒ C       conditional proof 3-5
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from logicagent import limits
+from logicagent.errors import InputError
+from logicagent.kb import FALSE, Formula, Implies, KnowledgeBase, Not, Or, Sentence, Symbol
+from logicagent.kb.methods import resolution
+from logicagent.kb.proofs.proof import Rule
+from logicagent.kb.syntax.formula import opposite
+from logicagent.source import Source
+from logicagent.teaching.proof_check import Checker, WrongLine, check_proof, reading
+from logicagent.teaching.proof_check.matching import Bindings, Matcher
+from logicagent.teaching.proof_check.names import AllowedRules, allowed_rules
+from logicagent.teaching.proof_check.reading import Reason
+from logicagent.teaching.proof_check.rules import GIVEN, RULES, Schema
+
+_MOST_MATCHES = 150_000  # of a schema with a formula, in one search
+_DEEPEST = 6  # subproofs and lemmas, one within another
+_SIMPLIFYING = "double negation", "De Morgan"  # the laws that are also applied forward
+_AS_WRITTEN = Matcher(exact=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Derived:
+    """A formula and where it is from. A subproof has no rule, and is from its two ends."""
+
+    formula: Formula
+    rule: str
+    parents: tuple["Derived", ...] = ()
+
+    @cached_property
+    def steps(self) -> int:
+        return sum(parent.steps for parent in self.parents) + bool(self.parents)
+
+
+Known = dict[Formula, Derived]
+
+
+class Row(NamedTuple):
+    """A line of a proof."""
+
+    number: int
+    formula: Formula
+    reason: Reason
+    depth: int  # in drawn subproofs
+    visible: Sequence[int] = ()  # the lines that the next may cite
+
+    def repeats(self, other: "Row") -> bool:
+        return (self.number, self.formula, self.depth) == (other.number, other.formula, other.depth)
+
+    @property
+    def why(self) -> str:
+        rules, cites, ranges = self.reason
+        cited = [*(str(int(n)) for n in cites), *(f"{int(a)}-{int(b)}" for a, b in ranges)]
+        return f"{rules[0]} {', '.join(cited)}".rstrip()
+
+
+def written(rows: Sequence[Row]) -> str:
+    digits = len(str(int(rows[-1].number))) if rows else 0
+    starts = [f"{int(row.number):>{digits}}. {'| ' * row.depth}{row.formula}" for row in rows]
+    width = max(map(len, starts), default=0)
+    return "\n".join(f"{start:<{width}}   {row.why}" for start, row in zip(starts, rows))
+
+
+def right_rows(
+    text: Source, kb: KnowledgeBase, goal: Formula, rules: Sequence[str] | None
+) -> list[Row]:
+    """The lines above the first that is wrong, or that cannot be read."""
+    try:
+        proof = reading.read(text, kb, goal)
+    except InputError as error:
+        above = text.text.split("\n")[: (error.line or 1) - 1]
+        is_shorter = 0 < len(above) < limits.DERIVATION_LINES
+        return right_rows(Source("\n".join(above)), kb, goal, rules) if is_shorter else []
+    checker, rows = Checker(proof, allowed_rules(rules), ""), []
+    with suppress(WrongLine, InputError):
+        for claim in proof.claims[: limits.DERIVATION_LINES]:
+            checker.check(claim)
+            rule, depth = checker.steps[claim.number].rule, len(checker.open_boxes)
+            reason = Reason((rule,)) if rule in GIVEN else claim.reason._replace(rules=(rule,))
+            rows.append(Row(claim.number, claim.formula, reason, depth, checker.visible()))
+    return rows
+
+
+def finished(
+    rows: Sequence[Row], kb: KnowledgeBase, goal: Formula, rules: Sequence[str] | None
+) -> list[Row]:
+    """A whole proof that starts with as many of the rows as it can. Empty if none is found."""
+    allowed = allowed_rules(rules)
+    search = _Search(allowed)  # with one budget, however many rows are given up
+    for kept in (rows[:count] for count in range(len(rows), -1, -1)):
+        search = search if kept else _Search(allowed)
+        for method in search.deduce, *([_refute] if allowed.permits("resolution") else []):
+            page = _Page(kept, kb)
+            with suppress(InputError):
+                if method(page, goal) and check_proof(written(page.rows), kb, goal, rules):
+                    return page.rows
+    return []
+
+
+class _Page:
+    """Rows so far, to which derivations are added. A premise is written only if it is used."""
+
+    def __init__(self, rows: Sequence[Row], kb: KnowledgeBase) -> None:
+        self.rows = list(rows)
+        visible = [row for row in rows if row.number in rows[-1].visible]
+        self.numbers = {Derived(row.formula, row.reason.rules[0]): row.number for row in visible}
+        self.depths = {line: row.depth for line, row in zip(self.numbers, visible)}
+        self.known = {sentence.formula: Derived(sentence.formula, Rule.PREMISE) for sentence in kb}
+        self.known |= {line.formula: line for line in self.numbers}
+        self.depth = rows[-1].depth if rows else 0
+
+    def finish(self, last: Derived) -> bool:
+        """What is given comes first."""
+        used, waiting = {last}, [last]
+        while waiting:
+            waiting += (new := set(waiting.pop().parents) - used)
+            used |= new
+        for line in self.known.values():
+            if line in used and line.rule in GIVEN:
+                self.write(line)
+        self.end_with(last)
+        return True
+
+    def end_with(self, line: Derived) -> int:
+        if self.write(line) != self.rows[-1].number:
+            self.write(Derived(line.formula, "reiteration", (line,)))
+        return self.rows[-1].number
+
+    def write(self, line: Derived) -> int:
+        """Its number, once it is on the page below all that it is from."""
+        if line not in self.numbers:
+            cites = sorted({self.write(parent) for parent in line.parents if parent.rule})
+            ranges = [self.subproof(*parent.parents) for parent in line.parents if not parent.rule]
+            self.numbers[line] = 1 + max((row.number for row in self.rows), default=0)
+            reason = Reason((line.rule,), tuple(cites), tuple(ranges))
+            self.rows.append(Row(self.numbers[line], line.formula, reason, self.depth))
+        return self.numbers[line]
+
+    def subproof(self, assumption: Derived, result: Derived) -> tuple[int, int]:
+        outside = dict(self.numbers)
+        self.depth += assumption not in self.numbers
+        ends = self.write(assumption), self.end_with(result)
+        self.numbers = outside
+        self.depth -= self.depths.get(assumption) != 0  # unless the student did not draw it
+        return ends
+
+
+def _refute(page: _Page, goal: Formula) -> bool:
+    sentences = list(map(Sentence, page.known))
+    proof = resolution.prove(sentences, goal, limits.DERIVATION_CLAUSES).proof
+    lines: dict[int, Derived] = {}
+    for number, formula, rule, cites, _ in proof or ():
+        line = Derived(formula, rule, tuple(lines[cited] for cited in cites))
+        lines[number] = page.known.setdefault(formula, line)
+    return FALSE in page.known and page.finish(page.known[FALSE])
+
+
+def schemas(allowed: AllowedRules) -> list[tuple[str, Schema]]:
+    """Those that the search uses. Resolution has a method of its own."""
+    rules = (r for r in RULES if allowed.permits(r) and r not in ("reiteration", "resolution"))
+    return [(rule, schema) for rule in rules for schema in RULES[rule]]
+
+
+def matches(
+    schema: Schema, pattern: Formula, formula: Formula, bound: Bindings
+) -> Iterator[Bindings]:
+    """Outside natural deduction, ¬α stands for the opposite of α."""
+    if type(pattern) is Not and not (schema.is_strict or schema.is_law):
+        pattern, formula = pattern.args[0], opposite(formula)
+    return _AS_WRITTEN.match(pattern, formula, bound)
+
+
+def instance(schema: Schema, pattern: Formula, bound: Bindings) -> Formula:
+    if type(pattern) is Not and not schema.is_strict:
+        return opposite(_AS_WRITTEN.instance(pattern.args[0], bound))
+    return _AS_WRITTEN.instance(pattern, bound)
+
+
+class _Search:
+    """Forward from what is known by the rules that take formulas apart, and back from the goal by
+    the others. `depth` is how many subproofs and lemmas may yet be nested."""
+
+    def __init__(self, allowed: AllowedRules) -> None:
+        self.budget = limits.Budget(_MOST_MATCHES, "steps of search")
+        self.forward, self.backward, self.building = [], [], []
+        for rule, schema in schemas(allowed):
+            # First the premise that fixes most about the others.
+            premises = sorted(schema.premises, key=lambda p: (type(p) is Symbol, type(p) is not Or))
+            schema = schema._replace(premises=tuple(premises))
+            keeps_all = all({*p.symbols()} <= {*schema.conclusion.symbols()} for p in premises)
+            if schema.is_law:
+                converse = schema._replace(premises=(schema.conclusion,), conclusion=premises[0])
+                self.backward += [(rule, schema), (rule, converse)]
+                self.forward += [(rule, schema)] if rule in _SIMPLIFYING else []
+            elif schema.discharges or FALSE in premises:
+                self.backward.append((rule, schema))
+            else:
+                (self.building if keeps_all else self.forward).append((rule, schema))
+
+    def deduce(self, page: _Page, goal: Formula) -> bool:
+        """The assumptions that are open must lead to the goal, from the outside in."""
+        ends = []
+        for assumed in (line for line in page.numbers if line.rule == Rule.ASSUMPTION):
+            if type(goal) is Implies and assumed.formula == goal.args[0]:
+                ends.append((goal, "conditional proof", assumed))
+                goal = goal.args[1]
+            elif goal == ~assumed.formula or assumed.formula == ~goal:
+                is_denial = goal == ~assumed.formula
+                ends.append(
+                    (goal, "negation introduction" if is_denial else "contradiction", assumed)
+                )
+                goal = FALSE
+            else:
+                return False
+        found = (self.prove(goal, dict(page.known), depth) for depth in range(_DEEPEST))
+        if (line := next(filter(None, found), None)) is None:
+            return False
+        for goal, rule, assumed in reversed(ends):
+            line = Derived(goal, rule, (Derived(goal, "", (assumed, line)),))
+        return page.finish(line)
+
+    def prove(self, goal: Formula, known: Known, depth: int) -> Derived | None:
+        while not (line := self.build(goal, known)) and self.advance(known, 0):
+            pass
+        if line or not depth:
+            return line
+        if line := self.conclude([*self.building, *self.backward], goal, known, depth):
+            return line
+        return self.prove(goal, known, depth - 1) if self.advance(known, depth) else None
+
+    def build(self, goal: Formula, known: Known) -> Derived | None:
+        return known.get(goal) or self.conclude(self.building, goal, known, 0)
+
+    def conclude(
+        self, rules: Sequence[tuple[str, Schema]], goal: Formula, known: Known, depth: int
+    ) -> Derived | None:
+        for rule, schema in rules:
+            self.budget.spend()
+            for bound in matches(schema, schema.conclusion, goal, {}):
+                for parents, _ in self.cite(schema, schema.premises, bound, known, depth):
+                    return Derived(goal, rule, parents)
+        return None
+
+    def advance(self, known: Known, depth: int) -> bool:
+        """Add what follows in one step, or after one lemma. Is there anything new?"""
+        new: Known = {}
+        for rule, schema in self.forward:
+            for parents, bound in self.cite(schema, schema.premises, {}, known, depth):
+                if (formula := instance(schema, schema.conclusion, bound)) not in known:
+                    line = Derived(formula, rule, parents)
+                    new[formula] = min(new.get(formula, line), line, key=lambda way: way.steps)
+        known |= new
+        return bool(new)
+
+    def cite(
+        self, schema: Schema, premises: Sequence[Formula], bound: Bindings, known: Known, depth: int
+    ) -> Iterator[tuple[tuple[Derived, ...], Bindings]]:
+        """Each way to supply the premises: by looking one up, or by proving it once it is fixed."""
+        if not premises:
+            yield (), bound
+            return
+        ways: list[tuple[Derived | None, Bindings]] = []
+        if all(variable in bound for variable in premises[0].symbols()):
+            ways = [(self.lemma(schema, instance(schema, premises[0], bound), known, depth), bound)]
+        elif not (schema.discharges and type(premises[0]) is Implies):
+            self.budget.spend(len(known))
+            ways = [
+                (known[f], more) for f in known for more in matches(schema, premises[0], f, bound)
+            ]
+        for line, more in ways:
+            for others, whole in (
+                self.cite(schema, premises[1:], more, known, depth) if line else ()
+            ):
+                yield (line, *others), whole
+
+    def lemma(self, schema: Schema, formula: Formula, known: Known, depth: int) -> Derived | None:
+        if not (schema.discharges and type(formula) is Implies):
+            line = self.build(formula, known)
+            return line or (self.prove(formula, dict(known), depth - 1) if depth else None)
+        assumed = Derived(formula.args[0], Rule.ASSUMPTION)
+        if assumed.formula in known and schema.conclusion.args == ():  # it would add nothing
+            return None
+        result = self.prove(formula.args[1], known | {assumed.formula: assumed}, depth - 1)
+        return result and Derived(formula, "", (assumed, result))
