@@ -9,7 +9,8 @@ from logicagent import examples
 from logicagent.cli.output import Output, note, one_of, output_options, path_option
 from logicagent.render.blocks import Heading
 from logicagent.render.logic import exercises
-from logicagent.teaching.exercises import KINDS, LEVELS, generate
+from logicagent.teaching.exercises import KINDS, generate
+from logicagent.teaching.questions.exercise import LEVELS
 
 
 @click.command()
@@ -27,7 +28,7 @@ from logicagent.teaching.exercises import KINDS, LEVELS, generate
 def command(
     kind: str, difficulty: str, count: int, seed: int | None, answers: bool, output: Output
 ) -> None:
-    """Generated problems with worked answers. Each verdict occurs about equally often."""
+    """Generated problems with worked answers. Every verdict is equally likely."""
     if seed is None:
         seed = random.randrange(10**9)
         if not answers:
@@ -37,7 +38,7 @@ def command(
     if output.format == "json":
         sheet = {"kind": kind, "difficulty": difficulty, **({"seed": seed} if answers else {})}
         problems = [exercises.as_json(exercise, answers) for exercise in made]
-        output.write_json(sheet | {"task": exercises.TASKS[kind], "exercises": problems})
+        output.write_json(sheet | {"task": exercises.task(made[0]), "exercises": problems})
     else:
         about = f"{kind}, {difficulty}, seed {seed}" if answers else f"{kind}, {difficulty}"
         title = Heading(f"Exercises ({about})")

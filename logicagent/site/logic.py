@@ -79,11 +79,9 @@ def check(proof: str, premises: str) -> Json:
 def exercise(kind: str, difficulty: str, number: str, guess: str) -> Json:
     """The problem, and once there is a guess, the worked answer."""
     (made,) = generate(kind, difficulty, 1, whole_number(number, "number"))
-    worked = exercises.answer("Answer 1. ", made) if guess else ()
-    reply: Json = {
-        "html": html([exercises.TASKS[kind], *exercises.question("Exercise 1. ", made), *worked])
-    }
-    verdicts = _verdicts(kind)
+    worked = exercises.answer(1, made) if guess else ()
+    reply: Json = {"html": html([*exercises.describe([made], answers=False), *worked])}
+    verdicts = made.choices
     if not guess:
         return reply | {"guesses": [*verdicts, "show the answer"]}
     if guess in verdicts:
@@ -91,12 +89,6 @@ def exercise(kind: str, difficulty: str, number: str, guess: str) -> Json:
         headline = f"Right: {guess}." if right else f"Not {guess}, but {made.answer}."
         reply |= {"verdict": "correct" if right else "wrong", "headline": html([headline])}
     return reply
-
-
-def _verdicts(kind: str) -> list[str]:
-    if kind == "validity":
-        return ["valid", "unsatisfiable", "contingent"]
-    return [] if kind == "cnf" else ["entailed", "refuted", "unknown", "inconsistent"]
 
 
 def _read(text: str, field: str = "sentences") -> Document:

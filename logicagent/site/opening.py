@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from logicagent import examples as shipped
 from logicagent.site.cave import AGENTS
-from logicagent.teaching.exercises import KINDS, LEVELS
+from logicagent.teaching.exercises import KINDS
 from logicagent.teaching.inquiry import METHODS
+from logicagent.teaching.questions.exercise import LEVELS
 from logicagent.worlds.gridworld import MAPS
 from logicagent.worlds.wumpus.cave import TEXTBOOK
 

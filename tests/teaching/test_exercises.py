@@ -1,30 +1,57 @@
+import json
 from collections import Counter
 
 import pytest
 
 from logic import models, verdict
 from logicagent import Verdict, parse, symbols
-from logicagent.teaching.exercises import KINDS, LEVELS, VALIDITY, generate
+from logicagent.teaching.exercises import KINDS, generate
 from logicagent.teaching.proof_check import check_proof
+from logicagent.teaching.questions.drawing import LEVELS
 
 OVER = symbols("A B C D E G")
+VALIDITY = {"entailed": "valid", "refuted": "unsatisfiable", "unknown": "contingent"}
 
 
 @pytest.mark.parametrize("difficulty", LEVELS)
 @pytest.mark.parametrize("kind", KINDS)
-def test_answers_are_right_and_balanced(kind, difficulty):
+def test_answers_are_right(kind, difficulty):
     made = generate(kind, difficulty, 6, seed=3)
     for each in made:
         found = verdict(each.sentences, each.query, OVER)
         if kind == "cnf":
             assert models([parse(each.answer)], OVER) == models([each.query], OVER)
         else:
-            assert each.answer == (VALIDITY[found] if kind == "validity" else found)
+            assert each.answer == (VALIDITY[found.value] if kind == "validity" else found)
         if proof := getattr(each.work, "proof", None):
             assert check_proof(str(proof), each.sentences)
-    if kind != "cnf":
-        counts = sorted(Counter(each.answer for each in made).values())
-        assert counts == ([2, 2, 2] if kind == "validity" else [1, 1, 2, 2])
+        assert each.mark(each.answer).status == "right"
+
+
+def test_one_answer_never_tells_another():
+    sheets = [generate("resolution", "easy", 2, seed) for seed in range(320)]
+    pairs = Counter((first.answer, second.answer) for first, second in sheets)
+    assert len(pairs) == 16 and max(pairs.values()) < 35
+
+
+def sheet_of(cli, kind, difficulty):
+    options = "--kind", kind, "--difficulty", difficulty, "-n", 30, "--seed", 1, "--format", "json"
+    return json.loads(cli("exercises", *options).stdout)["exercises"]
+
+
+@pytest.mark.parametrize(("difficulty", "fewest"), [("easy", 2), ("medium", 3), ("hard", 5)])
+def test_resolution_takes_like_work(cli, difficulty, fewest):
+    for exercise in sheet_of(cli, "resolution", difficulty):
+        lines = [
+            line for tried in exercise["work"] for line in tried["proof"] or tried["saturated"]
+        ]
+        assert fewest <= sum(line["rule"] == "resolution" for line in lines) <= 2 * fewest
+
+
+def test_every_hard_dpll_problem_backtracks(cli):
+    for exercise in sheet_of(cli, "dpll", "hard"):
+        searches = (" ".join(move["kind"] for move in tried["moves"]) for tried in exercise["work"])
+        assert any("conflict guess" in search for search in searches)
 
 
 @pytest.mark.parametrize("difficulty", LEVELS)
@@ -48,7 +75,7 @@ def test_resolution_shows_why_an_answer_is_unknown(cli, difficulty):
                 if all(map(unit.holds, allowed)):
                     assert unit in [step.formula for step in steps]
             assert all(line in key for line in str(steps).splitlines())
-    assert len(unknown) == 2
+    assert unknown
 
 
 @pytest.mark.parametrize("format", ["text", "json", "latex"])

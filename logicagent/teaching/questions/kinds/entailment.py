@@ -1,11 +1,13 @@
 """Does a knowledge base entail a query?"""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
+from typing import ClassVar
 
+from logicagent.display import printed
 from logicagent.errors import InputError
 from logicagent.kb import Explanation, Formula, KnowledgeBase, Verdict
 from logicagent.kb.methods import Result
@@ -48,7 +50,7 @@ class Entailment(Exercise[str]):
     yes_no: bool = False
 
     kind = "entailment"
-    keys = "sentences", "query", "yes_no"
+    keys: ClassVar[Sequence[str]] = "sentences", "query", "yes_no"
 
     @classmethod
     def set_by(cls, keys: Keys) -> "Entailment":
@@ -144,3 +146,5 @@ class Entailment(Exercise[str]):
             for value in amiss
         ]
         return Hint(look, " ".join(steps), self.key())
+
+    __str__ = printed

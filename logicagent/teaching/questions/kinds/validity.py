@@ -11,7 +11,7 @@ from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.kinds.entailment import Entailment
 from logicagent.teaching.questions.sentences import formula_of
 
-_WORDS = {
+WORDS = {
     Verdict.ENTAILED: "valid",
     Verdict.REFUTED: "unsatisfiable",
     Verdict.UNKNOWN: "contingent",
@@ -30,12 +30,12 @@ class Validity(Entailment):
 
     @classmethod
     def drawn(cls, level: str, random: Random, keys: Keys) -> "Validity":
-        verdict = random.choice(list(_WORDS))
+        verdict = random.choice(list(WORDS))
         return cls((), formula_with(verdict, LEVELS[level], random), verdict)
 
     @property
     def words(self) -> Mapping[Verdict, str]:
-        return _WORDS
+        return WORDS
 
     def task(self) -> str:
         return "Decide whether the sentence is valid, unsatisfiable or contingent (neither)."
