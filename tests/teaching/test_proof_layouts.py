@@ -147,6 +147,16 @@ def test_words_that_change_a_goal_are_not_passed_over(title):
         check_proof(f"{title}\n1. p ∧ q  premise\n2. q  ∧E 1")
 
 
+@pytest.mark.parametrize("stray", ["9) s", "Step 1: not s", "(7) Rain", "2.5 p and s"])
+def test_a_step_with_an_odd_number_is_no_title(stray):
+    with pytest.raises(InputError, match="line 2,"):
+        check_proof(f"1. p ∧ Rain  premise\n{stray}\n2. p  ∧E 1")
+
+
+def test_a_title_may_state_its_goal_in_ascii():
+    assert "the goal is q ∧ s" in check_proof("Proof of q & s\n1. p & q  premise").fault.cause
+
+
 def test_braces_are_refused_by_name():
     with pytest.raises(InputError, match="braces, as Logika"):
         check_proof("1. p  premise\n2. {\n  3. q  assume\n}\n4. q → q  →i 2")

@@ -25,6 +25,7 @@ from logicagent.kb import FALSE, Formula, KnowledgeBase, Symbol, any_of
 from logicagent.kb.formats.layout import content
 from logicagent.kb.sentence import Tellable
 from logicagent.kb.syntax.formula import opposite
+from logicagent.kb.syntax.parse import parse
 from logicagent.source import Line, Source
 from logicagent.teaching.proof_check.matching import has_clause
 from logicagent.teaching.proof_check.names import rules_named, unknown_rule
@@ -260,14 +261,22 @@ class _Layout:
 
 
 def _step_margins(lines: list[Line]) -> dict[int, re.Match[str]]:
-    """By line of the file. "Step 1: convert to CNF" is a title if it has only words, and its
-    number is both out of sequence and not written as the last step's is."""
+    """By line of the file. "Step 1: convert to CNF" is a title if it has only words, which are no
+    formula, and its number is out of sequence and not written as the last step's is."""
 
     def place(margin: re.Match[str]) -> list[int]:
         return [int(part) for part in margin["number"].split(".")]
 
     def style(margin: re.Match[str]) -> str:
         return re.sub(rf"\.?\d|\s|{_BAR}", "", margin[0])
+
+    def is_formula(words: str) -> bool:
+        """One word is a symbol if it is short, or another line has it and it names no rule."""
+        if words.isalpha() and len(words) > 3:
+            return sum(words in line.text for line in lines) > 1 and not rules_named(words)
+        with suppress(InputError):
+            return parse(words) is not None
+        return False
 
     found = [(line, margin) for line in lines if (margin := _MARGIN.match(line.text))]
     margins, before = {}, [-1]
@@ -278,6 +287,7 @@ def _step_margins(lines: list[Line]) -> dict[int, re.Match[str]]:
             or style(margin) == style(found[-1][1])
             or re.search(rf"\d|{_SIGN.pattern}", words.text)
             or _is_given(words)
+            or is_formula(words.text.strip())
         ):
             margins[line.number], before = margin, place(margin)
     return margins
@@ -417,7 +427,7 @@ class _Reader:
         cause, column = "this formula is in no numbered line", sign and sign.start() + 1
         turnstile = max(line.text.find(" |- "), 0)  # or "Show p |- q" would ask for p ∨ ¬q
         starts = [*islice(_GOAL.finditer(line.text, turnstile), _MOST_TRIES)]
-        if sign and not starts:
+        if _SIGN.search(line.text) and not starts:
             starts = [*re.finditer(r"(?i)^\W*proof of\b", line.text)]
         for found in starts:
             try:

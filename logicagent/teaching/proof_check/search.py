@@ -13,10 +13,9 @@ accepts it.
 6. A ⇒ C       conditional proof 3-5
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import NamedTuple
 
 from logicagent import limits
@@ -31,27 +30,12 @@ from logicagent.teaching.proof_check.matching import Bindings, Matcher
 from logicagent.teaching.proof_check.names import AllowedRules, allowed_rules
 from logicagent.teaching.proof_check.reading import Reason
 from logicagent.teaching.proof_check.rules import GIVEN, RULES, Schema
+from logicagent.teaching.proof_check.tableau import Derived, Known, tableau
 
-_MOST_MATCHES = 150_000  # of a schema with a formula, in one search
+_MOST_MATCHES = 60_000  # of a schema with a formula, in one search
 _DEEPEST = 6  # subproofs and lemmas, one within another
 _SIMPLIFYING = "double negation", "De Morgan"  # the laws that are also applied forward
 _AS_WRITTEN = Matcher(exact=True)
-
-
-@dataclass(frozen=True, eq=False)
-class Derived:
-    """A formula and where it is from. A subproof has no rule, and is from its two ends."""
-
-    formula: Formula
-    rule: str
-    parents: tuple["Derived", ...] = ()
-
-    @cached_property
-    def steps(self) -> int:
-        return sum(parent.steps for parent in self.parents) + bool(self.parents)
-
-
-Known = dict[Formula, Derived]
 
 
 class Row(NamedTuple):
@@ -64,7 +48,8 @@ class Row(NamedTuple):
     visible: Sequence[int] = ()  # the lines that the next may cite
 
     def repeats(self, other: "Row") -> bool:
-        return (self.number, self.formula, self.depth) == (other.number, other.formula, other.depth)
+        """Depths may differ: until a subproof ends, its bar may be read as the outermost one."""
+        return (self.number, self.formula) == (other.number, other.formula)
 
     @property
     def why(self) -> str:
@@ -108,7 +93,8 @@ def finished(
     search = _Search(allowed)  # with one budget, however many rows are given up
     for kept in (rows[:count] for count in range(len(rows), -1, -1)):
         search = search if kept else _Search(allowed)
-        for method in search.deduce, *([_refute] if allowed.permits("resolution") else []):
+        last_resort = _refute if allowed.permits("resolution") else partial(_deduce, tableau)
+        for method in partial(_deduce, search.shallowest), last_resort:
             page = _Page(kept, kb)
             with suppress(InputError):
                 if method(page, goal) and check_proof(written(page.rows), kb, goal, rules):
@@ -164,6 +150,27 @@ class _Page:
         return ends
 
 
+def _deduce(prove: Callable[[Formula, Known], Derived | None], page: _Page, goal: Formula) -> bool:
+    """The assumptions that are open must lead to the goal, from the outside in."""
+    ends = []
+    for assumed in (line for line in page.numbers if line.rule == Rule.ASSUMPTION):
+        if type(goal) is Implies and assumed.formula == goal.args[0]:
+            rule, inner = "conditional proof", goal.args[1]
+        elif goal == ~assumed.formula:
+            rule, inner = "negation introduction", FALSE
+        elif assumed.formula == ~goal:
+            rule, inner = "contradiction", FALSE
+        else:
+            return False
+        ends.append((goal, rule, assumed))
+        goal = inner
+    if (line := prove(goal, page.known)) is None:
+        return False
+    for goal, rule, assumed in reversed(ends):
+        line = Derived(goal, rule, (Derived(goal, "", (assumed, line)),))
+    return page.finish(line)
+
+
 def _refute(page: _Page, goal: Formula) -> bool:
     sentences = list(map(Sentence, page.known))
     proof = resolution.prove(sentences, goal, limits.DERIVATION_CLAUSES).proof
@@ -201,7 +208,9 @@ class _Search:
 
     def __init__(self, allowed: AllowedRules) -> None:
         self.budget = limits.Budget(_MOST_MATCHES, "steps of search")
-        self.forward, self.backward, self.building = [], [], []
+        self.forward: list[tuple[str, Schema]] = []
+        self.backward: list[tuple[str, Schema]] = []
+        self.building: list[tuple[str, Schema]] = []  # backward too, but with no subproof
         for rule, schema in schemas(allowed):
             # First the premise that fixes most about the others.
             premises = sorted(schema.premises, key=lambda p: (type(p) is Symbol, type(p) is not Or))
@@ -215,28 +224,12 @@ class _Search:
                 self.backward.append((rule, schema))
             else:
                 (self.building if keeps_all else self.forward).append((rule, schema))
+        # The rules that fit any goal come last, or ¬α would be proved by assuming ¬¬α.
+        self.backward.sort(key=lambda way: type(way[1].conclusion) is Symbol)
 
-    def deduce(self, page: _Page, goal: Formula) -> bool:
-        """The assumptions that are open must lead to the goal, from the outside in."""
-        ends = []
-        for assumed in (line for line in page.numbers if line.rule == Rule.ASSUMPTION):
-            if type(goal) is Implies and assumed.formula == goal.args[0]:
-                ends.append((goal, "conditional proof", assumed))
-                goal = goal.args[1]
-            elif goal == ~assumed.formula or assumed.formula == ~goal:
-                is_denial = goal == ~assumed.formula
-                ends.append(
-                    (goal, "negation introduction" if is_denial else "contradiction", assumed)
-                )
-                goal = FALSE
-            else:
-                return False
-        found = (self.prove(goal, dict(page.known), depth) for depth in range(_DEEPEST))
-        if (line := next(filter(None, found), None)) is None:
-            return False
-        for goal, rule, assumed in reversed(ends):
-            line = Derived(goal, rule, (Derived(goal, "", (assumed, line)),))
-        return page.finish(line)
+    def shallowest(self, goal: Formula, known: Known) -> Derived | None:
+        found = (self.prove(goal, dict(known), depth) for depth in range(_DEEPEST))
+        return next(filter(None, found), None)
 
     def prove(self, goal: Formula, known: Known, depth: int) -> Derived | None:
         while not (line := self.build(goal, known)) and self.advance(known, 0):
@@ -287,10 +280,9 @@ class _Search:
                 (known[f], more) for f in known for more in matches(schema, premises[0], f, bound)
             ]
         for line, more in ways:
-            for others, whole in (
-                self.cite(schema, premises[1:], more, known, depth) if line else ()
-            ):
-                yield (line, *others), whole
+            if line is not None:
+                for others, whole in self.cite(schema, premises[1:], more, known, depth):
+                    yield (line, *others), whole
 
     def lemma(self, schema: Schema, formula: Formula, known: Known, depth: int) -> Derived | None:
         if not (schema.discharges and type(formula) is Implies):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from itertools import takewhile
 from operator import and_
 from random import Random
@@ -29,6 +29,8 @@ from logicagent.teaching.questions.written import as_meant
 _STEPS = {"easy": 4, "medium": 6, "hard": 8}  # beside the premises; a short cut may save a few
 _SYMBOLS = symbols("A B C D G H J K L M N P Q S")  # none reads as a rule, a constant or "or"
 _MOST_TRIES = 400
+
+Argument = tuple[list[Formula], Formula]  # premises and a goal
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ class ProofExercise(Exercise[CheckedProof]):
     @classmethod
     def drawn(cls, level: str, random: Random, keys: Keys) -> "ProofExercise":
         rules = _rules(keys)
-        premises, goal = _draw(_STEPS[level], allowed_rules(rules), random)
+        spare = _spare(_STEPS[level], None if rules is None else tuple(rules))
+        premises, goal = _draw(_STEPS[level], allowed_rules(rules), random) or spare
         return cls(KnowledgeBase(*premises), goal, rules)
 
     def statement(self) -> Iterable[Block]:
@@ -141,7 +144,15 @@ def _has_xor(formula: Formula) -> bool:
     return type(formula) is Xor or any(map(_has_xor, formula.args))
 
 
-def _draw(steps: int, allowed: AllowedRules, random: Random) -> tuple[list[Formula], Formula]:
+@cache
+def _spare(steps: int, rules: tuple[str, ...] | None) -> Argument:
+    """For a student whose draw fails, so that rules are refused for the whole class or for none."""
+    if argument := _draw(steps, allowed_rules(rules), Random(0)):
+        return argument
+    raise InputError(f"no proof of {steps} steps can be drawn with these rules")
+
+
+def _draw(steps: int, allowed: AllowedRules, random: Random) -> Argument | None:
     """Premises and a goal. The last steps may be a subproof, which assumes one premise."""
     schemas = [schema for _, schema in search.schemas(allowed) if _is_plain(schema)]
     endings = {"none": 0}  # and how many of the steps each stands for
@@ -166,7 +177,7 @@ def _draw(steps: int, allowed: AllowedRules, random: Random) -> tuple[list[Formu
             premises = [everywhere(flatten, premise) for premise in premises]
         if premises and "¬¬" not in f"{premises}{goal}" and _needs_all(premises, goal):
             return random.sample(premises, len(premises)), goal
-    raise InputError(f"no proof of {steps} steps can be drawn with these rules")
+    return None
 
 
 def _is_plain(schema: Schema) -> bool:
@@ -174,9 +185,7 @@ def _is_plain(schema: Schema) -> bool:
     return bool(schema.premises) and not (schema.is_law or schema.discharges or is_absurd)
 
 
-def _argument(
-    steps: int, schemas: Sequence[Schema], widest: int, random: Random
-) -> tuple[list[Formula], Formula]:
+def _argument(steps: int, schemas: Sequence[Schema], widest: int, random: Random) -> Argument:
     """Work back from a goal. Each step replaces a premise with those of a rule that gives it, and
     makes none with more than `widest` symbols. There are no premises if it gets stuck."""
     fresh = random.sample(_SYMBOLS, len(_SYMBOLS))
