@@ -224,8 +224,10 @@ class _Search:
                 self.backward.append((rule, schema))
             else:
                 (self.building if keeps_all else self.forward).append((rule, schema))
-        # The rules that fit any goal come last, or ¬α would be proved by assuming ¬¬α.
-        self.backward.sort(key=lambda way: type(way[1].conclusion) is Symbol)
+        # The rules that fit any goal come last, so that ¬α is proved by negation introduction.
+        self.backward.sort(
+            key=lambda way: type(way[1].conclusion) is Symbol or way[0] == "contradiction"
+        )
 
     def shallowest(self, goal: Formula, known: Known) -> Derived | None:
         found = (self.prove(goal, dict(known), depth) for depth in range(_DEEPEST))
