@@ -27,7 +27,7 @@ COMMANDS = {
     "plan": ("plan", "The shortest plan for your own axioms, by SATPlan."),
     "cnf": ("cnf", "Conversion to CNF or DNF, step by step, or to DIMACS."),
     "random-cnf": ("cnf:random_sentence", "A random k-CNF sentence."),
-    "check": ("check", "Feedback on a proof, on axioms or on a world of your own."),
+    "check": ("check", "Feedback on a proof, axioms, code or a world of your own."),
     "sheet": ("grade:sheet", "An assignment as a form to fill in, a handout or a key."),
     "grade": ("grade", "Mark a class's answers to an assignment."),
     "exercises": ("exercises", "Generated problems with worked answers."),

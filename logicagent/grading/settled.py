@@ -63,7 +63,8 @@ def settle(assignment: Assignment, student: Student, settled: Settled) -> Studen
 def _records(source: Source, questions: Sequence[str]) -> Iterator[tuple[Line, dict[str, str]]]:
     """The rows under the header, by column. The header shows which delimiter the file has."""
     for delimiter in ",;\t":
-        rows, columns, width = csv.reader(StringIO(source.text), delimiter=delimiter), {}, 0
+        rows = csv.reader(StringIO(source.text), delimiter=delimiter)
+        columns, width = dict[str, int](), 0
         try:
             for row in rows:
                 line, cells = Line("", rows.line_num, source.name), [cell.strip() for cell in row]
