@@ -11,7 +11,15 @@ from logicagent.cli.inputs import refuse_overwriting
 from logicagent.cli.output import Output, format_of, note, one_of, output_options
 from logicagent.cli.terminal import tidy_termination
 from logicagent.errors import InputError
-from logicagent.grading import Assignment, Student, grade, read_assignment, report, submissions_in
+from logicagent.grading import (
+    Assignment,
+    Student,
+    grade,
+    read_assignment,
+    report,
+    stopping_on_os_error,
+    submissions_in,
+)
 from logicagent.grading.form import FORM, folded
 from logicagent.grading.settled import read_settled, settle
 from logicagent.grading.sheet import sheets, student_ids
@@ -104,8 +112,8 @@ def command(
     """Mark a class. SUBMISSIONS is a folder or a zip file with a folder for each student, a
     learning platform's download, or just one student's folder."""
     assignment = read_assignment(assignment_file)
-    answers = assignment.answer_files
-    with submissions_in(submissions, answers, alone=output.format == "gradescope") as found:
+    answers, alone = assignment.answer_files, output.format == "gradescope"
+    with stopping_on_os_error(), submissions_in(submissions, answers, alone) as found:
         by_hand = read_settled(Source.read(settled), assignment, found) if settled else {}
         letters = [feedback / name for name in _letter_names(found)] if feedback else []
         inputs = [*assignment.files, Path(submissions), Path(settled or submissions)]
@@ -130,8 +138,7 @@ def command(
         Output("text", path).write(report.feedback(assignment, student))
     if held := sum(score.points is None for student in students for score in student.scores):
         advice = "Fill in the empty cells of the CSV, and give it to --settled."
-        advice = "Here that scores 0." if output.format == "gradescope" else advice
-        note(f"{counted(held, 'answer')} held for you to mark. {advice}")
+        note(f"{counted(held, 'answer')} held. {'Here that scores 0.' if alone else advice}")
 
 
 def _letter_names(submissions: Sequence[Submission]) -> list[str]:

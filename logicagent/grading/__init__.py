@@ -6,7 +6,7 @@ An answer that could not be judged is held for the teacher. It is never a silent
 import os
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -66,21 +66,27 @@ def grade(
     assignment: Assignment, submissions: Sequence[Submission], jobs: int = 1
 ) -> Iterator[Student]:
     """Each student's scores, in the order of the submissions."""
+    forms = _forms(assignment, submissions)
+    batches = [
+        batch
+        for submission, form in zip(submissions, forms)
+        for batch in _batches(assignment, submission, form)
+    ]
+    # With more workers than cores, each would get less done in its time.
+    jobs = max(1, min(jobs, os.cpu_count() or 1))
+    with closing(_scores(assignment.questions, batches, jobs)) as scores:
+        for submission, form in zip(submissions, forms):
+            form_id = form.student if assignment.is_drawn else None
+            yield Student(submission, form_id, [next(scores) for _ in assignment.questions])
+
+
+@contextmanager
+def stopping_on_os_error() -> Iterator[None]:
+    """A full disk, say, is no student's fault."""
     try:
-        forms = _forms(assignment, submissions)
-        batches = [
-            batch
-            for submission, form in zip(submissions, forms)
-            for batch in _batches(assignment, submission, form)
-        ]
-        # With more workers than cores, each would get less done in its time.
-        jobs = max(1, min(jobs, os.cpu_count() or 1))
-        with closing(_scores(assignment.questions, batches, jobs)) as scores:
-            for submission, form in zip(submissions, forms):
-                form_id = form.student if assignment.is_drawn else None
-                yield Student(submission, form_id, [next(scores) for _ in assignment.questions])
+        yield
     except OSError as error:
-        raise _stopped(error) from None
+        raise InputError(f"marking had to stop: {error}") from None
 
 
 def tidy(points: float) -> float:
@@ -173,15 +179,8 @@ def _scores(
 
 
 def _mark_all(questions: Sequence[Item], batch: Sequence[_Answer]) -> list[Score]:
-    try:
+    with stopping_on_os_error():
         return [_mark(questions[answer.question], answer) for answer in batch]
-    except OSError as error:
-        raise _stopped(error) from None
-
-
-def _stopped(error: OSError) -> InputError:
-    """A full disk, say, is no student's fault."""
-    return InputError(f"marking had to stop: {error}")
 
 
 def _mark(question: Item, answer: _Answer) -> Score:

@@ -65,9 +65,9 @@ def _form(assignment: Assignment, student: str, with_key: bool) -> Iterator[str]
             parts.append(_comments([_answer(key)]))
         elif question.file is None:
             parts.append(f"{question.name}:")
-        if key:
-            parts.append(_comments(exercise.working()))
-        yield "\n" + "\n".join(filter(None, parts))
+        yield "\n" + "\n".join(parts)
+        if key and (working := _comments(exercise.working())):
+            yield working
 
 
 def _handout(assignment: Assignment, student: str, with_key: bool) -> Iterator[Block]:
