@@ -1,8 +1,8 @@
 """The teacher's marks for held answers: the CSV of `grade`, as a spreadsheet saves it again."""
 
 import csv
-import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from io import StringIO
 from warnings import warn
 
@@ -17,7 +17,6 @@ from logicagent.wording import listing
 
 Settled = Mapping[Submission, Mapping[str, float]]  # the points in each filled cell, by question
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d*)?|[.,]\d+", re.ASCII)
 _ROUNDING = 0.0051  # a spreadsheet may save a cell as it shows it, with two decimals
 
 
@@ -101,7 +100,8 @@ def _same(name: str, other: str) -> bool:
 
 
 def _points(cell: str, question: Item, line: Line) -> float:
-    if not (_NUMBER.fullmatch(cell) and float(cell.replace(",", ".")) <= question.points):
-        wanted = f"empty, or a number from 0 to {question.points:g}"
-        raise line.error(f"the cell of {question.name} must be {wanted}, not {cell!r}")
-    return float(cell.replace(",", "."))
+    with suppress(ValueError):
+        if 0 <= (points := float(cell.replace(",", "."))) <= question.points + _ROUNDING:
+            return min(points, question.points)
+    wanted = f"empty, or a number from 0 to {question.points:g}"
+    raise line.error(f"the cell of {question.name} must be {wanted}, not {cell!r}")
