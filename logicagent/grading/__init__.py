@@ -121,7 +121,7 @@ def _form(assignment: Assignment, submission: Submission) -> Form:
         except InputError as error:
             found = held(str(error))
     doubtful = assignment.labels if found.share is None else []
-    return Form(None, {}, dict.fromkeys(doubtful, blocks.text(found.feedback)))
+    return Form(None, {}, dict.fromkeys(doubtful, blocks.text(found.feedback).replace("\n", " ")))
 
 
 def _batches(assignment: Assignment, submission: Submission, form: Form) -> list[list[_Answer]]:

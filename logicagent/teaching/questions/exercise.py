@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from typing_extensions import Self
 
 from logicagent.errors import InputError
-from logicagent.render.blocks import Block
+from logicagent.render.blocks import Block, Verbatim, indented
 from logicagent.source import Source
 from logicagent.teaching.questions.keys import Keys
 
@@ -50,7 +50,9 @@ def missing(why: str = "There is no answer.") -> Mark:
 
 
 def held(cause: str) -> Mark:
-    return Mark(None, "held", [cause])
+    """An error's later lines, which point at the place, keep their layout."""
+    first, *later = cause.split("\n")
+    return Mark(None, "held", [first, indented(map(Verbatim, later))] if later else [first])
 
 
 class Hint(NamedTuple):
