@@ -130,7 +130,8 @@ def test_a_sheet_keeps_the_teachers_secrets_and_text(cli, format):
 def test_problems_depend_on_the_seed_the_name_and_the_id(cli):
     def problem(toml=DRAWN, student="s1"):
         write("a.toml", toml)
-        return cli("sheet", "a.toml", "--student", student).stdout.split("(2 points)")[-1].split("\nq")[0]
+        form = cli("sheet", "a.toml", "--student", student).stdout
+        return form.split("(2 points)")[-1].split("\nq")[0]
 
     assert problem() == problem(student="S1") == problem("seed = 0\n" + DRAWN)
     assert problem() == problem(SET + DRAWN) != ""

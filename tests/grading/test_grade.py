@@ -152,7 +152,8 @@ def test_marks_are_the_same_alone_and_with_any_jobs(marks):
 def test_a_proof_and_its_goal_may_use_the_names_of_the_premises(marks):
     save({"a.toml": LOGIC.replace('"Lit"', '"Lit[N]"'), "given.txt": "let N = 3; Lit[N]"}, "hw")
     save({"ann/proof.txt": "1. Lit[N]  premise", "bob/proof.txt": "1. Lit[2]  premise"}, "class")
-    assert points(marks()) == {"ann": [0, 2], "bob": [0, 0]}
+    save({"cy/proof.txt": "1. ~Lit[N]  premise"}, "class")
+    assert points(marks()) == {"ann": [0, 2], "bob": [0, None], "cy": [0, 0]}  # Lit[2] is unknown
 
 
 def test_a_map_is_found_beside_the_assignment(marks):
@@ -309,14 +310,13 @@ def test_no_input_is_overwritten(cli, options):
     assert contents() == before
 
 
-def test_two_spellings_within_a_file_are_held_and_both_are_told(cli, marks):
+def test_two_spellings_are_held_in_rules_and_read_as_the_premises_in_a_proof(cli, marks):
     mixed = {
         "lamp.txt": LAMP.replace("Lit =>", "lit =>"),
         "proof.txt": PROOF.replace(". On ", ". on "),
     }
     save({"class": {"ann": RIGHT | {"lamp.txt": LAMP.lower()}, "bob": mixed}})
     found = marks()
-    assert [points for points, _ in found["ann"] + found["bob"]] == [1.5, 2, None, 0]
+    assert [points for points, _ in found["ann"] + found["bob"]] == [1.5, 2, None, 2]
     assert "lit and Lit are different symbols" in found["bob"][0][1]
-    assert "on and On are different symbols" in found["bob"][1][1]
     assert "lit and Lit are different symbols" in cli("grade", "hw/a.toml", "class").stdout
