@@ -23,6 +23,12 @@ def own_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def no_own_code(monkeypatch):
+    """A test that loads code from this folder must not make it a user's code in later tests."""
+    monkeypatch.setattr("logicagent.worlds.own_code._folders", set())
+
+
 @pytest.fixture
 def cli():
     """Call the command line in this process: `cli("run", "wumpus").stdout`."""

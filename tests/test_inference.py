@@ -23,7 +23,6 @@ def broken_solver(monkeypatch):
         raise RuntimeError("python-sat was called")
 
     monkeypatch.setattr(Solver, "_search", fail)
-    monkeypatch.setattr("logicagent.worlds.own_code._folders", set())  # or this file gets the blame
 
 
 @pytest.mark.parametrize("size", [None, 8])

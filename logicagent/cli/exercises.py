@@ -59,5 +59,5 @@ def show_examples(name: str | None, path: Path | None) -> None:
     if name is not None:
         output.write(examples.text(name).splitlines())
         return
-    width = max(map(len, examples.names()))
-    output.write(f"{name:{width}}  {examples.summary(name)}" for name in examples.names())
+    width = max(map(len, examples.NAMES))
+    output.write(f"{name:{width}}  {examples.summary(name)}" for name in examples.NAMES)

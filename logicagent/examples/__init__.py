@@ -11,16 +11,18 @@ from logicagent.errors import InputError
 
 _FOLDER = Path(__file__).parent
 _FILES = {file.stem: file for file in _FOLDER.iterdir() if file.suffix in (".txt", ".toml")}
+NAMES = sorted(_FILES)  # the puzzles, and an assignment
 
 
 def names() -> list[str]:
-    return sorted(_FILES)
+    """Those of the puzzles."""
+    return [name for name in NAMES if _FILES[name].suffix == ".txt"]
 
 
 def path(name: str) -> Path:
     stem = name.lower().removesuffix(".txt").removesuffix(".toml")
     if stem not in _FILES:
-        raise InputError(f"there is no example {name!r}; choose from {', '.join(names())}")
+        raise InputError(f"there is no example {name!r}; choose from {', '.join(NAMES)}")
     return _FILES[stem]
 
 

@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 from typing_extensions import Self
 
 from logicagent.errors import InputError
-from logicagent.kb import Formula, parse
+from logicagent.kb import Formula
 from logicagent.kb.edits import edits, misapplied_laws
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.proofs.rewrite import written_size
@@ -26,6 +26,7 @@ from logicagent.teaching.questions.drawing import LEVELS
 from logicagent.teaching.questions.equivalence import Equivalence, parts
 from logicagent.teaching.questions.exercise import Hint, Mark, held, right, wrong
 from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.sentences import formula_of
 from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines
 
 # The clauses or terms of the answer, and the symbols and connectives in all the steps toward it.
@@ -54,7 +55,7 @@ class Conversion(Equivalence[Working]):
 
     @classmethod
     def set_by(cls, keys: Keys) -> Self:
-        formula = parse(keys.get("formula", str))
+        formula = formula_of(keys)
         cls.steps(formula)  # which refuses a formula whose normal form is too large
         return cls(formula, formula.symbols())
 

@@ -78,7 +78,7 @@ def test_the_policy_that_solve_wrote_has_its_values(cli, tmp_path, world):
         ("grid --why 9,1", "off the 4×3 map"),
         ("grid --evaluate Sideways", "one of North"),
         ("grid --horizon 2 --compare", "does not go with"),
-        ("lake --map GRID", "solve grid"),
+        ("lake --map GRID", "unknown tile"),
     ],
 )
 def test_bad_input_is_status_2(cli, model, tmp_path, arguments, message):
