@@ -79,7 +79,7 @@ def test_the_cave_gives_the_built_in_labels_and_actions():
 
 
 def test_examples_are_listed_printed_and_saved(cli, tmp_path):
-    assert [row.split()[0] for row in cli("examples").stdout.splitlines()] == examples.names()
+    assert [row.split()[0] for row in cli("examples").stdout.splitlines()] == examples.NAMES
     cli("examples", "Zebra", "-o", tmp_path / "z.txt")
     saved = (tmp_path / "z.txt").read_text("utf-8")
     assert saved == cli("examples", "zebra.txt").stdout == examples.text("zebra")

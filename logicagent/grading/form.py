@@ -11,6 +11,7 @@ from logicagent.source import decoded, plain
 
 FORM = "answers.txt"
 STUDENT = "student"  # the label of the id that chooses the problems
+DRAWN_FOR = "These problems are for {} alone"  # on the form, it shows up a mistyped id
 _COMMENT = re.compile(r"(?:^|(?<=[\s:]))#.*")
 # What may begin a line of an answer: a number, a square, a letter, a verdict or a proof's heading.
 _BEGINS_AN_ANSWER = re.compile(
@@ -62,14 +63,38 @@ def read_form(text: str, names: Sequence[str]) -> Form:
             parts[current].append(line)
     answers = {name: "\n".join(part).rstrip() for name, part in parts.items()}
     student, _, below = answers.pop(STUDENT, "").strip().partition("\n")
-    if "\N{REPLACEMENT CHARACTER}" in student:
-        doubts[STUDENT] = f"the id cannot be read, as {FORM} is not UTF-8 text"
+    doubts |= _doubtful_id(student, text)
     for name in names:
         if not answers.get(name):
-            doubts |= _near_miss(name, lines)
+            doubts |= _near_miss(name, lines) or _out_of_place(name, lines, text)
     if not answers and (below or any(line.strip() for owner, line in lines if not owner)):
         doubts |= dict.fromkeys(names, "no line begins with a question's name and a colon")
     return Form(student.strip() or None, answers, doubts)
+
+
+def _doubtful_id(student: str, text: str) -> dict[str, str]:
+    if "\N{REPLACEMENT CHARACTER}" in student:
+        return {STUDENT: f"the id cannot be read, as {FORM} is not UTF-8 text"}
+    printed = re.search(DRAWN_FOR.format("(.{1,100})"), text.replace("\n# ", " "))
+    if printed and folded(printed[1]) != folded(student):
+        return {STUDENT: f"the form was made for {printed[1]}, but gives the id {student}"}
+    return {}
+
+
+def _out_of_place(name: str, lines: Sequence[tuple[str | None, str]], text: str) -> dict[str, str]:
+    """An answer may have been typed between its question and its empty label, where it would
+    count as part of the answer before. Or it may have been taken for a comment."""
+    is_under_the_question = False
+    for number, ((owner, line), typed) in enumerate(zip(lines, text.split("\n")), 1):
+        if owner == name:
+            cause = f"all after the # on line {number} is a comment"
+            return {name: cause} if "#" in typed else {}
+        if is_under_the_question and line.strip():
+            cause = f"line {number} may be meant to follow {name} and its colon"
+            return dict.fromkeys({name, owner or name} - {STUDENT}, cause)
+        if heading := re.fullmatch(r"# (.*) \(\S+ points?\)", typed):
+            is_under_the_question = heading[1] == name
+    return {}
 
 
 def _near_miss(name: str, lines: Sequence[tuple[str | None, str]]) -> dict[str, str]:

@@ -102,10 +102,17 @@ def as_json(assignment: Assignment, students: Sequence[Student]) -> dict[str, An
 def gradescope(assignment: Assignment, student: Student) -> dict[str, Any]:
     """The results.json of an autograder. As "text", a student's words are not taken for HTML.
     A held answer scores 0, as the student sees the cause and can submit again."""
-    tests = [
-        {"name": q.name, "score": mark.points or 0, "max_score": q.points, "output": mark.feedback}
-        for q, mark in zip(assignment.questions, student.scores)
-    ]
+
+    def test(question: Item, score: Score) -> dict[str, Any]:
+        is_secret = question.sample.feedback_shows_key and score.status in ("wrong", "partly")
+        return {
+            "name": question.name,
+            "score": score.points or 0,
+            "max_score": question.points,
+            "output": "This answer has a mistake." if is_secret else score.feedback,
+        }
+
+    tests = list(map(test, assignment.questions, student.scores))
     return {"test_output_format": "text", "tests": tests}
 
 

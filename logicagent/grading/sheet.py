@@ -6,7 +6,7 @@ from html import escape
 
 from logicagent.errors import printable
 from logicagent.grading.assignment import Assignment, Item
-from logicagent.grading.form import FORM, STUDENT, folded
+from logicagent.grading.form import DRAWN_FOR, FORM, STUDENT, folded
 from logicagent.render.blocks import Block, Group, Heading, Labelled, Verbatim, text
 from logicagent.render.blocks.html_writer import html
 from logicagent.render.blocks.latex_writer import latex_document
@@ -84,10 +84,11 @@ def _handout(assignment: Assignment, student: str, with_key: bool) -> Iterator[B
 
 
 def _instructions(assignment: Assignment, student: str) -> Iterator[Block]:
+    yield f"Hand in {', '.join(assignment.answer_files)}."
     if assignment.labels:
-        yield f"Hand in {FORM}, with each answer after its question's name and a colon."
+        yield f"In {FORM}, write each answer after its question's name and a colon."
     if assignment.is_drawn:
-        yield f"These problems are for {student} alone, so {FORM} must have this line:"
+        yield f"{DRAWN_FOR.format(student)}, so {FORM} must have this line:"
 
 
 def _statement(question: Item, exercise: AnyExercise) -> Iterator[Block]:

@@ -204,6 +204,29 @@ def test_forms_as_students_fill_them_in(graded):
     assert [" ".join(found) for found in graded().values()] == list(FORMS.values())
 
 
+def test_an_answer_out_of_its_place_is_held(cli, graded):
+    form = cli("sheet", "a.toml").stdout.replace("\nq1:", "\nq1: entailed")
+    hand_in(
+        above=form.replace("\nq2:", "\nLit => On\nq2:"),
+        blank=form,
+        comment=form.replace("\nq3:", "\nq3: #1 is that it halts"),
+        unlabelled=form.replace("\nq2:", "\nLit => On"),
+    )
+    assert [" ".join(found) for found in graded().values()] == [
+        "held held missing",
+        "right missing missing",
+        "right missing held",
+        "held held missing",
+    ]
+
+
+def test_gradescope_keeps_the_key_from_those_who_may_submit_again(cli):
+    hand_in(ann="q1: refuted\nq2: On => Lit")
+    results = cli("grade", "a.toml", "class/ann", "--format", "gradescope").stdout
+    verdict, translation, _ = (test["output"] for test in json.loads(results)["tests"])
+    assert verdict == "This answer has a mistake." and "reversed implication" in translation
+
+
 def test_one_name_may_begin_another(cli, graded):
     write("a.toml", SET.replace('"q2"', '"q1.b"').replace('"q3"', '"q1 (c)"'))
     hand_in(ann=cli("sheet", "a.toml").stdout, bob="q1.b: Lit => On")
@@ -225,6 +248,7 @@ def test_a_doubtful_id_holds_only_the_drawn_questions(cli, graded):
     write("a.toml", SET + DRAWN)
     hand_in(ann=key("s1"), bob=key("s2"), cy=key("S2"), dee=key("ann"), eve=key("eve"))
     hand_in(fay=key("s3").replace("student: s3", ""), gus="student: s4\n" + key("s5"))
+    hand_in(hal=key("s6" * 45).replace("student: s6", "student: s"))
     found = graded()
     assert all(statuses[:2] == ["right", "right"] for statuses in found.values())
     assert [name for name in found if found[name][3] != "held"] == ["ann", "eve"]

@@ -59,7 +59,7 @@ def test_a_typo_in_an_example_is_pointed_out(name, right, wrong):
     assert len(notes(examples.text(name).replace(right, wrong))) == 1
 
 
-@pytest.mark.parametrize("name", [n for n in examples.names() if examples.path(n).suffix == ".txt"])
+@pytest.mark.parametrize("name", examples.names())
 def test_the_examples_get_no_note(name):
     assert notes(examples.text(name)) == notes(examples.text(name).replace("T = 0", "T = 3")) == []
 

@@ -2,12 +2,11 @@
 
 from functools import cache
 from importlib import import_module
-from inspect import getmembers, isclass
 from pkgutil import iter_modules
 
 from logicagent.errors import InputError
 from logicagent.teaching.questions import kinds
-from logicagent.teaching.questions.exercise import AnyExercise, Exercise
+from logicagent.teaching.questions.exercise import AnyExercise
 
 KINDS = [module.name.replace("_", "-") for module in iter_modules(kinds.__path__)]
 
@@ -18,5 +17,5 @@ def kind_named(name: str) -> type[AnyExercise]:
     if name not in KINDS:
         raise InputError(f"its kind must be one of {', '.join(KINDS)}")
     module = import_module(f"{kinds.__name__}.{name.replace('-', '_')}")
-    classes = (found for _, found in getmembers(module, isclass) if issubclass(found, Exercise))
-    return next(found for found in classes if getattr(found, "kind", None) == name)
+    members: list[type[AnyExercise]] = list(vars(module).values())
+    return next(member for member in members if getattr(member, "kind", None) == name)

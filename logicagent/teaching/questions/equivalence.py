@@ -26,6 +26,8 @@ class Equivalence(Exercise[Reading]):
     formula: Formula
     symbols: Sequence[Symbol]  # that an answer may use
 
+    feedback_shows_key = False
+
     @cached_property
     def has_xor(self) -> bool:
         return Xor in map(type, parts(self.formula))

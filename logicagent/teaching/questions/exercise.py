@@ -69,6 +69,7 @@ class Exercise(ABC, Generic[Reading]):
     kind: ClassVar[str]
     keys: ClassVar[Sequence[str]] = ()  # of its table in an assignment, beside the common ones
     needs_file: ClassVar[bool] = False  # a program is not written on the form
+    feedback_shows_key: ClassVar[bool] = True  # so it is kept from those who may submit again
     points: float | None = None  # if its own keys fix them
 
     @classmethod

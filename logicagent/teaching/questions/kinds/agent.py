@@ -33,6 +33,7 @@ class AgentExercise(Exercise[None]):
     marks: Sequence[tuple[float, float]]  # a mean score and the points that it earns, ascending
 
     kind, needs_file = "agent", True
+    feedback_shows_key = False
     keys = "class", "world", "options", "episodes", "seed", "marks"
 
     @classmethod

@@ -25,6 +25,7 @@ class CodeExercise(Exercise[None]):
     seconds: float  # for one call
 
     kind, needs_file = "code", True
+    feedback_shows_key = False
     keys = "function", "task", "seed", *_OPTIONS
 
     @classmethod

@@ -38,6 +38,7 @@ class FindModel(Exercise[Literals]):
     query: Formula | None = None  # which must be false
 
     kind = "model"
+    feedback_shows_key = False
     keys = "sentences", "query"
 
     @classmethod

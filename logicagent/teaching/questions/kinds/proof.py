@@ -40,6 +40,7 @@ class ProofExercise(Exercise[CheckedProof]):
     rules: Sequence[str] | None
 
     kind = "proof"
+    feedback_shows_key = False
     keys = "premises", "sentences", "goal", "rules"
 
     @classmethod
