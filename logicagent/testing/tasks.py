@@ -91,7 +91,11 @@ class Sat(Task):
 
     def duty(self) -> str:
         example = [[self._literal(1, True), self._literal(2, False)], [self._literal(2, True)]]
-        return f"takes clauses such as {example}, and returns a model, or None if there is none"
+        model = dict(_pair(self._literal(variable, True)) for variable in (1, 2))
+        return (
+            f"takes clauses such as {example}, and returns None if they have no model. Otherwise "
+            f"it returns a model, such as {model} or a list of the true literals, or just True"
+        )
 
     def _literal(self, variable: int, value: bool) -> Any:
         if self.clauses == "pairs":

@@ -269,6 +269,11 @@ points = 3
 """
 
 
+def test_the_duty_of_sat_shows_a_model_and_allows_true():
+    assert "{1: True, 2: True}" in SAT.duty() and "just True" in SAT.duty()
+    assert "{'a': True, 'b': True}" in PAIRS.duty()
+
+
 def test_a_class_is_marked(cli, tmp_path):
     (tmp_path / "hw.toml").write_text(QUESTION + 'clauses = "pairs"\nseconds = 0.5')
     answers = {

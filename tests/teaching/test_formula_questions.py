@@ -12,7 +12,7 @@ from logicagent.errors import InputError
 from logicagent.kb import And, Not, Or, Symbol, all_of, any_of, parse
 from logicagent.kb.edits import edits
 from logicagent.kb.syntax.formula import literal
-from logicagent.render.blocks import text
+from logicagent.render.blocks import html_writer, text
 from logicagent.teaching.questions import kind_named
 from logicagent.teaching.questions.exercise import LEVELS
 from logicagent.teaching.questions.keys import Keys
@@ -91,7 +91,7 @@ def test_drawn_conversions(kind, level):
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
-@given(formulas.filter(lambda formula: len(str(formula)) < 35))
+@given(formulas.filter(lambda formula: formula.symbols() and len(str(formula)) < 35))
 @pytest.mark.parametrize("kind", FORMS)
 def test_any_formula_that_a_teacher_sets(kind, formula):
     exercise = question(kind, formula=str(formula))
@@ -181,6 +181,15 @@ def test_a_translation_names_its_mistake_but_not_its_key(key, answer, mistake):
     assert exercise.key() not in shown and str(parse(key)) not in shown
     for work in "", answer, "what?":
         follow_hints(exercise, work)
+
+
+def test_a_misplaced_part_is_named_as_one():
+    feedback = text(question("cnf", formula="A <=> B").mark("A <=> B").feedback)
+    assert "stands where only a literal may" in " ".join(feedback.split())
+
+
+def test_axioms_show_how_a_symbol_is_typed(axioms):
+    assert ">P[1,2]</code>" in html_writer.html(axioms("B[1,1] <=> P[1,2]").statement())
 
 
 def test_a_translation_is_right_only_if_brute_force_says_so():

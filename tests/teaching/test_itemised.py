@@ -78,7 +78,7 @@ def read_off(statement):
     }
     sweeps, ahead, aside, living, gamma = (
         float(re.search(rf"{lead} (-?\d+(?:\.\d+)?)", " ".join(shown.split()))[1])
-        for lead in ("at sweep", "probability", "each side with", "living reward", "γ =")
+        for lead in ("at sweep", "probability", "each side with", "step reward", "γ =")
     )
     value = {at: 0 for at, cell in cells.items() if cell != "#"}
 
@@ -111,6 +111,8 @@ def test_drawn_labels_are_marked_as_brute_force_says(level):
         assert exercise.mark(written(mutant)).share == share
         keys[exercise.key()] += 1
     assert max(keys.values()) < 12
+    labels = Counter(line[4:] for key in keys.elements() for line in key.split("\n"))
+    assert max(labels.values()) < 0.47 * labels.total()
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -179,6 +181,18 @@ def test_a_cave_shows_only_its_percepts_and_feedback_draws_one_that_fits(tmp_pat
     assert html_writer.html(one.statement()) == html_writer.html(other.statement())
     feedback = words(one.mark("1,2 OK\n2,2 OK\n3,1 P?").feedback)
     assert "this fits every percept" in feedback and re.search(r" 2 \S+ P \. \. 1 ", feedback)
+
+
+def test_a_cave_may_be_typed_in_the_assignment():
+    rows = ["G . .", "W . .", "A . P"]
+    for typed in rows, [row.split() for row in rows], "\n".join(rows), "/".join(rows):
+        exercise = set_by("labels", map=typed, visited=[[1, 1], [2, 1]])
+        assert exercise.key() == "1,2 W!\n2,2 P?\n3,1 P?"
+    assert "a stench just when a wumpus is on it or beside it" in words(exercise.statement())
+    for faulty in "G . ?\nA . W", "lost.txt":
+        with pytest.raises(InputError) as raised:
+            set_by("labels", map=faulty, visited=[[1, 1]])
+        assert not raised.value.file  # so the assignment and the question are named
 
 
 def test_a_second_wumpus_leaves_more_open(tmp_path):

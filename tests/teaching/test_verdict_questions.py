@@ -84,6 +84,13 @@ def test_any_model_is_right_and_nothing_else(level):
 
 
 @pytest.mark.parametrize("level", LEVELS)
+def test_no_one_model_is_often_right(level):
+    problems = [exercise.sentences for exercise in drawn("model", level, 200)]
+    right = Counter(literals(model) for kb in problems for model in models(kb, over(*kb)))
+    assert max(right.values()) < 55
+
+
+@pytest.mark.parametrize("level", LEVELS)
 def test_a_table_earns_the_share_of_its_right_rows(level):
     random = Random(0)
     for exercise in drawn("truth-table", level):
@@ -95,7 +102,17 @@ def test_a_table_earns_the_share_of_its_right_rows(level):
         for row in rows[: (spoilt := random.randrange(4))]:
             row[-1] = not row[-1]
         answer = "\n".join(" ".join(str(int(cell)) for cell in row) for row in rows)
-        assert exercise.mark(answer).share == 1 - spoilt / len(rows)
+        own, formula = exercise.formula.symbols(), exercise.formula
+        is_held = spoilt and all(formula.holds(dict(zip(own, row))) == row[-1] for row in rows)
+        assert exercise.mark(answer).share == (None if is_held else 1 - spoilt / len(rows))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_worked_table_is_read_and_feedback_has_no_summary(level):
+    for exercise in drawn("truth-table", level, 30):
+        *_, table = exercise.working()
+        assert exercise.mark(text([table])).share == 1
+        assert "shown" not in text(exercise.mark(exercise.key().split("\n", 2)[2]).feedback)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -141,6 +158,15 @@ def test_hints_end_in_a_right_answer_and_copying_earns_nothing(kind, level):
         ("truth-table", {"formula": "B => A"}, "B A | B => A\nT T|T\nT F|F\nF T|T\nF F|T", "right"),
         ("truth-table", {"formula": "~A"}, "T F\nF T\nF F", "partly"),
         ("truth-table", {"formula": "~A"}, "T F\nF", "held"),
+        ("truth-table", {"formula": "Q => P"}, "TTT\nTFF\nFTT\nFFT", "held"),
+        ("truth-table", {"formula": "Q => P"}, "P Q\nTTT\nTFF\nFTT\nFFT", "partly"),
+        ("truth-table", {"formula": "~~A"}, "| A | ~A | ~~A |\nT F T\nF T T", "partly"),
+        ("truth-table", {"formula": "~~A"}, "A | ~A | ~~A\nT F T\nF T", "held"),
+        ("truth-table", {"formula": "~~A"}, "A | ~~A | ~A\nT T F\nF F T", "held"),
+        ("truth-table", {"formula": "~A"}, "A | ~ A\nT F T\nF T F", "held"),
+        ("model", {"sentences": "A & ~B & C"}, "true: A, C; false: B", "right"),
+        ("model", {"sentences": "A & ~B & C"}, "False: B, C\nTrue: A", "wrong"),
+        ("model", {"sentences": "A & ~B"}, "true: A; false: ~B", "held"),
     ],
 )
 def test_a_teachers_problem(kind, keys, answer, status):

@@ -113,8 +113,9 @@ class Conversion(Equivalence[Working]):
         if self._is_listed([formula for _, formula in answer.lines[len(good) :]]):
             return held("the answer is right only if its last lines are read as one formula")
         if misplaced is not None:
-            cause = f"Line {last.number} is not in {self.kind.upper()}, which is {self.form}. See:"
-            feedback += [cause, indented([bracketed(misplaced)])]
+            cause = f"Line {last.number} is not in {self.kind.upper()}, which is {self.form}."
+            place = " This part stands where only a literal may:"
+            feedback += [cause + place, indented([bracketed(misplaced)])]
         if len(good) == len(answer.lines):
             return Mark(0, f"not in {self.kind.upper()}", feedback)
         return wrong(*feedback, mistake=mistake)

@@ -28,7 +28,7 @@ from logicagent.worlds.mdp import MDP, read_model
 from logicagent.worlds.options import Names, check_range
 
 CLEAR = 0.05  # a difference that rounding by hand does not hide
-# Width, height, walls and sweeps. After one sweep, every square has only the living reward.
+# Width, height, walls and sweeps. After one sweep, every square has only the step reward.
 _LEVELS = {"easy": (3, 2, 0, 2), "medium": (4, 2, 1, 3), "hard": (4, 3, 1, 3)}
 _BELLMAN = Math(
     "Q(s, a) = Σ P(s′ | s, a) × (reward + γ × V(s′))",
@@ -149,9 +149,9 @@ def _grid(view: MapView) -> Iterator[Block]:
         "The square x,y is in column x from the left and row y from the bottom. The actions are "
         f"North (up), East, South and West. A move goes as meant with probability "
         f"{1 - grid.noise:.10g}, and to each side with {grid.noise / 2:.10g}. At a wall (#) or the "
-        f"edge it stays put. Each move earns the living reward {grid.step_reward:.15g}. A number "
+        f"edge it stays put. Each move earns the step reward {grid.step_reward:.15g}. A number "
         "is an exit. The only action there earns that number and ends the episode, so a move onto "
-        "an exit earns only the living reward."
+        "an exit earns only the step reward."
     )
 
 

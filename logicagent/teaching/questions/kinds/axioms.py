@@ -9,7 +9,7 @@ from logicagent.kb import Sentence, all_of
 from logicagent.kb.families import in_order
 from logicagent.kb.formats import read
 from logicagent.kb.wording import nearly
-from logicagent.render.blocks import Block, Group, listed
+from logicagent.render.blocks import Block, Group, Verbatim, listed
 from logicagent.render.logic import axioms
 from logicagent.source import Source
 from logicagent.teaching import cave_rules
@@ -40,7 +40,8 @@ class Axioms(Equivalence[Sequence[Sentence]]):
     def statement(self) -> Iterable[Block]:
         # One of each family, such as P[1,1], stands for the rest.
         first = {symbol.stem: symbol for symbol in reversed(in_order(self.symbols))}
-        yield "Write the rules, with symbols such as ", listed(reversed(first.values())), "."
+        typed = listed(Verbatim(str(symbol)) for symbol in reversed(first.values()))
+        yield "Write the rules, with symbols typed as in ", typed, "."
         yield f"Put a sentence on each line. {HOW_TO_WRITE}"
 
     def key(self) -> str:

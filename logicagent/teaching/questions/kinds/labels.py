@@ -1,8 +1,10 @@
 """The labels of the squares beside those that were visited in a cave, as in the quiz."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from os.path import isfile
 from random import Random
 
 from logicagent import limits
@@ -10,6 +12,7 @@ from logicagent.agent import KnowledgeAgent
 from logicagent.errors import InputError
 from logicagent.render.blocks import Block, Figure, Group
 from logicagent.render.trace import maps, play
+from logicagent.source import Source
 from logicagent.teaching import quiz
 from logicagent.teaching.game import Game
 from logicagent.teaching.questions.itemised import Itemised
@@ -19,6 +22,8 @@ from logicagent.worlds import Square, grid
 from logicagent.worlds.options import Names
 from logicagent.worlds.wumpus import Cave, Variant, WumpusWorld
 from logicagent.worlds.wumpus.actions import FORWARD, TURNS
+from logicagent.worlds.wumpus.cave import TEXTBOOK
+from logicagent.worlds.wumpus.maps import read_cave
 
 _LEVELS = {"easy": (4, 4), "medium": (5, 5), "hard": (6, 7)}  # squares visited, and to label
 _BESIDE = {square: Variant().beside(square) for square in Variant().squares()}  # in a 4×4 cave
@@ -38,8 +43,7 @@ class Labels(Itemised[frozenset[str]]):
 
     @classmethod
     def set_by(cls, keys: Keys) -> "Labels":
-        name = keys.get("map", str)
-        world = WumpusWorld(name if name.lower() == "textbook" else keys.file(name))
+        world = WumpusWorld(_cave(keys))
         cave, visited = world.cave, set()
         limits.require(cave.width * cave.height, limits.QUESTION_SQUARES, "squares in the cave")
         for pair in keys.get("visited", list):
@@ -60,11 +64,12 @@ class Labels(Itemised[frozenset[str]]):
     def drawn(cls, level: str, random: Random, keys: Keys) -> "Labels":
         length, to_label = _LEVELS[level]
         while True:  # the squares are drawn again too, as some never need two percepts
-            if len(_frontier(visited := _wander(length, random))) != to_label:
+            if len(frontier := _frontier(visited := _wander(length, random))) != to_label:
                 continue
             others = [at for at in _BESIDE if at not in visited]
-            pits = frozenset(at for at in others if random.random() < 0.2)
-            cave = Cave(4, 4, pits, frozenset([random.choice(others)]), frozenset())
+            # With the usual few hazards, OK would be right for most squares.
+            pits = frozenset(at for at in others if random.random() < 0.4)
+            cave = Cave(4, 4, pits, frozenset([random.choice(frontier)]), frozenset())
             if _needs_two_percepts(cave, visited):
                 return cls(cave, visited)
 
@@ -105,9 +110,9 @@ class Labels(Itemised[frozenset[str]]):
         picture = maps.known(scene, maps.whole(scene.start))
         yield Figure(pictures=[picture._replace(title="the percepts")])
         yield (
-            "There is a breeze just where a pit is beside the square, and a stench just where a "
-            f"wumpus is. Diagonals do not count. There {wumpuses} and any number of pits, and a "
-            "square may hold both."
+            "A square has a breeze just when a pit is beside it, and a stench just when a wumpus "
+            f"is on it or beside it. Diagonals do not count. There {wumpuses} and any number of "
+            "pits, and a square may hold both."
         )
         yield (
             "Write a line for each *: its x,y (column, then row) and all of its labels. OK is "
@@ -138,6 +143,21 @@ class Labels(Itemised[frozenset[str]]):
             f"For {self.asked[item]}, start from the percepts at {near}. Could it hold a pit, or "
             "a wumpus? If so, could another square account for what was sensed?"
         )
+
+
+def _cave(keys: Keys) -> Cave:
+    """The textbook's, a file's, or rows: in a list, on lines, or with slashes between them."""
+    given = keys.get("map", (str, list))
+    if isinstance(given, list):
+        rows = (" ".join(map(str, row)) if isinstance(row, list) else str(row) for row in given)
+        return read_cave(Source("\n".join(rows)))
+    if given.lower() == "textbook":
+        return TEXTBOOK
+    if isfile(keys.folder / given):
+        return read_cave(Source.read(keys.file(given)))
+    if "\n" not in given and re.search("[a-z]{2}", given):  # which a name has
+        raise InputError(f"the map {given!r} is not textbook, and there is no such file")
+    return read_cave(Source(given if "\n" in given else given.replace("/", "\n")))
 
 
 def _walk(start: Square, visited: Collection[Square]) -> list[Square]:

@@ -29,7 +29,10 @@ Literals = Sequence[tuple[Symbol, bool]]
 
 # A sentence of one symbol would give away part of the answer.
 _LEVELS = {name: replace(level, smallest=2) for name, level in LEVELS.items()}
+# With three symbols there would be so few answers that a guess was right one time in three.
+_LEVELS["easy"] = replace(_LEVELS["easy"], symbols=LEVELS["medium"].symbols)
 _BETWEEN = re.compile(r"(?:[\s,;.&∧{}()]|(?i:and)\b)+")
+_SIDE = re.compile(r"(?i)(true|false)\s*:")  # as in true: A, C; false: B
 
 
 @dataclass(frozen=True)
@@ -89,14 +92,19 @@ class FindModel(Exercise[Literals]):
         answer = as_meant(answer, self.symbols)
         named = {str(symbol): symbol for symbol in self.symbols}
         pattern, literals, at = _literal(tuple(named)), [], 0
+        side = "true"
         while at < len(answer.text):
             if found := _BETWEEN.match(answer.text, at):
                 at = found.end()
                 continue
-            if not (found := pattern.match(answer.text, at)):
+            if found := _SIDE.match(answer.text, at):
+                side, at = found[1].lower(), found.end()
+                continue
+            found = pattern.match(answer.text, at)
+            if not found or (side == "false" and found["not"]):  # false: ~B may mean either
                 example = _written(list(zip(self.symbols, [True, False])))
                 raise answer.error_at(at, f"write literals of the question's symbols: {example}")
-            value = TRUTH_VALUES[(found["value"] or "true").lower()]
+            value = TRUTH_VALUES[(found["value"] or side).lower()]
             literals.append((named[found["name"]], value != bool(found["not"])))
             at = found.end()
         return literals

@@ -10,7 +10,7 @@ from random import Random
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.kb import Formula, Symbol
+from logicagent.kb import Formula, Symbol, parse
 from logicagent.kb.columns import column, every_row, symbol_columns
 from logicagent.kb.methods import Result, infer
 from logicagent.kb.methods.truth_table import SHOWN, TruthTable
@@ -29,6 +29,7 @@ Filled = Mapping[Row, Collection[bool]]  # the values that a student gave the fo
 _VALUE = re.compile("|".join(TRUTH_VALUES))
 _RULING = re.compile(r"[\s|,;:.+=_─│┼-]")
 _CELL = re.compile(r"(?:\[[^\]]*\]|[^\s|│,;:])+")
+_LONGEST_HEADING = 500  # characters in which the formula is looked for
 
 
 @dataclass(frozen=True)
@@ -81,23 +82,28 @@ class FillTable(Exercise[Filled]):
 
     def read(self, answer: Source) -> Filled:
         filled: dict[Row, set[bool]] = {}
-        order, width = self.symbols, len(self.symbols)
+        order, width, heading = self.symbols, len(self.symbols) + 1, None
         for line in answer.lines():
             cells = _RULING.sub("", line.text).lower()
             if _VALUE.sub("", cells):
                 if filled:
                     raise line.error("a row has only the values T and F, or 1 and 0")
-                order = self._header(line)
+                order, heading = self._header(line), line
             elif values := [TRUTH_VALUES[cell] for cell in _VALUE.findall(cells)]:
-                if len(values) != width + 1:
+                if len(values) > width and heading and not filled and self._has_working(heading):
+                    width = len(values)
+                if len(values) != width:
                     names = ", ".join(map(str, order))
-                    raise line.error(f"a row has {width + 1} values: {names}, and the sentence")
+                    raise line.error(f"a row has {width} values, from {names} to the sentence")
                 model = dict(zip(order, values))
                 filled.setdefault(tuple(map(model.__getitem__, self.symbols)), set()).add(
                     values[-1]
                 )
         if not filled:
             raise answer.error("there is no row of values")
+        if heading is None and self._amiss(filled) and self._is_right_in_own_order(filled):
+            names = ", ".join(map(str, self.formula.symbols()))
+            raise answer.error(f"the table is right only if its columns are in the order {names}")
         return filled
 
     def judge(self, answer: Filled) -> Mark:
@@ -134,6 +140,21 @@ class FillTable(Exercise[Filled]):
             raise line.error(f"this is no row of T and F, nor a heading with {', '.join(named)}")
         return [named[cell] for cell in cells]
 
+    def _has_working(self, heading: Line) -> bool:
+        """Whether other columns come between the symbols' and the last, which is the formula's.
+        Its heading may be a number, as in the wide tables that we print."""
+        text = as_meant(Source(heading.text[:_LONGEST_HEADING]), self.symbols).text.rstrip("|│ \t")
+        for cell in list(_CELL.finditer(text))[len(self.symbols) + 1 :]:
+            with suppress(InputError):
+                if (last := text[cell.start() :]).isdecimal() or parse(last) == self.formula:
+                    return True
+        return False
+
+    def _is_right_in_own_order(self, filled: Filled) -> bool:
+        """Whether it is right with the symbols in the order in which the formula has them."""
+        places = [self.formula.symbols().index(symbol) for symbol in self.symbols]
+        return not self._amiss({tuple(row[at] for at in places): filled[row] for row in filled})
+
     def _amiss(self, filled: Filled) -> list[Row]:
         return [row for row, value in self.values.items() if [*filled.get(row, ())] != [value]]
 
@@ -151,7 +172,8 @@ class FillTable(Exercise[Filled]):
         )
         shown = tuple(sorted(row for row in worked if row.symbols in rows))
         table = replace(table, symbols=tuple(self.symbols), rows=shown)
-        return truth_table.describe(table, self._tabulated)
+        *blocks, _summary = truth_table.describe(table, self._tabulated)  # of the whole table
+        return iter(blocks)
 
 
 def _needs_work(formula: Formula, symbols: Sequence[Symbol], level: Level) -> bool:
