@@ -33,7 +33,7 @@ def follows(premises, goal):
 
 
 def after_hints(exercise, work):
-    for _ in range(40):
+    for _ in range(60):
         if (hint := exercise.hint(work)) is None:
             break
         assert text([hint.look]) and text([hint.step])
@@ -192,3 +192,60 @@ def test_a_teachers_mistake_is_refused(keys, message):
 def test_rules_that_give_no_problem_are_refused(rules):
     with pytest.raises(InputError, match="can be drawn"):
         drawn(rules, "easy", 0)
+
+
+@pytest.mark.parametrize(
+    "work, share",
+    [
+        ("P=>Q assumption; Q=>R assumption; P=>R HS 1,2", 1),
+        ("P=>Q assumption; | Q=>R assumption; | P=>R HS 1,2", 1),
+        ("P assume; P=>Q assume; Q MP 1,2; Q=>R assume; R MP 3,4; P=>R CP 1-5", 1),
+        ("P=>Q assume; Q=>R assume; P assume; Q MP 1,3; R MP 2,4; P=>R CP 5", 1),
+        ("P=>Q assumption; P=>R assumption", 0),
+        ("Q=>R premise; P=>Q assume; P=>R HS 1,2; (P=>Q)=>(P=>R) CP 2-3; P=>R R 3", 0),
+    ],
+)
+def test_a_given_sentence_that_is_assumed_and_never_ended_is_a_premise(work, share):
+    exercise = set_by("P => Q; Q => R", "P => R")
+    lines = [f"{number}. {line}" for number, line in enumerate(work.split("; "), 1)]
+    mark = exercise.mark("\n".join(lines))
+    assert mark.share == share and "no premises" not in text(mark.feedback)
+    after_hints(exercise, "\n".join(lines[:-1]))
+
+
+def test_a_given_sentence_may_be_assumed_and_ended():
+    exercise, work = set_by("A; B", "(A => A) & B"), "1. A  assume\n2. A => A  CP 1-1"
+    assert "1-1" in after_hints(exercise, work)
+
+
+def test_a_barred_rule_is_named_inside_a_subproof():
+    work = "1. A=>B PR\n2. ~B PR\n3. | A assume\n4. | B MP 1,3\n5. | False contradiction 2,4"
+    feedback = text(set_by("A => B; ~B", "~A", "MP").mark(work).feedback)
+    assert "negation elimination, which is not allowed" in feedback
+
+
+def test_the_teacher_is_told_once_of_a_missing_key_when_it_is_asked_for():
+    keys = Keys({"sentences": "A & B", "goal": "B & A", "rules": ["modus ponens"]})
+    exercise = ProofExercise.set_by(keys)
+    assert not keys.notes
+    assert exercise.key() is exercise.key() is None
+    assert len(keys.notes) == 1 and "no key" in keys.notes[0]
+
+
+@pytest.mark.parametrize("rules", ["MP", "natural deduction", "resolution"])
+def test_the_statement_says_how_to_write_what_the_rules_may_need(rules):
+    statement = text(set_by("A", "A", rules).statement())
+    assert all(word in statement for word in ("3. Y", "premise or assumption", "False"))
+    assert ("subproof" in statement) == (rules != "MP")
+    assert ("negated goal" in statement) == (rules == "resolution")
+
+
+def test_hints_finish_a_key_that_follows_a_tableau(monkeypatch):
+    monkeypatch.setattr("logicagent.teaching.proof_check.search._MOST_MATCHES", 300)  # for speed
+    exercise = set_by("(B => C) => (C | C)", "~(~(A | B) <=> (B | A))", "natural deduction")
+    after_hints(exercise, "")
+
+
+def test_hints_finish_a_proof_that_is_longer_than_they_read(monkeypatch):
+    monkeypatch.setattr("logicagent.limits.DERIVATION_LINES", 3)
+    after_hints(set_by("A => B; B => C", "~C => ~A", "natural deduction"), "")

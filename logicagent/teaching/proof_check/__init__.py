@@ -107,6 +107,9 @@ class Checker(Scope):
             self.too_large = error
             return False
 
+    def is_listed(self, formula: Formula) -> bool:
+        return canonical(formula, self.exact) in self.listed
+
     def is_clause(self, formula: Formula, sentences: Iterable[Formula]) -> bool:
         tests = (partial(has_clause, sentence, formula) for sentence in sentences)
         return not self.exact and any(map(self.passes, tests))
@@ -152,7 +155,7 @@ class Checker(Scope):
     def would_be_right(self, claim: Claim) -> bool:
         """A copy of a cited line does not count, as the student meant to take a step."""
         if "premise" in claim.reason.rules:
-            return canonical(claim.formula, self.exact) in self.listed
+            return self.is_listed(claim.formula)
         return claim.formula not in self.formulas(claim.cited) and bool(self.justification(claim))
 
     def cancels_two_pairs(self, claim: Claim) -> bool:
@@ -163,12 +166,12 @@ class Checker(Scope):
         return sum(opposite(p) in b and kept.isdisjoint([p, opposite(p)]) for p in a) > 1
 
     def given(self, claim: Claim) -> Rule:
-        """A premise is a sentence of the KB or one of its clauses. Anything may be assumed."""
+        """A premise is a sentence of the KB or one of its clauses. Anything may be assumed, and
+        a sentence that is assumed is a premise until a rule ends it."""
         formula, rules = claim.formula, claim.reason.rules
-        if "premise" in rules and (
-            self.written.premises is None
-            or canonical(formula, self.exact) in self.listed
-            or self.is_clause(formula, self.premises)
+        if self.is_listed(formula) or (
+            "premise" in rules
+            and (self.written.premises is None or self.is_clause(formula, self.premises))
         ):
             return Rule.PREMISE
         if "assumption" in rules or (self.allowed.permits("resolution") and self.denies(formula)):
@@ -288,6 +291,9 @@ class Checker(Scope):
     def conclude(self) -> Formula:
         """A summary proves nothing, so it must agree with what the steps prove."""
         claims, _, goal, summary = self.written
+        for box in [box for box in self.open_boxes if self.is_listed(self.steps[box].formula)]:
+            self.steps[box] = self.steps[box]._replace(rule=Rule.PREMISE)  # it was never ended
+            del self.open_boxes[box]
         proved = self.proved(claims[-1], summary if goal is None else goal)
         if summary is not None and canonical(summary) != canonical(proved):
             cause = f"the proof ends here with {proved}, and then claims {summary}"

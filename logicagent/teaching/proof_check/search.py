@@ -16,6 +16,7 @@ accepts it.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from logicagent import limits
@@ -65,6 +66,11 @@ def written(rows: Sequence[Row]) -> str:
     return "\n".join(f"{start:<{width}}   {row.why}" for start, row in zip(starts, rows))
 
 
+def shared(proof: Sequence[Row], rows: Sequence[Row]) -> int:
+    """How many rows both start with."""
+    return len([*takewhile(bool, map(Row.repeats, proof, rows))])
+
+
 def right_rows(
     text: Source, kb: KnowledgeBase, goal: Formula, rules: Sequence[str] | None
 ) -> list[Row]:
@@ -82,7 +88,9 @@ def right_rows(
             rule, depth = checker.steps[claim.number].rule, len(checker.open_boxes)
             reason = Reason((rule,)) if rule in GIVEN else claim.reason._replace(rules=(rule,))
             rows.append(Row(claim.number, claim.formula, reason, depth, checker.visible()))
-    return rows
+    # A premise that was called an assumption, and then ended, is an assumption after all.
+    ended = {row.number for row in rows if row.number in checker.closed_with[row.number]}
+    return [r._replace(reason=Reason((Rule.ASSUMPTION,))) if r.number in ended else r for r in rows]
 
 
 def finished(
@@ -91,15 +99,26 @@ def finished(
     """A whole proof that starts with as many of the rows as it can. Empty if none is found."""
     allowed = allowed_rules(rules)
     search = _Search(allowed)  # with one budget, however many rows are given up
+    by_tableau = partial(_deduce, tableau)
+    last_resort = _refute if allowed.permits("resolution") else by_tableau
+    best: list[Row] = []
+
+    def is_better(proof: list[Row]) -> bool:
+        return not best or (shared(proof, rows), -len(proof)) > (shared(best, rows), -len(best))
+
     for kept in (rows[:count] for count in range(len(rows), -1, -1)):
         search = search if kept else _Search(allowed)
-        last_resort = _refute if allowed.permits("resolution") else partial(_deduce, tableau)
         for method in partial(_deduce, search.shallowest), last_resort:
             page = _Page(kept, kb)
             with suppress(InputError):
-                if method(page, goal) and check_proof(written(page.rows), kb, goal, rules):
-                    return page.rows
-    return []
+                is_found = method(page, goal) and is_better(page.rows)
+                if is_found and check_proof(written(page.rows), kb, goal, rules):
+                    best = page.rows
+                    # A new tableau may undo the steps of the last, so that hints would never end.
+                    # The last is found again from fewer rows.
+                    if method is not by_tableau:
+                        return best
+    return best
 
 
 class _Page:

@@ -110,12 +110,13 @@ class Scope:
             if last not in (span := self.since(first)):
                 raise WrongLine(claim, f"it cites {first}-{last}, which runs backwards")
             span = span[: span.index(last) + 1]
-            if schema and self.steps[first].rule is Rule.ASSUMPTION:
+            if schema and first in self.rests_on[first]:
                 subproofs.append(Cited(self._clash(span) if refutes else [last], first, span))
             else:
                 plain.update(span)
         numbers = sorted(plain)
-        if schema and len(schema.premises) == 1 and not subproofs:
+        # False ends no subproof, even if its reason is called "contradiction".
+        if schema and len(schema.premises) == 1 and not subproofs and claim.formula != FALSE:
             # With no range, as in "contradiction 3, 6", the lines show what they rest on.
             closed = {start for number in numbers for start in self.closed_with[number]}
             for start in (n for n in reversed(self.assumed(numbers)) if closed <= {n}):
@@ -160,7 +161,8 @@ class Scope:
             cause = f"it still rests on what is assumed in {lines(stale)}, in a closed subproof"
             raise WrongLine(claim, cause, hint="A subproof may use only its own assumption.")
         self.steps[claim.number] = Step(claim.number, claim.formula, rule, numbers_of(cited))
-        self.rests_on[claim.number] = {claim.number} if rule is Rule.ASSUMPTION else rests_on
+        may_be_ended = rule is Rule.ASSUMPTION or claim.reason.rules == ("assumption",)
+        self.rests_on[claim.number] = {claim.number} if may_be_ended else rests_on
         self.closed_with[claim.number] = []
 
     def _discharge(self, claim: Claim, start: int, span: Sequence[int]) -> None:
@@ -173,5 +175,6 @@ class Scope:
         self._close(start, [n for n in left if self.steps[n].rule is not Rule.PREMISE])
 
     def _close(self, assumption: int, numbers: Iterable[int]) -> None:
+        self.steps[assumption] = self.steps[assumption]._replace(rule=Rule.ASSUMPTION)
         for number in numbers:
             self.closed_with[number].append(assumption)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache, cached_property, reduce
-from itertools import takewhile
 from operator import and_
 from random import Random
 
+from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import FALSE, Formula, KnowledgeBase, all_of, symbols
 from logicagent.kb.columns import column, every_row, symbol_columns
@@ -20,7 +20,7 @@ from logicagent.render.logic import proof_check
 from logicagent.source import Source
 from logicagent.teaching.proof_check import CheckedProof, allowed_rules, check_proof, search
 from logicagent.teaching.proof_check.names import AllowedRules
-from logicagent.teaching.proof_check.rules import RULES, Schema
+from logicagent.teaching.proof_check.rules import DISCHARGING, RULES, Schema
 from logicagent.teaching.proof_check.subproofs import lines
 from logicagent.teaching.questions.exercise import Exercise, Hint, Mark
 from logicagent.teaching.questions.keys import Keys
@@ -29,6 +29,7 @@ from logicagent.teaching.questions.written import as_meant
 _STEPS = {"easy": 4, "medium": 6, "hard": 8}  # beside the premises; a short cut may save a few
 _SYMBOLS = symbols("A B C D G H J K L M N P Q S")  # none reads as a rule, a constant or "or"
 _MOST_TRIES = 400
+_NO_KEY = "No proof was found, so there is no key. Check that the rules can prove the question"
 
 Argument = tuple[list[Formula], Formula]  # premises and a goal
 
@@ -38,6 +39,7 @@ class ProofExercise(Exercise[CheckedProof]):
     premises: KnowledgeBase
     goal: Formula
     rules: Sequence[str] | None
+    notes: list[str] = field(compare=False)  # the question's, for the teacher
 
     kind = "proof"
     feedback_shows_key = False
@@ -55,14 +57,14 @@ class ProofExercise(Exercise[CheckedProof]):
         goal = premises.read(keys.get("goal", str))
         if not premises.entails(goal):
             raise InputError(f"the goal {goal} does not follow from the premises")
-        return cls(premises, goal, _rules(keys))
+        return cls(premises, goal, _rules(keys), keys.notes)
 
     @classmethod
     def drawn(cls, level: str, random: Random, keys: Keys) -> "ProofExercise":
         rules = _rules(keys)
         spare = _spare(_STEPS[level], None if rules is None else tuple(rules))
         premises, goal = _draw(_STEPS[level], allowed_rules(rules), random) or spare
-        return cls(KnowledgeBase(*premises), goal, rules)
+        return cls(KnowledgeBase(*premises), goal, rules, keys.notes)
 
     def statement(self) -> Iterable[Block]:
         if self.premises:
@@ -72,9 +74,21 @@ class ProofExercise(Exercise[CheckedProof]):
             yield "Prove ", self.goal, " from no premises."
         if self.rules is not None:
             yield f"Use only these rules: {', '.join(self.rules)}."
-        yield "Give each line a number, a formula, and its rule with the lines that it cites."
+        allowed = allowed_rules(self.rules)
+        rule = "modus ponens" if allowed.permits("modus ponens") else "RULE"
+        yield (
+            f'Write each line like "3. Y  {rule} 1, 2", with the lines that it cites. The reason '
+            "may also be premise or assumption. Write a contradiction as False."
+        )
+        if allowed.permits("resolution"):
+            yield "To refute, assume the negated goal, get clauses by CNF, and end at False."
+        if any(map(allowed.permits, DISCHARGING)):
+            yield 'Give each subproof line a bar, as in "4. | X  assumption". Cite it as 4-6.'
 
     def key(self) -> str | None:
+        """The search can be slow, so its failure is noted only when a key is asked for."""
+        if not self._proof and _NO_KEY not in self.notes:
+            self.notes.append(_NO_KEY)
         return search.written(self._proof) or None
 
     @cached_property
@@ -118,10 +132,12 @@ class ProofExercise(Exercise[CheckedProof]):
         rows = search.right_rows(self._as_meant(Source(so_far)), *problem)
         if not (proof := search.finished(rows, *problem)):
             return None
-        kept = len([*takewhile(bool, map(search.Row.repeats, proof, rows))])
+        kept = search.shared(proof, rows)
         if kept == len(proof):
             end = f"Line {rows[kept - 1].number} finishes the proof."
             return Hint("Look for a line that finishes the proof.", end, search.written(proof))
+        if kept >= limits.DERIVATION_LINES:  # later lines are not read for a hint
+            return Hint("This proof is long.", "Compare with a whole one.", search.written(proof))
         row, start = proof[kept], f"Go on from line {rows[kept - 1].number}. " if kept else ""
         if cited := row.reason.cited:
             look = f"See what follows from {lines([int(number) for number in cited])}."
