@@ -163,6 +163,14 @@ def test_hints_end_in_a_right_answer_and_a_copied_question_is_none(kind):
         assert html_writer.html([*exercise.statement(), *exercise.working()])
 
 
+def test_one_action_everywhere_earns_little_of_a_hard_policy():
+    shares = [
+        exercise.mark("\n".join(f"{square} North" for square in exercise.asked.values())).share
+        for exercise in drawn("policy", "hard")
+    ]
+    assert sum(shares) / len(shares) < 0.42
+
+
 def test_the_textbook_cave():
     exercise = set_by("labels", map="textbook", visited=[[1, 1], [2, 1], [1, 2]])
     assert exercise.key() == "1,3 W!\n2,2 OK\n3,1 P!"

@@ -28,8 +28,9 @@ from logicagent.worlds.mdp import MDP, read_model
 from logicagent.worlds.options import Names, check_range
 
 CLEAR = 0.05  # a difference that rounding by hand does not hide
-# Width, height, walls and sweeps. After one sweep, every square has only the step reward.
-_LEVELS = {"easy": (3, 2, 0, 2), "medium": (4, 2, 1, 3), "hard": (4, 3, 1, 3)}
+# Width, height, walls, good exits and sweeps. After one sweep, every square has only the step
+# reward. Far from a good exit the actions tie, so a larger grid has two.
+_LEVELS = {"easy": (3, 2, 0, 1, 2), "medium": (4, 2, 1, 2, 3), "hard": (4, 3, 1, 2, 3)}
 _BELLMAN = Math(
     "Q(s, a) = Σ P(s′ | s, a) × (reward + γ × V(s′))",
     r"Q(s, a) = \sum P(s' \mid s, a) \times (\mathrm{reward} + \gamma \times V(s'))",
@@ -76,9 +77,9 @@ class DecisionExercise(Itemised[Answer]):
 
     @classmethod
     def drawn(cls, level: str, random: Random, keys: Keys) -> Self:
-        width, height, walls, sweeps = _LEVELS[level]
+        width, height, walls, good, sweeps = _LEVELS[level]
         while True:
-            exits = [random.choice([5, 10, 20]), random.choice([-5, -10, -20])]
+            exits = [*random.choices([5, 10, 20], k=good), random.choice([-5, -10, -20])]
             cells = exits + [WALL] * walls + [FREE] * (width * height - walls - len(exits))
             random.shuffle(cells)
             rows = [cells[first : first + width] for first in range(0, len(cells), width)]
