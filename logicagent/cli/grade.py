@@ -67,10 +67,18 @@ def sheet(
         for file, name in files.items():
             _make_folder(file.parent)
             Output(format, file).write(sheets(assignment, [name], key, format))
-        return
-    inputs = [*assignment.files, Path(students or assignment_file)]
-    refuse_overwriting([path] if path else [], inputs, [])
-    Output(format, path).write(sheets(assignment, ids, key, format))
+    else:
+        inputs = [*assignment.files, Path(students or assignment_file)]
+        refuse_overwriting([path] if path else [], inputs, [])
+        Output(format, path).write(sheets(assignment, ids, key, format))
+    if key:
+        _tell_teacher(assignment)
+
+
+def _tell_teacher(assignment: Assignment) -> None:
+    for question in assignment.questions:
+        for remark in question.keys.notes:
+            note(f"{remark} {question.name}.")
 
 
 def _ids(assignment: Assignment, student: str | None, students: str | None) -> list[str]:
@@ -124,9 +132,7 @@ def command(
             raise InputError("keep the feedback outside the submissions", str(feedback))
         if feedback:
             _make_folder(feedback)
-        for question in assignment.questions:
-            for remark in question.keys.notes:
-                note(f"{remark} {question.name}.")
+        _tell_teacher(assignment)
         marking, hidden = grade(assignment, found, jobs), not sys.stderr.isatty()
         with click.progressbar(
             marking, len(found), show_pos=True, file=sys.stderr, hidden=hidden

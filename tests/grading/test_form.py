@@ -227,6 +227,13 @@ def test_gradescope_keeps_the_key_from_those_who_may_submit_again(cli):
     assert verdict == "This answer has a mistake." and "reversed implication" in translation
 
 
+def test_the_teacher_is_told_of_a_proof_with_no_key(cli):
+    proof = 'kind = "proof"\nsentences = "A & B"\ngoal = "A"\nrules = ["modus ponens"]\npoints = 1'
+    write("a.toml", f'[[question]]\nname = "q1"\n{proof}')
+    assert "no key" in cli("sheet", "a.toml", "--key").stderr
+    assert not cli("sheet", "a.toml").stderr
+
+
 def test_one_name_may_begin_another(cli, graded):
     write("a.toml", SET.replace('"q2"', '"q1.b"').replace('"q3"', '"q1 (c)"'))
     hand_in(ann=cli("sheet", "a.toml").stdout, bob="q1.b: Lit => On")
