@@ -1,6 +1,6 @@
 import pytest
 import sympy
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 
 from logic import SYMBOLS, formulas, models
 from logicagent import InputError, KnowledgeBase, Symbol, parse
@@ -12,6 +12,8 @@ from logicagent.teaching.proof_check import check_proof
 
 
 @given(formulas)
+@example(parse("exactly(3, A <=> A, A <=> B, E <=> B) => C xor A xor C xor S"))  # a very long line
+@example(parse("False <=> exactly(2, A, True, B, E)"))  # one of over half the limit
 def test_the_steps_end_in_an_equivalent_cnf_and_pass_the_checker(formula):
     try:
         cnf = normal_forms.stepwise([formula])

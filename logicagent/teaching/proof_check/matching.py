@@ -195,7 +195,8 @@ def _by_law(law: str, line: Formula, cited: Sequence[Formula]) -> bool:
     for apply in _REWRITES[law] if cited else ():
         before, after = everywhere(apply, old), everywhere(apply, line)
         if before is not old or after is not line:
-            rewrite.require_writable([before, after])
+            for side in before, after:
+                rewrite.require_writable([side])
             had, kept = (canonical(side, exact=law in REARRANGING) for side in (before, after))
             may_drop = law == "biconditional elimination" and before is not old and len(cited) == 1
             if had == kept or (may_drop and _facts([kept], True) < _facts([had], True)):
@@ -232,7 +233,8 @@ _REWRITES: dict[str, list[Law]] = {
     law: [partial(_left_to_right, schema) for schema in RULES[law] if schema.is_law] for law in LAWS
 }
 _REWRITES["xor elimination"] += [rewrite.eliminate_xor]
-_REWRITES["absorption"] += [_TIDY, either(_absorb, _TIDY)]
+# These come first, as a line of a thousand clauses is too long for the schemas.
+_REWRITES["absorption"][:0] = [_TIDY, either(_absorb, _TIDY)]
 _REWRITES |= {
     "associativity": [rewrite.flatten],
     "contraposition": [_undirected],
