@@ -12,6 +12,9 @@ def staged(path: Path) -> Iterator[Path]:
 
     It lies beside `path`. One from `tempfile` would stay readable by its owner alone.
     """
+    if path.exists() and not path.is_file():  # a device or a pipe: nothing to lose
+        yield path
+        return
     target = path.resolve()
     scratch = target.with_name(f".logicagent-{os.urandom(8).hex()}{path.suffix}")
     mode = target.stat().st_mode if target.exists() else None

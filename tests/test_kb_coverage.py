@@ -225,6 +225,18 @@ def test_no_assertions_and_bad_options(run, pytester):
         assert pytester.runpytest_inprocess(option).ret == pytest.ExitCode.USAGE_ERROR
 
 
+def test_a_failed_write_leaves_the_last_report_whole(pytester, monkeypatch):
+    def full(path, *_):
+        path.write_bytes(b"{")
+        raise OSError(28, "No space left on device")
+
+    pytester.makepyfile("def test_nothing(): pass")
+    report = pytester.makefile(".json", kb="the last")
+    monkeypatch.setattr(Path, "write_text", full)
+    result = pytester.runpytest("-p", "no:cacheprovider", "--kb-coverage-json=kb.json")
+    assert "No space left" in result.stdout.str() and report.read_text() == "the last"
+
+
 def test_a_run_without_the_option_loads_no_more(pytester):
     heavy = "'logicagent.testing.mutation', 'numpy'"
     pytester.makepyfile(f"import sys\ndef test(): assert not sys.modules.keys() & {{{heavy}}}")

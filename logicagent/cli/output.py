@@ -27,12 +27,10 @@ _EXTENSIONS = {"txt": "text", "tex": "latex", "htm": "html", "gv": "dot", "cnf":
 def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch file that takes the place of `path` only once it is whole."""
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe: nothing to lose
-            yield path
-            return
         with tidy_termination(), staged(path) as scratch:
             yield scratch
-            check_unread(path)
+            if scratch != path:
+                check_unread(path)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", str(path)) from None
 

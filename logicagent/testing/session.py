@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from logicagent.staging import staged
 from logicagent.testing.assertions import Passed, listeners
 from logicagent.testing.coverage import CoverageReport
 from logicagent.testing.mutation import Rules
@@ -85,9 +86,11 @@ class CoverageSession:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
         if option.kb_coverage_json:
             path = self._config.invocation_params.dir / option.kb_coverage_json
+            text = json.dumps(report.to_json(), indent=2, ensure_ascii=False)
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(json.dumps(report.to_json(), indent=2, ensure_ascii=False), "utf-8")
+                with staged(path) as scratch:
+                    scratch.write_text(text, "utf-8")
             except OSError as error:
                 self._lines.append(f"# ERROR: cannot write {path}: {error.strerror}")
                 session.exitstatus = pytest.ExitCode.USAGE_ERROR
