@@ -55,11 +55,12 @@ def _form(assignment: Assignment, student: str, with_key: bool) -> Iterator[str]
     yield _comments([assignment.title, *_instructions(assignment, student)])
     if student:
         yield f"{STUDENT}: {student}"
+    labels = assignment.labels
     for question in assignment.questions:
         exercise = question.exercise(student)
         key = exercise.key() if with_key else None
         parts = [_comments(_statement(question, exercise))]
-        if key and question.name in assignment.labels:
+        if key and question.name in labels:
             parts.append(f"{question.name}:" + ("\n" if "\n" in key else " ") + key)
         elif key:
             parts.append(_comments([_answer(key)]))

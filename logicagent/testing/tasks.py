@@ -402,11 +402,14 @@ class ValueIteration(Task):
         if values is None or not values.keys() <= table.keys():
             return "Return the values, as a list or a dict by state, or the values and a policy."
         right = _values(table, gamma)
-        for state, actions in table.items():
-            q = {action: _q(outcomes, right, gamma) for action, outcomes in actions.items()}
+        q_by_state = {
+            state: {action: _q(outcomes, right, gamma) for action, outcomes in actions.items()}
+            for state, actions in table.items()
+        }
+        for state, q in q_by_state.items():
             value = values.get(state, 0)  # a defaultdict may never have met a terminal state
             if not isinstance(value, int | float) or abs(value - right[state]) > TOLERANCE:
-                best = actions[max(q, key=q.__getitem__)]
+                best = table[state][max(q, key=q.__getitem__)]
                 backup = " + ".join(
                     f"{chance:g} × ({reward:g} + {gamma:g} × {right[after]:.4g})"
                     if not done
@@ -414,8 +417,7 @@ class ValueIteration(Task):
                     for chance, after, reward, done in best
                 )
                 return f"By its best action, state {state} is worth {backup} = {right[state]:.4g}."
-        for state, actions in table.items() if is_pair and got[1] is not None else ():
-            q = {action: _q(outcomes, right, gamma) for action, outcomes in actions.items()}
+        for state, q in q_by_state.items() if is_pair and got[1] is not None else ():
             good = [action for action in q if q[action] >= right[state] - 2 * TOLERANCE]
             chosen = (policy or {}).get(state)
             chances = _by_state(chosen) or {}  # a row of probabilities will do

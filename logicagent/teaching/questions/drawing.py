@@ -8,6 +8,7 @@ each of which is one integer (`kb.columns`).
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
+from itertools import combinations
 from operator import and_
 from random import Random
 from typing import NamedTuple
@@ -166,7 +167,7 @@ def _core(
 def _is_worth_setting(
     level: Level, kb: list[Tabulated], query: Tabulated, verdict: Verdict, needed: int
 ) -> bool:
-    def gives_verdict(sentences: list[Tabulated]) -> bool:
+    def gives_verdict(sentences: Sequence[Tabulated]) -> bool:
         models = level.models(sentences)
         return Verdict.of(models & query.rows != 0, models & ~query.rows != 0) is verdict
 
@@ -184,5 +185,5 @@ def _has_every_symbol(level: Level, kb: list[Tabulated]) -> bool:
     return len(used) == len(level.symbols)
 
 
-def _all_but_one(sentences: list[Tabulated]) -> Iterable[list[Tabulated]]:
-    return (sentences[:at] + sentences[at + 1 :] for at in range(len(sentences)))
+def _all_but_one(sentences: list[Tabulated]) -> Iterable[Sequence[Tabulated]]:
+    return combinations(sentences, len(sentences) - 1)

@@ -11,6 +11,7 @@ from logicagent.kb.edits import MOST_TRIED, Edit
 from logicagent.render.blocks import Phrase, assignment
 from logicagent.source import Source
 from logicagent.teaching.questions.exercise import Exercise, Mark, Reading, held
+from logicagent.teaching.questions.written import uses_xor
 
 _TABULATED = 12  # symbols; with more, the SAT solver is quicker than a truth table
 
@@ -30,7 +31,7 @@ class Equivalence(Exercise[Reading]):
 
     @cached_property
     def has_xor(self) -> bool:
-        return Xor in map(type, parts(self.formula))
+        return uses_xor(self.formula)
 
     def mark(self, answer: str | Source) -> Mark:
         """Where the question has ⊕, so is ^. A student who meant ∧ by it must not lose for that."""

@@ -4,7 +4,7 @@ brackets need no guessing."""
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from logicagent.kb import Formula, Symbol
+from logicagent.kb import Formula, Symbol, Xor
 from logicagent.kb.formats.layout import content
 from logicagent.kb.readings import are_twins
 from logicagent.kb.syntax.notation import NAME
@@ -38,6 +38,11 @@ def one_of(answer: Source, meanings: Mapping[str, str]) -> str:
     if word not in meanings:
         raise answer.error(f"write just one of {', '.join(meanings)}")
     return meanings[word]
+
+
+def uses_xor(formula: Formula) -> bool:
+    """In an answer to a question that does, ^ means ⊕ and not ∧."""
+    return type(formula) is Xor or any(map(uses_xor, formula.args))
 
 
 def with_usual_signs(answer: Source, has_xor: bool = False) -> Source:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache, cached_property, reduce
+from itertools import combinations
 from operator import and_
 from random import Random
 
@@ -13,7 +14,7 @@ from logicagent.errors import InputError
 from logicagent.kb import FALSE, Formula, KnowledgeBase, all_of, symbols
 from logicagent.kb.columns import column, every_row, symbol_columns
 from logicagent.kb.proofs.rewrite import everywhere, flatten
-from logicagent.kb.syntax.formula import Xor, as_literal
+from logicagent.kb.syntax.formula import as_literal
 from logicagent.kb.wording import spelling
 from logicagent.render.blocks import Block, indented
 from logicagent.render.logic import proof_check
@@ -24,7 +25,8 @@ from logicagent.teaching.proof_check.rules import DISCHARGING, RULES, Schema
 from logicagent.teaching.proof_check.subproofs import lines
 from logicagent.teaching.questions.exercise import Exercise, Hint, Mark
 from logicagent.teaching.questions.keys import Keys
-from logicagent.teaching.questions.written import as_meant
+from logicagent.teaching.questions.sentences import formulas_of
+from logicagent.teaching.questions.written import as_meant, uses_xor
 
 _STEPS = {"easy": 4, "medium": 6, "hard": 8}  # beside the premises; a short cut may save a few
 _SYMBOLS = symbols("A B C D G H J K L M N P Q S")  # none reads as a rule, a constant or "or"
@@ -69,7 +71,7 @@ class ProofExercise(Exercise[CheckedProof]):
     def statement(self) -> Iterable[Block]:
         if self.premises:
             yield "Prove ", self.goal, " from these premises:"
-            yield indented(sentence.formula for sentence in self.premises)
+            yield indented(formulas_of(self.premises))
         else:
             yield "Prove ", self.goal, " from no premises."
         if self.rules is not None:
@@ -97,7 +99,7 @@ class ProofExercise(Exercise[CheckedProof]):
 
     @cached_property
     def _problem(self) -> Formula:
-        return all_of([*(sentence.formula for sentence in self.premises), self.goal])
+        return all_of([*formulas_of(self.premises), self.goal])
 
     def _as_meant(self, answer: Source) -> Source:
         problem = self._problem
@@ -108,7 +110,7 @@ class ProofExercise(Exercise[CheckedProof]):
             return found[0] if is_symbol else f"{found[1]} ({found[2]})"
 
         text = re.sub(r"\b(\w+)\(([\d,\s]+)\)", apart, answer.text)
-        return as_meant(Source(text, answer.name), problem.symbols(), _has_xor(problem))
+        return as_meant(Source(text, answer.name), problem.symbols(), uses_xor(problem))
 
     def read(self, answer: Source) -> CheckedProof:
         return check_proof(self._as_meant(answer), self.premises, self.goal, self.rules)
@@ -155,10 +157,6 @@ def _rules(keys: Keys) -> list[str] | None:
     names = [rules] if isinstance(rules, str) else list(map(str, rules))
     allowed_rules(names)
     return names
-
-
-def _has_xor(formula: Formula) -> bool:
-    return type(formula) is Xor or any(map(_has_xor, formula.args))
 
 
 @cache
@@ -237,5 +235,5 @@ def _needs_all(premises: Sequence[Formula], goal: Formula) -> bool:
     used = all_of([*premises, goal]).symbols()
     known, every = symbol_columns(used), every_row(len(used))
     tables, false = [column(p, known, every) for p in premises], every ^ column(goal, known, every)
-    all_but_one = (tables[:at] + tables[at + 1 :] for at in range(len(tables)))
+    all_but_one = combinations(tables, len(tables) - 1)
     return bool(reduce(and_, tables)) and all(reduce(and_, rest, false) for rest in all_but_one)
