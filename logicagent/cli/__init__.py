@@ -30,6 +30,7 @@ COMMANDS = {
     "check": ("check", "Feedback on a proof, axioms, code or a world of your own."),
     "sheet": ("grade:sheet", "An assignment as a form to fill in, a handout or a key."),
     "grade": ("grade", "Mark a class's answers to an assignment."),
+    "practice": ("practice", "Questions at a prompt, with marks and hints."),
     "exercises": ("exercises", "Generated problems with worked answers."),
     "examples": ("exercises:show_examples", "Puzzles to run and to copy."),
     "site": ("site", "The toolkit as a static site, for any browser."),

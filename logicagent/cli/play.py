@@ -1,7 +1,6 @@
 """`play`: read what a player types, and show the game."""
 
 import re
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,15 +10,14 @@ from typing import Any
 
 import click
 
+from logicagent.cli.dialogue import Keyboard, say
 from logicagent.cli.episode import write_trace
 from logicagent.cli.output import Output, format_of, path_option
-from logicagent.cli.terminal import coloured, decode_piped_input, status
 from logicagent.cli.worlds import for_each_world, inference_option
-from logicagent.errors import InputError, printable
-from logicagent.render.blocks import Block, Group, Labelled, Pieces, Verbatim, text_lines
+from logicagent.errors import InputError
+from logicagent.render.blocks import Labelled, Pieces, Verbatim
 from logicagent.render.trace import layout
 from logicagent.render.trace import play as view
-from logicagent.source import plain
 from logicagent.teaching import quiz
 from logicagent.teaching.game import Game
 from logicagent.trace.events import key
@@ -64,9 +62,6 @@ def command(
         cause = "there is nothing to quiz, as this world's agent puts no labels on the map"
         raise InputError(cause)
     session = Session(game, quizzed, _wasd(game.world.actions) if wasd else {})
-    if sys.stdin.isatty():
-        with suppress(ImportError):  # Windows has none, and its console edits lines itself
-            import readline  # noqa: F401  (it gives input() arrow keys and a history)
     try:
         session.run()
     finally:  # Ctrl-C too should not lose the game
@@ -82,7 +77,7 @@ class Session:
         self.actions = Pieces(layout.action_list(game.world.actions))
         self.marks: list[bool] = []  # of the quiz's answers
         self._unread = ""  # a line that is yet to be obeyed
-        self._decoding = False
+        self._input = Keyboard().read
 
     def run(self) -> None:
         game = self.game
@@ -217,32 +212,10 @@ class Session:
 
     def read(self, prompt: str) -> str:
         """The next line. Raises EOFError when there is none, or the player quits."""
-        line, self._unread = self._unread or plain(self._input(prompt)).strip(), ""
-        if line.lower() in ("quit", "exit", "q"):
+        line, self._unread = self._unread or self._input(prompt).strip(), ""
+        if line.lower() == "q":
             raise EOFError
         return line
-
-    def _input(self, prompt: str) -> str:
-        """Piped lines are echoed, so that the output reads as a game in a terminal does."""
-        status.clear()
-        piped = not sys.stdin.isatty()
-        if piped:
-            click.echo(prompt, nl=False)
-        if not self._decoding:  # only now, as whoever feeds the pipe may be waiting for the prompt
-            self._decoding = True
-            decode_piped_input()
-        try:
-            line = input("" if piped else prompt)
-        except EOFError:
-            click.echo()
-            raise
-        if piped:
-            click.echo(printable(line.rstrip()))
-        return line
-
-
-def say(*blocks: Block) -> None:
-    Output("text").write(coloured(text_lines([Group(blocks)])))
 
 
 def refuse(error: InputError) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.grading.form import FORM, can_be_label, folded
+from logicagent.render.blocks import Block, Group
 from logicagent.source import Source
 from logicagent.teaching.questions import kind_named
 from logicagent.teaching.questions.exercise import LEVELS, AnyExercise
@@ -45,6 +46,10 @@ class Item:
     def has_label(self) -> bool:
         """Whether the form can hold its answer. A file that is handed in comes first."""
         return can_be_label(self.name) and not self.sample.needs_file
+
+    def paragraphs(self) -> list[Block]:
+        """The teacher's own words."""
+        return [Group(part.split("\n")) for part in self.text.strip().split("\n\n") if part]
 
     def exercise(self, student: str) -> AnyExercise:
         if self.level is None:

@@ -7,11 +7,11 @@ from html import escape
 from logicagent.errors import printable
 from logicagent.grading.assignment import Assignment, Item
 from logicagent.grading.form import DRAWN_FOR, FORM, STUDENT, folded
-from logicagent.render.blocks import Block, Group, Heading, Labelled, Verbatim, text
+from logicagent.render.blocks import Block, Heading, Verbatim, text
 from logicagent.render.blocks.html_writer import html
 from logicagent.render.blocks.latex_writer import latex_document
 from logicagent.source import Line
-from logicagent.teaching.questions.exercise import AnyExercise
+from logicagent.teaching.questions.exercise import AnyExercise, key_in_full
 
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -63,7 +63,7 @@ def _form(assignment: Assignment, student: str, with_key: bool) -> Iterator[str]
         if key and question.name in labels:
             parts.append(f"{question.name}:" + ("\n" if "\n" in key else " ") + key)
         elif key:
-            parts.append(_comments([_answer(key)]))
+            parts.append(_comments([key_in_full(key)]))
         elif question.file is None:
             parts.append(f"{question.name}:")
         yield "\n" + "\n".join(parts)
@@ -80,7 +80,7 @@ def _handout(assignment: Assignment, student: str, with_key: bool) -> Iterator[B
         exercise = question.exercise(student)
         yield from _statement(question, exercise)
         if with_key and (key := exercise.key()):
-            yield _answer(key)
+            yield key_in_full(key)
             yield from exercise.working()
 
 
@@ -95,15 +95,10 @@ def _instructions(assignment: Assignment, student: str) -> Iterator[Block]:
 def _statement(question: Item, exercise: AnyExercise) -> Iterator[Block]:
     points = f"{question.points:g} point{'s' * (question.points != 1)}"
     yield Heading(f"{question.name} ({points})")
-    if question.text:
-        yield from (Group(part.split("\n")) for part in question.text.strip().split("\n\n"))
+    yield from question.paragraphs()
     yield from exercise.statement()
     if question.file:
         yield f"Hand this in as the file {question.file}."
-
-
-def _answer(key: str) -> Block:
-    return Labelled("Answer", [Verbatim(line) for line in key.split("\n")], level=0)
 
 
 def _comments(blocks: Iterable[Block]) -> str:

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from typing_extensions import Self
 
 from logicagent.errors import InputError
-from logicagent.render.blocks import Block, Verbatim, indented
+from logicagent.render.blocks import Block, Labelled, Verbatim, indented
 from logicagent.source import Source
 from logicagent.teaching.questions.keys import Keys
 
@@ -55,6 +55,10 @@ def held(cause: str) -> Mark:
     return Mark(None, "held", [first, indented(map(Verbatim, later))] if later else [first])
 
 
+def key_in_full(key: str) -> Block:
+    return Labelled("Answer", [Verbatim(line) for line in key.split("\n")], level=0)
+
+
 class Hint(NamedTuple):
     """The first two stages of help. The last is the worked answer."""
 
@@ -68,6 +72,7 @@ class Exercise(ABC, Generic[Reading]):
 
     kind: ClassVar[str]
     keys: ClassVar[Sequence[str]] = ()  # of its table in an assignment, beside the common ones
+    one_line: ClassVar[bool] = False  # so a prompt need not wait for a blank line
     needs_file: ClassVar[bool] = False  # a program is not written on the form
     feedback_shows_key: ClassVar[bool] = True  # so it is kept from those who may submit again
     points: float | None = None  # if its own keys fix them

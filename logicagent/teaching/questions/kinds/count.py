@@ -29,6 +29,7 @@ class ModelCount(Exercise[int]):
     count: int
 
     kind = "count"
+    one_line = True
     keys = ("sentences",)
 
     @classmethod

@@ -50,6 +50,7 @@ class Entailment(Exercise[str]):
     yes_no: bool = False
 
     kind = "entailment"
+    one_line = True
     keys: ClassVar[Sequence[str]] = "sentences", "query", "yes_no"
 
     @classmethod

@@ -41,6 +41,7 @@ class FindModel(Exercise[Literals]):
     query: Formula | None = None  # which must be false
 
     kind = "model"
+    one_line = True
     feedback_shows_key = False
     keys = "sentences", "query"
 

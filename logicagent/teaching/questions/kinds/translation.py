@@ -21,6 +21,7 @@ class Translation(Equivalence[Formula]):
     meanings: Sequence[str] = ()  # of the symbols
 
     kind = "translation"
+    one_line = True
     keys = "symbols", "key"
 
     @classmethod
