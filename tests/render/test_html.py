@@ -368,3 +368,46 @@ def test_the_keyboard_keeps_its_place(replay):
     expect(page.locator("#keys dl")).to_be_visible()
     page.keyboard.press("Escape")
     expect(page.locator("#keys dl")).to_be_hidden()
+
+
+def framed(page, inner):
+    """A replay in a page that keeps its messages in `heard`, and can `say` its own."""
+    page.goto("about:blank")
+    page.set_content(f"""<script>
+        var heard = [], say = (message) => frames[0].postMessage(message, "*");
+        onmessage = ({{data}}) => heard.push(data);
+        </script><iframe sandbox="allow-scripts" width=1200 height=700 srcdoc="{escape(inner)}">""")
+    page.wait_for_function("heard[0]?.ready")
+    return page.frame_locator("iframe")
+
+
+def answer(page, act):
+    page.evaluate("heard.length = 0")
+    act()
+    page.wait_for_function("heard.length")
+    return page.evaluate("heard[0]")
+
+
+def test_a_page_sets_the_view_and_hears_of_changes(tab):
+    frame = framed(tab, html.page(run("wumpus")))
+    view = {"step": 6, "square": "3,1", "truth": False}
+    assert answer(tab, lambda: tab.evaluate("say", {"view": view})) == {"view": view, "echo": True}
+    assert frame.locator(".truth").count() == 0
+    assert frame.locator("#why h2").inner_text().startswith("Why [3,1] is")
+    pressed = answer(tab, lambda: tab.evaluate("say", {"key": "Home"}))
+    assert pressed == {"view": {"step": 0, "square": "", "truth": False}, "echo": False}
+    assert answer(tab, square(frame, "4,4").click)["view"]["square"] == "4,4"
+    assert answer(tab, lambda: tab.keyboard.press("q")) == {"key": "q", "shiftKey": False}
+
+
+def test_a_blind_replay_leaves_the_keys_to_the_game(tab):
+    frame = framed(tab, html.page(run("wumpus")))
+    view = {"step": 3, "truth": True, "blind": True, "keys": [["G", "grab"]]}
+    assert not answer(tab, lambda: tab.evaluate("say", {"view": view}))["view"]["truth"]
+    frame.locator("#keys summary").click()
+    listed = frame.locator("#keys dl").inner_text()
+    assert "grab" in listed and "one step" not in listed and "truth" not in listed
+    for key in "t", "ArrowRight", "ArrowUp", "End":
+        assert answer(tab, lambda key=key: tab.keyboard.press(key))["key"] == key
+    assert frame.locator("#now h2").inner_text().startswith("Step 4")
+    assert frame.locator(".truth, footer:visible, #reveal:visible").count() == 0

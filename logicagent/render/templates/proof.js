@@ -78,9 +78,9 @@ class Why {
     const link = ([at, labels]) => {
       const then = labels.map(([label]) => label).join(", ") || "cleared";
       const words = `${at === changes.at(-1)[0] ? "since" : `${then} at`} step ${at + 1}`;
-      return button("link", () => this.update({ frame: at, subject }), words);
+      return button("link", () => this.update({ frame: at, chosen: subject }), words);
     };
-    return make("small", ...changes.slice(-3).filter(([at]) => at < frame).map(link));
+    return !this.view.blind && make("small", ...changes.slice(-3).filter(([at]) => at < frame).map(link));
   }
 
   numbers() {

@@ -1,49 +1,28 @@
-// The page: one `view`, from which everything is drawn, as the player's controls change it.
+// The page of a trace. All of it is drawn from the player's `view`.
 
 const LISTED = 40; // sentences or new labels, until more are asked for
 
 const story = new Story(await Story.unpacked(byId("story").textContent));
+const player = new Player(story, draw);
+const { view } = player;
+const update = (changes) => player.update(changes);
 const boards = story.hasMap ? new Boards(story, byId("boards"), choose) : null;
-const view = { frame: -1, reveal: true, whole: undefined, subject: undefined };
-const player = new Player(story, view, update, choose, {
-  reveal: () => update({ reveal: !view.reveal }),
-  zoom: () => update({ whole: !boards?.whole }),
-});
-
-/** Change the view and draw it. A step with new labels turns to the first of them. */
-function update(changes) {
-  const frame = Math.max(0, Math.min(changes.frame ?? view.frame, story.last));
-  const moved = frame !== view.frame;
-  const [since, topic] = story.topics.at(frame);
-  if (since !== story.topics.at(view.frame)[0]) view.subject = topic;
-  if (moved) view.listed = LISTED;
-  if (moved || "subject" in changes) Object.assign(view, { trail: [], unfolded: false });
-  Object.assign(view, changes, { frame });
-  if ("reveal" in changes || "whole" in changes) boards?.arrange(view.reveal, view.whole);
-  if (changes.subject) boards?.follow(story.square(view.subject));
-  else if (moved) boards?.follow(story.frames[frame].at);
-  keepingFocus(draw);
-}
 
 function choose(subject) {
-  player.pause();
-  update({ subject });
-  byId("why").scrollTop = 0;
+  player.choose(subject);
   byId("why").firstChild.scrollIntoView({ block: "nearest" });
 }
 
-function draw() {
+function draw({ moved, turned }) {
+  if (moved) view.listed = LISTED;
+  if (turned) Object.assign(view, { trail: [], unfolded: false });
   const why = new Why(story, view, update);
   byId("why").replaceChildren(...why.elements());
   byId("now").replaceChildren(...now(story.frames[view.frame]).filter(Boolean));
   byId("kb").replaceChildren(...knowledge(story.frames[view.frame], why.cited));
   boards?.draw({ ...view, evidence: why.evidence });
-  const counter = view.frame < story.last ? `${view.frame + 1} of ${story.last}` : "the end";
-  player.show(counter);
-  byId("reveal").ariaPressed = view.reveal;
-  byId("zoom").ariaPressed = boards?.whole;
-  byId("zoom").hidden = !boards?.zoomable;
   for (const item of byId("legend").querySelectorAll(".hidden")) item.hidden = !view.reveal;
+  return view.frame < story.last ? `${view.frame + 1} of ${story.last}` : "the end";
 }
 
 /** What is perceived, concluded and done at this step. */
@@ -151,4 +130,4 @@ byId("agent").textContent = story.start.agent && `, ${story.start.agent} agent`;
 document.body.classList.toggle("wide", story.start.size[0] * (2 + story.heat.size) > 16);
 byId("boards").hidden = byId("reveal").hidden = !boards;
 if (boards) byId("legend").append(...legend());
-update(player.linked());
+player.open(boards);

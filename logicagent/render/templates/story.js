@@ -54,7 +54,9 @@ class Story {
     return new Response(stream).json();
   }
 
-  constructor({ start, frames, sentences, deductions }) {
+  constructor({ start, frames, sentences, deductions, states = [] }) {
+    this.states = new Map(states.map((state, number) => [state, number])); // of a solved model
+    if (start.first !== undefined) this.topics.add(0, start.first);
     Object.assign(this, { start, frames, sentences, deductions });
     this.meanings = new Map(Object.entries(start.legend));
     this.last = frames.length - 1;
@@ -95,10 +97,15 @@ class Story {
 
   /** [x, y] for a subject that is a square of the map. */
   square(subject) {
-    if (!SQUARE.test(subject)) return null;
+    if (!this.hasMap || !SQUARE.test(subject)) return null;
     const { corner, size } = this.start;
     const at = subject.split(",").map(Number);
     return at.every((n, axis) => n >= corner[axis] && n < corner[axis] + size[axis]) ? at : null;
+  }
+
+  /** Can this be chosen? */
+  has(subject) {
+    return Boolean(this.square(subject)) || this.labels.has(subject) || this.states.has(subject);
   }
 
   labelsOf(subject, frame) {

@@ -3,9 +3,11 @@
 const solved = await Story.unpacked(byId("story").textContent);
 const story = new Story(solved);
 const { start, frames } = story;
-const numbers = new Map(solved.states.map((state, number) => [state, number]));
+const numbers = story.states;
 const outcomes = new Map(Object.entries(solved.model.outcomes));
-const view = { frame: 0, whole: undefined, subject: start.first };
+const player = new Player(story, draw);
+const { view } = player;
+const choose = (state) => player.choose(state);
 
 /** The action that a state shows in a frame, or -1. */
 const actionAt = (number, frame) => frames[frame]?.policy?.[number] ?? -1;
@@ -44,35 +46,19 @@ class ValueMap extends Boards {
 
 const root = byId("boards");
 const map = start.size && new ValueMap(story, root, choose);
-const zoom = () => map && update({ whole: !map.whole });
-const player = new Player(story, view, update, choose, { zoom });
 
-function update(changes) {
-  Object.assign(view, changes);
-  view.frame = Math.max(0, Math.min(view.frame, story.last));
+function draw() {
   const frame = frames[view.frame];
   const backup = backupOf(view.subject, frame);
-  if (map) {
-    if ("whole" in changes) map.arrange(false, view.whole);
-    if ("subject" in changes) map.follow(story.square(view.subject));
-    map.draw({ ...view, evidence: backup?.nextStates() ?? new Set() });
-  } else {
-    keepingFocus(() => drawTable(frame));
-  }
+  if (map) map.draw({ ...view, evidence: backup?.nextStates() ?? new Set() });
+  else drawTable(frame);
   const ending = frame.ending && make("p.ending", frame.ending);
   byId("now").replaceChildren(make("div", make("h2", frame.title), make("p", frame.words), ending));
   const cause = numbers.has(view.subject) ? "Step forward to see a backup." : "A wall has no value.";
   byId("why").replaceChildren(...(backup ? explained(backup, frame) : [make("p.hint", cause)]));
   const thing = map && meaningOf(start.public[view.subject], start.map_legend);
   if (thing) byId("why").firstChild.after(make("p", `On this square: ${thing}.`));
-  byId("zoom").hidden = !map?.zoomable;
-  byId("zoom").ariaPressed = map?.whole;
-  player.show(frame.from === undefined ? "the start" : frame.title.toLowerCase());
-}
-
-function choose(subject) {
-  player.pause();
-  update({ subject });
+  return frame.from === undefined ? "the start" : frame.title.toLowerCase();
 }
 
 function backupOf(state, { from }) {
@@ -125,4 +111,5 @@ function legend() {
 
 byId("reveal").hidden = byId("kb").hidden = true;
 if (map) byId("legend").append(...legend());
-update({ ...view, ...player.linked() });
+if (map) map.focus = story.square(start.first);
+player.open(map);
