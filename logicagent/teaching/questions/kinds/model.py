@@ -140,7 +140,7 @@ class FindModel(Exercise[Literals]):
         lacking = [] if false is None else [s for s in false.symbols() if s not in given]
         symbol = next(iter([*amiss, *lacking, *given, *self.symbols]))
         if amiss:
-            look: Phrase = "No model has your values as far as ", symbol, ". See where it occurs."
+            look: Phrase = "See where ", symbol, " occurs: your value for it does not fit in."
         else:
             look = "See where ", symbol, " occurs, and find a value that suits it there."
         step = "Take ", assignment({symbol: model[symbol]}), "."

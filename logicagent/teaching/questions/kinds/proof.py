@@ -145,6 +145,8 @@ class ProofExercise(Exercise[CheckedProof]):
             look = f"See what follows from {lines([int(number) for number in cited])}."
         elif row.reason.rules == ("assumption",):
             look = "Think what you could assume."
+        elif row.reason.rules == ("premise",):
+            look = "You will need a premise that is not written down yet."
         else:
             look = "Look for a line that needs no earlier one."
         step = f"{start}Line {row.number} is ", row.formula, f" ({row.why})."

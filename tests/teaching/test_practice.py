@@ -1,0 +1,134 @@
+"""`practice`, and the hints behind it and behind the site."""
+
+import re
+from random import Random
+
+import pytest
+
+from logicagent import examples
+from logicagent.render.blocks import text
+from logicagent.teaching import questions
+from logicagent.teaching.practice import DRAWN, KINDS, LOOK, STEP, WORKED, Attempt, problem
+from logicagent.teaching.questions.exercise import LEVELS, Exercise
+
+SHEET = """
+[[question]]
+name = "lawn"
+kind = "entailment"
+text = "Think of the lawn."
+sentences = "Rain => Wet; ~Wet"
+query = "~Rain"
+points = 1
+
+[[question]]
+name = "table"
+kind = "truth-table"
+formula = "A => B"
+points = 1
+"""
+TABLE = "T T T", "T F F", "F T T", "F F T"
+
+
+def route(exercise, work):
+    """The work after each hint, until there is none."""
+    for _ in range(80):
+        yield work
+        if (hint := exercise.hint(work)) is None:
+            return
+        assert text([hint.look]) and text([hint.step])
+        work = hint.then
+    pytest.fail(f"the hints do not end: {work}")
+
+
+def test_every_kind_that_can_be_drawn_is_practised():
+    def is_drawn(kind):
+        return questions.kind_named(kind).drawn.__func__ is not Exercise.drawn.__func__
+
+    assert sorted(DRAWN) == sorted(filter(is_drawn, questions.KINDS))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_hints_alone_solve_it_from_blank_and_from_half_done_work(kind, level):
+    random = Random(f"{kind} {level}")
+    for number in range(2):
+        exercise, other = problem(kind, level, number), problem(kind, level, number + 2)
+        stages = list(route(exercise, ""))
+        assert exercise.mark(stages[-1]).status == "right"
+        half, lines = stages[len(stages) // 2], stages[-1].split("\n")
+        for work in (
+            "\n".join(random.sample(lines, len(lines) // 2)),
+            f"{half}\n{other.key().splitlines()[-1]}",  # a line that belongs to another problem
+            f"{half}\nI am stuck (",
+            stages[-1][: len(stages[-1]) // 2],
+        ):
+            *_, last = route(exercise, work)
+            assert exercise.mark(last).status == "right", work
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_only_the_worked_answer_spoils_a_later_try(kind):
+    exercise = problem(kind, "easy", 1)
+    helped, shown = Attempt(exercise), Attempt(exercise)
+    assert helped.hint("", LOOK) != helped.hint("", STEP)
+    assert exercise.key().split("\n")[0] in text(shown.hint("", WORKED))
+    assert helped.mark(exercise.key()).status == shown.mark(exercise.key()).status == "right"
+    assert helped.counts and not shown.counts
+
+
+@pytest.fixture
+def practise(cli, tmp_path):
+    def typing(*lines, sheet=SHEET):
+        (tmp_path / "a.toml").write_text(sheet, "utf-8")
+        result = cli("practice", tmp_path / "a.toml", input="".join(f"{x}\n" for x in lines))
+        assert result.exit_code == 0
+        return result.stdout
+
+    return typing
+
+
+@pytest.mark.parametrize(
+    ("lines", "tally"),
+    [
+        (["entailed", *TABLE, ""], "2 of 2"),
+        (["Entailed.", "", *TABLE], "2 of 2"),  # the end of the input hands an answer in
+        (["refuted", "what?", "entailed", "T T F", "", *TABLE, ""], "2 of 2"),
+        (["hint", "HINT", "entailed", "skip"], "1 of 2"),
+        (["hint", "hint", "hint", "entailed", *TABLE, ""], "1 of 2"),
+        (["hint", "hint", "unknown", "hint", "entailed", "quit"], "1 of 2"),
+        (["skip", *TABLE[:2], "", "keep", *TABLE[2:], ""], "1 of 2"),
+        (["skip", "T T F", *["hint", "hint", "take"] * 4, ""], "1 of 2"),
+        ([], "0 of 1"),
+    ],
+)
+def test_the_tally(practise, lines, tally):
+    assert practise(*lines).endswith(f"\n{tally} right\n")
+
+
+def test_a_wrong_try_does_not_give_the_answer_away(practise):
+    shown = practise("unknown", "skip", "T T F", "")
+    assert "Think of the lawn." in shown and "Not yet: 0 of 4 rows." in shown
+    assert "is entailed" not in shown and "should be" not in shown
+
+
+def test_a_hint_starts_from_the_lines_that_are_being_typed(practise):
+    assert "Work out the row A = true, B = false." in practise("skip", "T T T", "T F T", "hint")
+
+
+def test_questions_that_a_prompt_cannot_mark_are_left_out(practise):
+    assert practise(*["skip"] * 20, sheet=examples.text("homework")).endswith("0 of 13 right\n")
+
+
+def test_a_title_says_how_to_get_that_problem_again(cli):
+    shown = cli("practice", "-n", 11, input="skip\n" * 11).stdout
+    titles = re.findall(r"Question \d+ of 11 \((\S+), easy, seed (\d+)\)", shown)
+    assert sorted(kind for kind, _ in titles) == sorted(DRAWN)
+    for kind, seed in titles:
+        key = problem(kind, "easy", int(seed)).key()
+        again = cli("practice", "--kind", kind, "--seed", seed, "-n", 1, input=f"{key}\n\n")
+        assert again.stdout.endswith("1 of 1 right\n")
+
+
+def test_an_assignment_takes_no_options_for_drawing(cli):
+    result = cli("practice", "a.toml", "-n", 2)
+    assert result.exit_code == 2 and "its own questions" in result.stderr
