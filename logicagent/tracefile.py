@@ -195,6 +195,7 @@ _PLAN = {
     "actions": [_shallow],
     "choices?": [(str, _number)],
     "horizons?": [(_whole, bool)],
+    "sat?": {"goal": str, "axiom": str, "model": [str]},
 }
 _ASK = {
     "query": str,
@@ -206,10 +207,12 @@ _ASK = {
 }
 _OUTCOMES = {str: [(str, [(str, _finite, _finite)])]}
 _MODEL = {"gamma": _finite, "value": {str: _finite}, "outcomes": _OUTCOMES}
+_MODEL |= {"heat?": str, "notes?": {str: str}}
+_FLUENT = {"axiom": str, "value?": _or_null(str), "change": _or_null(str)}
 # For each group of fields, the shape that they must have, and the same in words.
 _FIELDS = {
     "version step steps": (_whole, "a whole number"),
-    "world title agent mark remark outcome percept_key": (str, "text"),
+    "world title agent mark remark outcome percept_key percept_words about": (str, "text"),
     "facing": (_or_null(str), "text"),
     "size corner": ((_whole, _whole), "two whole numbers"),
     "at": (_or_null((_whole, _whole)), "two whole numbers, or null"),
@@ -226,7 +229,7 @@ _FIELDS = {
     "plan": (_PLAN, "an object with a reason, actions and any [text, number] choices"),
     "clauses": ([[str]], "a list of texts for each told sentence"),
     "asks": ([_ASK], "objects with a query, verdict, counter_model, model, about and label"),
-    "fluents": ([{"axiom": str, "change": _or_null(str)}], "objects with an axiom and a change"),
+    "fluents": ([_FLUENT], "objects with an axiom and a change"),
     "model": (_MODEL, "an object with gamma, and a value and outcomes by state"),
     "heat": ({str: {str: _finite}}, "finite numbers, by name and square"),
 }

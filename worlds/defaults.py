@@ -63,6 +63,11 @@ class RulesDefaults(Generic[Percept, Action, State]):
     # Traces.
 
     percept_key: ClassVar[str] = ""  # how to read a percept, if it does not speak for itself
+    about: ClassVar[str] = ""  # opens a trace: the task, and what the symbols and numbers mean
+
+    def in_words(self, percept: Percept) -> str:
+        """What to show in place of a percept, such as one that is a row of numbers."""
+        return ""
 
     def mark(self, percept: Percept) -> str:
         """A letter or two to leave on the map where this was perceived."""

@@ -82,9 +82,9 @@ class World(ABC, WorldDefaults[Percept, Action]):
     def execute(self, action: Action) -> str | None:
         """Carry out an action. It may say what happened, such as "slipped"."""
 
-    @abstractmethod
     def board(self) -> Board:
-        """The true map."""
+        """The true map. A world such as a card game has none."""
+        return Board(0, 0, {})
 
     def holds(self, symbol: Symbol) -> bool | None:
         """The truth about a symbol, for `check_world`; None where other symbols define it."""

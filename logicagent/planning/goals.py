@@ -23,6 +23,11 @@ def as_actions(actions: Any) -> tuple[Any, ...]:
     return tuple(actions) if isinstance(actions, (tuple, list)) else (actions,)
 
 
+def name_of(thing: object) -> str:
+    """A state or an action as an index is written, such as 2,1,east."""
+    return ",".join(map(name_of, thing)) if isinstance(thing, tuple) else str(thing)
+
+
 class Heat(NamedTuple):
     """A number for each square, to be drawn as a heat map."""
 
@@ -39,6 +44,7 @@ class Plan(Generic[Action]):
     choices: Sequence[tuple[str, float]] = ()  # what was weighed, and what each was worth
     heat: Callable[[], Heat] | None = None  # called only for a trace
     horizon: int | None = None  # SATPlan's first with a model, having tried each from 0
+    sat: Mapping[str, Any] = field(default_factory=dict)  # and its "goal", an "axiom", the "model"
     # Of a policy, and only for a trace: each action's value here, and the model behind them.
     action_values: Callable[[], Sequence[tuple[str, float]]] | None = None
     model: Callable[[], Mapping[str, Any]] | None = None
@@ -59,6 +65,7 @@ class Goal(Generic[State, Action]):
     key: Callable[[Square], Any] = lambda square: 0
     then: Callable[[State], Sequence[Action]] = lambda state: ()  # what to do on the target
     square: Callable[[Any], Square] = lambda state: state  # where a state is more than that
+    name: Callable[[State], object] = lambda state: state  # what a trace calls a state
 
 
 @dataclass(slots=True)
@@ -75,6 +82,9 @@ class TabularGoal(Generic[Action]):
     actions: Sequence[Action]  # by the model's action number
     squares: Mapping[Square, int] = field(default_factory=dict)  # their states, for a heat map
     worthless: float = -inf  # the goal is passed over if it is worth no more than this
+    # For a trace: the heat map's title, or a whole one to draw in place of the values.
+    heat: str | Heat = "value"
+    notes: Mapping[Square, str] = field(default_factory=dict)  # each in place of a square's backup
 
     @property
     def on_a_map(self) -> bool:

@@ -35,7 +35,7 @@ def _walk(goal: Goal[State, Action], planner: str) -> Plan[Action] | None:
     if planner == "sat":
         from logicagent.planning.satplan import RouteProblem
 
-        found.actions, found.horizon = RouteProblem(goal.start, route.moves, route.end).solve()
+        found = RouteProblem(goal.start, route.moves, route.end).solve(found.reason, goal.name)
     elif planner != "search":
         from logicagent.planning.routes import solve_route
 

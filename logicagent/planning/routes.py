@@ -16,6 +16,7 @@ from logicagent.planning.goals import (
     State,
     Successor,
     TabularGoal,
+    name_of,
 )
 from logicagent.planning.satplan import RouteProblem
 from logicagent.planning.search import Route
@@ -37,9 +38,11 @@ class _SolvedModel:
 
     def heat(self, goal: TabularGoal[Any]) -> Heat:
         """The same object at every step, for as long as the goal has the same squares."""
+        if isinstance(goal.heat, Heat):
+            return goal.heat
         if goal.squares != self._squares:
             self._squares, self._model = dict(goal.squares), {}
-            self._heat = Heat("value", {at: self.value[s] for at, s in goal.squares.items()})
+            self._heat = Heat(goal.heat, {at: self.value[s] for at, s in goal.squares.items()})
         return self._heat
 
     def action_values(self, goal: TabularGoal[Any]) -> list[tuple[str, float]]:
@@ -49,26 +52,24 @@ class _SolvedModel:
             ahead = sum(p * self.value[to] for to, p in mdp.transition.row(pair).items())
             q[int(mdp.action[pair])] = float(mdp.reward[pair] + goal.gamma * ahead)
         ranked = sorted(q, key=lambda action: (action != self.policy[goal.state], -q[action]))
-        return [(_name(goal.actions[action]), q[action]) for action in ranked if q[action] > -inf]
+        return [(name_of(goal.actions[action]), q[action]) for action in ranked if q[action] > -inf]
 
     def model(self, goal: TabularGoal[Any]) -> dict[str, Any]:
         """All that any state's backup needs, as JSON values. It is empty without a map."""
         self.heat(goal)  # which forgets a model that names other squares
         if not self._model and goal.on_a_map:
             mdp = goal.mdp
-            names = [_name(mdp.state_name(state)) for state in range(mdp.n_states)]
+            names = [name_of(mdp.state_name(state)) for state in range(mdp.n_states)]
             if mdp.absorbing[-1] and mdp.state_name(mdp.n_states - 1) in (None, mdp.n_states - 1):
                 names[-1] = "end"
             for square, state in goal.squares.items():
-                names[state] = _name(square)
-            outcomes = mdp.outcomes_by_name(names, list(map(_name, goal.actions)))
+                names[state] = name_of(square)
+            outcomes = mdp.outcomes_by_name(names, list(map(name_of, goal.actions)))
             value = {name: worth for name, worth in zip(names, self.value.tolist()) if worth > -inf}
             self._model = {"gamma": goal.gamma, "value": value, "outcomes": outcomes}
+            self._model["heat"] = self._heat.name
+            self._model["notes"] = {name_of(at): note for at, note in goal.notes.items()}
         return self._model
-
-
-def _name(thing: object) -> str:
-    return ",".join(map(str, thing)) if isinstance(thing, tuple) else str(thing)
 
 
 _solved: WeakKeyDictionary[MDP, dict[object, _SolvedModel]] = WeakKeyDictionary()
@@ -86,7 +87,7 @@ def best_action(goal: TabularGoal[Action], method: str | None) -> Plan[Action] |
     if solved.value[goal.state] <= goal.worthless:
         return None
     plan = Plan(goal.reason, [goal.actions[solved.policy[goal.state]]])
-    if goal.squares:
+    if goal.squares or isinstance(goal.heat, Heat):
         plan.heat, plan.model = lambda: solved.heat(goal), lambda: solved.model(goal)
     plan.action_values = lambda: solved.action_values(goal)
     return plan
@@ -122,7 +123,7 @@ def solve_route(
         best: dict[Square, float] = {}
         for state, value in sorted(zip(number, found.value), key=lambda pair: pair[1]):
             best[goal.square(state)] = round(value, 2)
-        return Heat("value", best)
+        return Heat("value, at -1 a move", best)
 
     return taken, heat
 
@@ -151,7 +152,11 @@ def by_satplan(goal: TabularGoal[Action]) -> Plan[Action] | None:
         allowed = (pair for pair in pairs if mdp.reward[pair] in rewards)
         return [((goal.actions[mdp.action[pair]],), after[pair]) for pair in allowed]
 
-    actions, horizon = RouteProblem(goal.state, moves, path[-1]).solve()
-    if horizon < len(path) - 1:  # the policy takes its time on purpose
+    squares = {state: square for square, state in goal.squares.items()}
+    found = RouteProblem(goal.state, moves, path[-1]).solve(
+        goal.reason, lambda s: squares.get(s, s)
+    )
+    if len(found.actions) < len(path) - 1:  # the policy takes its time on purpose
         return next_action
-    return Plan(goal.reason, [*actions, goal.actions[policy[path[-1]]]], horizon=horizon)
+    found.actions = [*found.actions, goal.actions[policy[path[-1]]]]
+    return found

@@ -1,5 +1,6 @@
 """SATPlan: a plan of T steps is a model of the start, T steps of axioms, and the goal at T."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
@@ -8,7 +9,7 @@ from typing import Generic, NamedTuple
 from logicagent import limits
 from logicagent.kb import FALSE, TRUE, AtMost, Formula, KnowledgeBase, Model, Symbol, any_of
 from logicagent.kb.sentence import Tellable
-from logicagent.planning.goals import Action, State, Successor
+from logicagent.planning.goals import Action, Plan, State, Successor, name_of
 
 AT, TAKE = Symbol("At"), Symbol("Take")  # At[s,t]: in state s. Take[m,t]: move m begins
 
@@ -48,6 +49,7 @@ class RouteProblem(Generic[State, Action]):
         # By time, the states that it could then be in, and each way to arrive in them.
         self._arrivals: dict[int, dict[State, list[Formula]]] = defaultdict(dict)
         self._arrivals[0][start] = [TRUE]
+        self._axioms: dict[Symbol, Formula] = {}  # the successor-state axiom of each At
         self._size = limits.Budget(limits.SATPLAN_MOVES, "moves to encode; use --planner search")
 
     def at(self, state: State, t: int) -> Symbol:
@@ -59,8 +61,9 @@ class RouteProblem(Generic[State, Action]):
     def translate(self, t: int) -> Translation:
         """Successor-state axioms for the states that it could be in at t, and what it may do."""
         arrivals = self._arrivals.pop(t, {})
-        axioms = [self.at(state, t).iff(any_of(ways)) for state, ways in arrivals.items()]
-        axioms.append(self._departures(arrivals, t))
+        new = {(at := self.at(s, t)): at.iff(any_of(ways)) for s, ways in arrivals.items()}
+        self._axioms |= new
+        axioms = [*new.values(), self._departures(arrivals, t)]
         return Translation(axioms, [self.at(self.end, t) if self.end in arrivals else FALSE])
 
     def _departures(self, states: Iterable[State], t: int) -> Formula:
@@ -74,17 +77,27 @@ class RouteProblem(Generic[State, Action]):
                 ways.append(self.at(state, t) & move)
         return AtMost(1, *taken)
 
-    def solve(self) -> tuple[list[Action], int]:
-        """The actions, and the first horizon that has a model. There must be a way."""
+    def solve(self, reason: str, name: Callable[[State], object]) -> Plan[Action]:
+        """The plan at the first horizon that has a model. There must be a way."""
         *failures, model = satplan(self.translate)
         assert model is not None
-        return self._extract_solution(model, len(failures)), len(failures)
+        horizon, actions, true = len(failures), list[Action](), list[Symbol]()
+        for t in range(horizon):  # EXTRACT-SOLUTION. In the middle of a move, it is in no state
+            for state in [state for state in self._state_numbers if model.get(self.at(state, t))]:
+                move = next(move for move in self._move_numbers if model.get(self.take(move, t)))
+                actions += move
+                true += self.at(state, t), self.take(move, t)
+        goal = self.at(self.end, horizon)
+        *shown, axiom = self._named([*true, goal, self._axioms[goal]], name)
+        sat = {"goal": shown[-1], "axiom": axiom, "model": shown}
+        return Plan(reason, actions, horizon=horizon, sat=sat)
 
-    def _extract_solution(self, model: Model, horizon: int) -> list[Action]:
-        found: list[Action] = []
-        t = 0
-        while t < horizon:
-            move = next(option for option in self._move_numbers if model.get(self.take(option, t)))
-            found += move
-            t += max(len(move), 1)
-        return found
+    def _named(self, formulas: list[Formula], name: Callable[[State], object]) -> list[str]:
+        """With names in place of the numbers, which alone are sure to differ."""
+        states = [name_of(name(state)) for state in self._state_numbers]
+        names = {"At": states, "Take": list(map(name_of, self._move_numbers))}
+
+        def named(found: re.Match[str]) -> str:
+            return f"{found[1]}[{names[found[1]][int(found[2])]}"
+
+        return [re.sub(r"(At|Take)\[(\d+)", named, str(formula)) for formula in formulas]

@@ -24,6 +24,7 @@ class Start(NamedTuple):
     map_legend: Mapping[str, str] = {}
     legend: Mapping[str, str] = {}  # of labels and marks
     percept_key: str = ""  # how to read a percept
+    about: str = ""  # the task, and what the symbols and numbers mean
 
     @property
     def squares(self) -> int:
@@ -56,10 +57,11 @@ class Step(NamedTuple):
     remark: str = ""  # on what the action did
     clauses: Sequence[Sequence[str]] = ()  # what each told sentence became
     asks: Sequence[Mapping[str, Any]] = ()  # each "query" put to the solver, and what came back
-    fluents: Sequence[Mapping[str, Any]] = ()  # each successor-state "axiom", and any "change"
+    fluents: Sequence[Mapping[str, Any]] = ()  # each successor-state "axiom", and its result
     # Of a policy, if new: "gamma", each state's "value", and the "outcomes" that have changed.
     model: Mapping[str, Any] = {}
     hidden: Mapping[str, str] = {}  # the squares of the true map that the action changed
+    percept_words: str = ""  # for a percept that does not speak for itself
 
     def __str__(self) -> str:
         return printed(self)

@@ -38,6 +38,7 @@ def describe(world: World, agent: str = "") -> Start:
         dict(board.legend),
         dict(rules.legend) if rules else {},
         rules.percept_key if rules else "",
+        rules.about if rules else "",
     )
 
 
@@ -102,7 +103,7 @@ class Recorder:
         number, labels = self.episode.steps + 1, more.pop("labels", {})
         self.step = Step(
             number, json_value(at), json_value(percept), labels, json_value(action), world.facing,
-            **more,
+            percept_words=self.rules.in_words(percept), **more,
         )  # fmt: skip
 
     def after(self, remark: str | None) -> Step:
@@ -222,7 +223,7 @@ def _new_plan(agent: KnowledgeAgent) -> Plan | None:
 
 
 def _fluents(agent: KnowledgeAgent) -> Iterator[dict[str, str | None]]:
-    """The successor-state axioms just told, each with its fluent if that has changed."""
+    """The successor-state axioms just told, each with what it proves of its fluent."""
     told = (sentence.formula for sentence in agent.known.news)
     for axiom in (formula for formula in told if type(formula) is Iff):
         fluent = axiom.args[0]
@@ -230,15 +231,18 @@ def _fluents(agent: KnowledgeAgent) -> Iterator[dict[str, str | None]]:
             index = fluent.index
             earlier = (*index[:-1], index[-1] - 1) if isinstance(index, tuple) else index - 1
             now, before = agent.kb.verdict(fluent), agent.kb.verdict(fluent.stem[earlier])
-            changed = now not in (before, Verdict.UNKNOWN) and Verdict.ENTAILED in (before, now)
-            change = literal(fluent, now is Verdict.ENTAILED)
-            yield {"axiom": str(axiom), "change": str(change) if changed else None}
+            value = (
+                None if now is Verdict.UNKNOWN else str(literal(fluent, now is Verdict.ENTAILED))
+            )
+            changed = now is not before and Verdict.ENTAILED in (before, now)
+            yield {"axiom": str(axiom), "value": value, "change": value if changed else None}
 
 
 def _plan(plan: Plan) -> dict[str, Any]:
     fields = {"reason": plan.reason, "actions": json_value(plan.actions)}
     if plan.horizon is not None:
         fields["horizons"] = [[tried, tried == plan.horizon] for tried in range(plan.horizon + 1)]
+        fields["sat"] = plan.sat
     # A policy's action values go with its heat map, and a very large map has neither.
     choices = plan.weighed() if plan.heat else plan.choices
     return fields | {"choices": json_value(choices)} if choices else fields

@@ -101,8 +101,12 @@ def header(start: Start, reveal: bool, signs: Mapping[str, str] = _SIGNS) -> Ite
 
 
 def heading(step: Step, *more: str) -> Heading:
-    pieces = [*_pose(step), *more, f"percept {value(step.percept)}"]
+    pieces = [*_pose(step), *more, f"percept {percept(step)}"]
     return Heading(f"Step {step.step}", beside=Pieces(pieces, 2))
+
+
+def percept(step: Step) -> str:
+    return step.percept_words or value(step.percept)
 
 
 def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Iterator[Block]:

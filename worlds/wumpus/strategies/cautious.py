@@ -11,7 +11,7 @@ from operator import itemgetter
 from logicagent.kb import Formula, Symbol, Verdict
 from logicagent.planning.goals import Objective, Successor
 from logicagent.worlds import Goal, Plan, Square
-from logicagent.worlds.grid import name
+from logicagent.worlds.grid import HEADINGS, name
 from logicagent.worlds.wumpus import axioms
 from logicagent.worlds.wumpus.actions import CLIMB, FORWARD, GRAB, SHOOT, TURNS, Known, Pose
 from logicagent.worlds.wumpus.axioms import B, P, S, W
@@ -105,7 +105,7 @@ class CautiousGoals:
         then: Callable[[Pose], Sequence[str]] = lambda pose: (),
     ) -> Goal[Pose, str]:
         """The textbook's PLAN-ROUTE, as a goal for the planner: to a target, by OK squares."""
-        return Goal(reason, self.now.pose, self.moves, is_target, key, then, _SQUARE)
+        return Goal(reason, self.now.pose, self.moves, is_target, key, then, _SQUARE, _pose_name)
 
     def moves(self, pose: Pose) -> list[Successor[str, Pose]]:
         """A move is any turn and then a step, to an OK square."""
@@ -117,3 +117,7 @@ class CautiousGoals:
             for square, towards in poses
             if "OK" in labels.get(square, ())
         ]
+
+
+def _pose_name(pose: Pose) -> tuple[Square, str]:
+    return pose[0], HEADINGS[pose[1]]
