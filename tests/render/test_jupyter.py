@@ -46,8 +46,8 @@ def parsed(markup):
 
 
 def test_logic(shown):
-    assert "¬<i>P</i><sub>1,2</sub> ⇒ <i>is_safe</i>" in shown(parse("~P[1,2] => is_safe"))
-    assert "B1,1 ⇔ P1,2 ∨ P2,1" in parsed(shown(KB))[1]
+    assert "¬P[1,2] ⇒ is_safe" in shown(parse("~P[1,2] => is_safe"))
+    assert "B[1,1] ⇔ P[1,2] ∨ P[2,1]" in parsed(shown(KB))[1]
     assert "It fails in the model" in shown(KB.ask("P[2,2]"))
     why = KB.why("~P[1,2]")
     assert shown(why.proof).count("<tr>") == len(why.proof)
@@ -64,7 +64,7 @@ def test_a_methods_work(shown, method):
 
 def test_steps_and_entailed_literals(shown):
     kb = KnowledgeBase("A", "A => B[1]", "B[1] => ~C")
-    assert parsed(shown(kb.entailed()))[1] == "A, B1, ¬C"
+    assert parsed(shown(kb.entailed()))[1] == "A, B[1], ¬C"
     assert "B1, shown at step" in parsed(shown(kb.steps("~C")))[1]
     assert "B1, shown earlier" in parsed(shown(kb.steps("~C")[-1]))[1]
 
@@ -80,7 +80,7 @@ def test_other_lists_are_left_alone(shown):
 
 def test_cnf_steps(shown):
     words = parsed(shown(normal_forms.stepwise(["B[1,1] <=> P | Q"])))[1]
-    assert "Start from:B1,1 ⇔ (P ∨ Q)Eliminate ⇔" in words
+    assert "Start from:B[1,1] ⇔ (P ∨ Q)Eliminate ⇔" in words
     assert "3 clauses:" in words
     assert "2 terms:" in shown(dnf.stepwise(["A & (B | C)"]))
 
@@ -128,7 +128,7 @@ def test_awkward_text_stays_text(shown):
     for thing in Symbol(ODD), kb, kb.ask(Symbol(ODD)), kb.why(Symbol(ODD)), *worked, compared:
         tags, words = parsed(shown(thing))
         assert "img" not in tags
-        assert ODD.replace("\x1b", "\\x1b") in words
+        assert ODD.replace("\x1b", "\\x1b") in words.replace('""', '"')
 
 
 @pytest.mark.parametrize("name", SUMMARIES)

@@ -3,24 +3,20 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from logicagent.errors import printable
 from logicagent.kb.proofs.proof import Proof
-from logicagent.kb.syntax.notation import UNICODE, Notation, split_index, write
 from logicagent.render.blocks import (
     Block,
-    Bracketed,
     Columns,
     Figure,
     Folded,
     Group,
     Heading,
     Labelled,
-    Math,
     Outline,
     Phrase,
     Pieces,
     Verbatim,
-    listed,
+    plain,
 )
 from logicagent.render.grid.html import draw
 from logicagent.wording import counted
@@ -92,27 +88,16 @@ def _figure(figure: Figure) -> str:
 
 def _phrase(phrase: Phrase) -> str:
     match phrase:
-        case str():
-            return escape(printable(phrase))
         case tuple():
             return "".join(map(_phrase, phrase))
         case Pieces(parts, gap):
-            return _phrase(listed(parts, " " if gap == 1 else "\N{EM SPACE}"))
-        case Math(text):
-            return _phrase(text)
+            return (" " if gap == 1 else "\N{EM SPACE}").join(map(_piece, parts))
         case Verbatim(text):
             return f"<code>{_phrase(text)}</code>"
-        case Bracketed(formula):
-            return write(formula, _BRACKETED)
-    return write(phrase, _HTML)
+    return escape(plain(phrase))  # a symbol is P[2,2], as in a trace and as a student types it
 
 
-def _name(name: str) -> str:
-    if split_index(name) is None:
-        return f"<i>{_phrase(name)}</i>"
-    stem, _, index = name.removesuffix("]").partition("[")
-    return f"<i>{_phrase(stem)}</i><sub>{_phrase(index)}</sub>"
-
-
-_HTML = Notation(UNICODE.signs, _name)
-_BRACKETED = Notation(UNICODE.signs, _name, all_brackets=True)
+def _piece(piece: Phrase) -> str:
+    """A line breaks before it rather than inside it."""
+    whole = '<span style="display:inline-block;vertical-align:top">{}</span>'
+    return whole.format(_phrase(piece)) if " " in plain(piece) else _phrase(piece)
