@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, cast
 
 from logicagent import limits
 from logicagent.errors import InputError
+from logicagent.kb.proofs.arguments import KINDS
 from logicagent.source import Line, decoded
 from logicagent.trace.events import VERSION, End, Event, Start, Step
 from logicagent.worlds.grid import dimensions
@@ -189,7 +190,14 @@ def _shallow(value: Any, depth: int = limits.NESTING) -> bool:
     return depth > 0 and all(_shallow(item, depth - 1) for item in inner if item)
 
 
-_DEDUCTION = {"conclusion": str, "sentences": [_whole], "premises": [str]}
+_LINE = {
+    "kind": KINDS.__contains__,
+    "depth": _whole,
+    "conclusions": [str],
+    "sentence": _or_null(_whole),
+    "premises": [str],
+}
+_DEDUCTION = {"conclusion": str, "sentences": [_whole], "premises": [str], "argument?": [_LINE]}
 _PLAN = {
     "reason": str,
     "actions": [_shallow],
@@ -225,7 +233,7 @@ _FIELDS = {
     "told notes": ([str], "a list of texts"),
     "labels": ({str: [str]}, "an object with a list of labels for each subject"),
     "why": ({str: {str: [str]}}, "lists of conclusions, by subject and label"),
-    "derived": ([_DEDUCTION], "objects with a conclusion, sentences and premises"),
+    "derived": ([_DEDUCTION], "objects with a conclusion, sentences, premises and any argument"),
     "plan": (_PLAN, "an object with a reason, actions and any [text, number] choices"),
     "clauses": ([[str]], "a list of texts for each told sentence"),
     "asks": ([_ASK], "objects with a query, verdict, counter_model, model, about and label"),
@@ -238,6 +246,20 @@ SHAPES = {
     for names, (shape, words) in _FIELDS.items()
     for name in names.split()
 }
+
+
+def _check_argument(lines: Iterable[Any], sentences: list[int], premises: list[str]) -> None:
+    """A line may cite what its deduction does, and the lines above it that still hold."""
+    scopes = [set(premises)]  # what is known at each depth
+    for line in lines:
+        if not 0 <= line["depth"] < len(scopes):
+            raise InputError(f"a line of an argument has depth {line['depth']} with no supposition")
+        del scopes[line["depth"] + 1 :]
+        cited = set(line["premises"]).difference(*scopes)
+        if cited or line["sentence"] not in (None, *sentences):
+            raise InputError("a line of an argument cites what its deduction does not have")
+        scopes += [set()] if line["kind"] == "suppose" else []
+        scopes[-1].update(line["conclusions"])
 
 
 class _Checker:
@@ -288,6 +310,7 @@ class _Checker:
         self._sentences += len(step.told)
         for found in step.derived:
             self._derive(found["conclusion"], found["sentences"], found["premises"])
+            _check_argument(found.get("argument", ()), found["sentences"], found["premises"])
         for by_label in step.why.values():
             for grounds in by_label.values():
                 self._require_derived(grounds)

@@ -8,6 +8,7 @@ costs no search. For a puzzle, `easiest_first.py` makes the record anew.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from logicagent import limits
@@ -18,6 +19,7 @@ from logicagent.kb.families import in_order
 from logicagent.kb.incremental.component import Component
 from logicagent.kb.incremental.conclusions import Conclusions
 from logicagent.kb.incremental.propagation import Bound
+from logicagent.kb.proofs.arguments import Line, Rule, argue
 from logicagent.kb.proofs.easiest_first import QUERY, Contradiction, EasiestFirst
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import (
@@ -40,11 +42,13 @@ _FEW = 12  # literals in a clause; to be one of more says little about a symbol
 
 
 class Deduction(NamedTuple):
-    """The `sentences`, with the `premises` that were concluded earlier, entail each conclusion."""
+    """The `sentences`, with the `premises` that were concluded earlier, entail each conclusion.
+    If there are several sentences, the `argument` shows how, unless no short one was found."""
 
     conclusions: tuple[Formula, ...]
     sentences: tuple[Sentence, ...]
     premises: tuple[Formula, ...] = ()
+    argument: tuple[Line, ...] = ()
 
     def __str__(self) -> str:
         return printed(self)
@@ -87,7 +91,7 @@ def _easiest(
     order = {search.named(number): place for place, number in enumerate(search.trail)}
     steps = [step for last in lasts for step in explainer.leading_to(last)]
     steps.sort(key=lambda step: order.get(step.conclusions[0], len(search.trail)))
-    return _merged(steps)
+    return list(map(explainer.argued, _merged(steps)))
 
 
 def _merged(steps: Iterable[Deduction]) -> list[Deduction]:
@@ -128,6 +132,7 @@ class Explainer:
         self.kb, self._record = kb, record
         self._given: set[Formula] = set()
         self._wide: dict[int, tuple[Deduction, Bound]] = {}  # by id; the bound keeps its id taken
+        self._rule = cache(Rule)
 
     @property
     def record(self) -> Conclusions:
@@ -159,6 +164,13 @@ class Explainer:
             if not self._given.issuperset(step.conclusions):
                 self._given.update(step.conclusions)
                 yield step
+
+    def argued(self, step: Deduction) -> Deduction:
+        """The step with its argument, if it uses several sentences."""
+        if len(step.sentences) < 2:
+            return step
+        lines = argue(step.sentences, step.premises, step.conclusions, self._rule)
+        return step._replace(argument=lines)
 
     def _settled(self, symbol: Symbol) -> Deduction:
         known = self.record

@@ -209,11 +209,17 @@ class Reasons:
 
     def _stored(self, step: Deduction) -> dict[str, Any]:
         (conclusion,) = step.conclusions
-        return {
+        stored: dict[str, Any] = {
             "conclusion": str(conclusion),
             "sentences": [self._numbers[id(sentence)] for sentence in step.sentences],
             "premises": [str(premise) for premise in step.premises],
         }
+        if len(step.sentences) > 1:
+            stored["argument"] = [
+                json_value(line._asdict() | {"sentence": self._numbers.get(id(line.sentence))})
+                for line in self._explainer.argued(step).argument
+            ]
+        return stored
 
 
 def _new_plan(agent: KnowledgeAgent) -> Plan | None:

@@ -27,7 +27,7 @@ def test_a_step_in_json(cli, saved):
     entailed, unknown = as_json(cli, path, "-q", "B; E", "--steps")["answers"]
     sentence = {"formula": "A ⇒ B ∧ C", "file": path, "line": 2}
     assert entailed["steps"][1:] == [
-        {"conclusions": ["B"], "sentences": [sentence], "premises": ["A"]}
+        {"conclusions": ["B"], "sentences": [sentence], "premises": ["A"], "argument": []}
     ]
     assert unknown["steps"] == []
 

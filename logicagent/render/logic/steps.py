@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from logicagent.kb import FALSE, Formula, Sentence
 from logicagent.render.blocks import Block, Bracketed, Outline, Phrase, Pieces, listed, plain
@@ -14,6 +14,16 @@ if TYPE_CHECKING:
     from logicagent.kb.proofs.steps import Deduction
 
 TOLD = "it was told"
+BY_ARGUMENT = ", by this argument:"
+NO_ARGUMENT = " (no short argument was found)"
+_VALID = "it holds whatever values its symbols have"
+_OPENINGS = {
+    "suppose": "Suppose ",
+    "then": "Then ",
+    "impossible": "That is impossible",
+    "so": "So ",
+    "either": "Either way, ",
+}
 _SHORT = 60  # characters of a formula that is shown beside its meaning in words
 
 
@@ -28,6 +38,30 @@ def shown_at(premises: Phrase, steps: Sequence[int]) -> Phrase:
     return premises, f", shown at {plural(len(steps), 'step')} {', '.join(map(str, steps))}"
 
 
+def argued(
+    lines: Sequence[Mapping[str, Any]],
+    meaning: Callable[[Any], Phrase],
+    earlier: Callable[[list[Any]], Iterable[Phrase]],
+) -> Outline:
+    """An argument, from the fields of its lines. `meaning` words a line's sentence, and `earlier`
+    the premises that come from outside the argument."""
+    items: list[tuple[int, Phrase]] = []
+    above: set[Any] = set()
+    last: Sequence[Any] = ()
+    for line in lines:
+        claim = _OPENINGS[line["kind"]], listed(line["conclusions"])
+        grounds = [] if line["sentence"] is None else [meaning(line["sentence"])]
+        inner = [premise for premise in line["premises"] if premise in above]
+        # What the last line concluded goes without saying.
+        if inner and not (grounds and set(inner) <= set(last)):
+            grounds.append((listed(inner), ", from above"))
+        if outer := [premise for premise in line["premises"] if premise not in above]:
+            grounds += earlier(outer)
+        items.append((line["depth"], because(claim, grounds) if grounds else (claim, ".")))
+        above.update(last := line["conclusions"])
+    return Outline(items)
+
+
 def describe(steps: Sequence[Deduction]) -> list[Block]:
     return [outline(steps)]
 
@@ -40,39 +74,49 @@ def outcome(steps: Sequence[Deduction] | None, obstacle: str) -> Block:
 
 
 def outline(steps: Sequence[Deduction]) -> Outline:
-    """A step takes one line if that holds it, and else a line for each of its grounds."""
     files = {told.line.file for step in steps for told in step.sentences if told.line}
     same_file = f"{files.pop()}, " if len(files) == 1 else ""
     step_of: dict[Formula, int] = {}
+
+    def meaning(sentence: Sentence, told: bool = False) -> Phrase:
+        place = sentence.place.removeprefix(same_file)
+        return (sentence.note or TOLD) if told else _meaning(sentence), place and f" ({place})"
+
+    def earlier(premises: Sequence[Formula]) -> Iterator[Phrase]:
+        if not step_of.keys() >= set(premises):  # a step that is shown apart from the others
+            yield listed(premises), ", shown earlier"
+        elif premises := sorted(premises, key=step_of.__getitem__):
+            yield shown_at(
+                listed(premises), list(dict.fromkeys(map(step_of.__getitem__, premises)))
+            )
+
     items: list[tuple[int, Phrase]] = []
     for number, step in enumerate(steps, 1):
         claim = listed("A contradiction" if c == FALSE else Bracketed(c) for c in step.conclusions)
-        label = f"{number:>{len(str(len(steps)))}}. "
-        first, *rest = because((label, claim), list(_grounds(step, step_of, same_file))).parts
-        line = listed([first, *rest], " ")
-        fits = len(plain(line)) <= WIDTH - 2  # after its indentation
-        items += [(0, line)] if fits else [(0, first), *((3, ground) for ground in rest)]
+        claim = f"{number:>{len(str(len(steps)))}}. ", claim
+        if step.argument:
+            lines = argued([line._asdict() for line in step.argument], meaning, earlier).items
+            items += [(0, (claim, BY_ARGUMENT)), *((3 + depth, line) for depth, line in lines)]
+        else:
+            grounds = [
+                meaning(told, step.conclusions == (told.formula,)) for told in step.sentences
+            ]
+            claim = claim, NO_ARGUMENT if len(grounds) > 1 else ""
+            items += _stated(claim, [*grounds, *earlier(step.premises)] or [_VALID])
         step_of |= dict.fromkeys(step.conclusions, number)
     return Outline(items)
 
 
-def _grounds(step: Deduction, step_of: dict[Formula, int], same_file: str) -> Iterator[Phrase]:
-    for sentence in step.sentences:
-        place = sentence.place.removeprefix(same_file)
-        yield _meaning(sentence, step), place and f" ({place})"
-    if not step_of.keys() >= set(step.premises):  # a step that is shown apart from the others
-        yield listed(step.premises), ", shown earlier"
-    elif premises := sorted(step.premises, key=step_of.__getitem__):
-        numbers = list(dict.fromkeys(step_of[premise] for premise in premises))
-        yield shown_at(listed(premises), numbers)
-    elif not step.sentences:
-        yield "it holds whatever values its symbols have"
+def _stated(claim: Phrase, grounds: Sequence[Phrase]) -> list[tuple[int, Phrase]]:
+    """One line if that holds it, and else a line for each of the grounds."""
+    first, *rest = because(claim, grounds).parts
+    line = listed([first, *rest], " ")
+    fits = len(plain(line)) <= WIDTH - 2  # after its indentation
+    return [(0, line)] if fits else [(0, first), *((3, ground) for ground in rest)]
 
 
-def _meaning(sentence: Sentence, step: Deduction) -> Phrase:
+def _meaning(sentence: Sentence) -> Phrase:
     formula = Bracketed(sentence.formula)
-    if step.conclusions == (sentence.formula,):
-        return sentence.note or TOLD
     if sentence.note and len(plain(formula)) <= _SHORT:
         return sentence.note, ": ", formula
     return sentence.note or formula
