@@ -72,12 +72,13 @@ def sheet(
         refuse_overwriting([path] if path else [], inputs, [])
         Output(format, path).write(sheets(assignment, ids, key, format))
     if key:
-        _tell_teacher(assignment)
+        _tell_teacher(assignment, with_key=True)
 
 
-def _tell_teacher(assignment: Assignment) -> None:
+def _tell_teacher(assignment: Assignment, with_key: bool = False) -> None:
     for question in assignment.questions:
-        for remark in question.keys.notes:
+        lacks_key = with_key and question.sample.no_key and not question.sample.key()
+        for remark in question.keys.notes + [question.sample.no_key] * bool(lacks_key):
             note(f"{remark} {question.name}.")
 
 

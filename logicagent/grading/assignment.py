@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path, PureWindowsPath
@@ -95,7 +96,7 @@ def read_assignment(path: str | PathLike[str]) -> Assignment:
         for number, table in enumerate(tables, 1):
             place = f"question {number}: "
             keys = Keys(table if isinstance(table, dict) else {}, top.folder)
-            questions.append(_item(keys, seed, questions))
+            questions.append(item_of(keys, seed, questions))
     except InputError as error:
         if error.file:
             raise
@@ -115,7 +116,7 @@ def _toml(path: str | PathLike[str]) -> dict[str, Any]:
         raise InputError(f"this is not TOML: {error}", str(path)) from None
 
 
-def _item(keys: Keys, seed: int, earlier: list[Item]) -> Item:
+def item_of(keys: Keys, seed: int, earlier: Sequence[Item] = ()) -> Item:
     kind = kind_named(str(keys.values.get("kind")))
     keys.allow([*_COMMON, *kind.keys])
     name, file = keys.get("name", str), _file(keys, kind.needs_file)

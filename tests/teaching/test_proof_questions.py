@@ -5,8 +5,10 @@ from itertools import product
 from random import Random
 
 import pytest
+from click.testing import CliRunner
 
 from logicagent import parse
+from logicagent.cli import cli
 from logicagent.errors import InputError
 from logicagent.kb import all_of
 from logicagent.kb.edits import edits
@@ -224,12 +226,13 @@ def test_a_barred_rule_is_named_inside_a_subproof():
     assert "negation elimination, which is not allowed" in feedback
 
 
-def test_the_teacher_is_told_once_of_a_missing_key_when_it_is_asked_for():
-    keys = Keys({"sentences": "A & B", "goal": "B & A", "rules": ["modus ponens"]})
-    exercise = ProofExercise.set_by(keys)
-    assert not keys.notes
-    assert exercise.key() is exercise.key() is None
-    assert len(keys.notes) == 1 and "no key" in keys.notes[0]
+def test_the_teacher_is_told_of_a_missing_key_when_it_is_asked_for(tmp_path):
+    question = 'name = "q1"; kind = "proof"; points = 1; goal = "B & A"; rules = "modus ponens"'
+    path = tmp_path / "a.toml"
+    path.write_text("\n".join(["[[question]]", 'sentences = "A & B"', *question.split("; ")]))
+    for options in [], ["--key"]:
+        output = CliRunner().invoke(cli, ["sheet", str(path), *options]).output
+        assert output.count("there is no key") == len(options)
 
 
 @pytest.mark.parametrize("rules", ["MP", "natural deduction", "resolution"])

@@ -19,8 +19,7 @@ def describe(exercises: Sequence[SheetExercise], answers: bool = True) -> Iterat
     for shared, run in groupby(numbered, lambda item: task(item[1])):
         yield shared
         for number, exercise in run:
-            # The task is above, and a sheet has no form on which to answer.
-            _, *problem, _ = exercise.statement()
+            _, *problem = exercise.problem()  # whose task is above
             yield from _labelled(f"Exercise {number}.", problem)
     if answers:
         yield Heading("Answers", new_page=True)

@@ -23,11 +23,11 @@ from logicagent.render.logic.answers import bracketed
 from logicagent.render.logic.normal_forms import stages
 from logicagent.source import Line, Source
 from logicagent.teaching.questions.drawing import LEVELS
-from logicagent.teaching.questions.equivalence import Equivalence, parts
-from logicagent.teaching.questions.exercise import Hint, Mark, held, right, wrong
+from logicagent.teaching.questions.equivalence import Equivalence
+from logicagent.teaching.questions.exercise import Blank, Hint, Mark, ReadBack, held, right, wrong
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.sentences import formula_of
-from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines
+from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines, parts
 
 # The clauses or terms of the answer, and the symbols and connectives in all the steps toward it.
 _SIZES = {"easy": range(2, 4), "medium": range(3, 6), "hard": range(5, 9)}
@@ -78,10 +78,13 @@ class Conversion(Equivalence[Working]):
             if len(steps) > drawing.needed and size in _SIZES[level] and work in _WORK[level]:
                 return formula
 
-    def statement(self) -> Iterable[Block]:
+    def problem(self) -> Iterable[Block]:
         yield f"Convert this formula to {self.kind.upper()}, which is {self.form}:"
         yield indented([Bracketed(self.formula)])
-        yield f"Write a formula on each line, with the answer last. {HOW_TO_WRITE}"
+
+    def blank(self) -> Blank:
+        how = f"Write a formula on each line, with the answer last. {HOW_TO_WRITE}"
+        return Blank("formulas", [how], given=self.formula)
 
     def key(self) -> str:
         return write(self.steps(self.formula).conclusion, BRACKETED)
@@ -100,6 +103,16 @@ class Conversion(Equivalence[Working]):
                 working.unread.append(error)
         working.lines.append((last, formula_in(last, self.symbols)))
         return working
+
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        working = cls(given, given.symbols()).read(answer)
+        if working.unread:
+            raise working.unread[0]
+        return [(line.number, Bracketed(formula)) for line, formula in working.lines]
+
+    def right_lines(self, answer: Source) -> int:
+        return len(self._equivalent(self.read(answer)))
 
     def judge(self, answer: Working) -> Mark:
         good, (last, result) = self._equivalent(answer), answer.lines[-1]
@@ -120,9 +133,7 @@ class Conversion(Equivalence[Working]):
             return Mark(0, f"not in {self.kind.upper()}", feedback)
         return wrong(*feedback, mistake=mistake)
 
-    def hint(self, so_far: str) -> Hint | None:
-        if self.mark(so_far).share == 1:
-            return None
+    def next_step(self, so_far: str) -> Hint:
         good, steps, look = [], self.steps(self.formula), "Start from the question's formula."
         with suppress(InputError):  # work that cannot be read or continued is begun again
             working = self.read(Source(so_far))

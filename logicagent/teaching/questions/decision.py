@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from os.path import isfile
 from pathlib import Path
 from random import Random
 from typing import ClassVar
@@ -19,11 +18,12 @@ from logicagent.render.policy.report import describe_backup
 from logicagent.render.policy.sweeps import SweepLog
 from logicagent.render.policy.view import MapView, view_of
 from logicagent.source import Source
+from logicagent.teaching.questions.exercise import Blank
 from logicagent.teaching.questions.itemised import Answer, Itemised
 from logicagent.teaching.questions.keys import NUMBER, Keys
 from logicagent.trace.events import key
 from logicagent.wording import counted
-from logicagent.worlds.gridworld import FREE, GAMMA, WALL, Grid
+from logicagent.worlds.gridworld import FREE, GAMMA, MAPS, WALL, Grid
 from logicagent.worlds.mdp import MDP, read_model
 from logicagent.worlds.options import Names, check_range
 
@@ -39,7 +39,7 @@ _BELLMAN = Math(
 
 class DecisionExercise(Itemised[Answer]):
     keys = "model", "gamma", "sweeps", "tolerance", "options"
-    wanted: ClassVar[str]  # in the words of the task
+    wanted: ClassVar[str]  # for each state, in a word
     usual_tolerance: ClassVar[float]
 
     def __init__(self, model: Grid | MDP, gamma: float, sweeps: int | None, keys: Keys) -> None:
@@ -93,10 +93,11 @@ class DecisionExercise(Itemised[Answer]):
         """Whether one answer would be right for every state, with this tolerance."""
 
     @abstractmethod
-    def how_to_answer(self, item: str) -> str: ...
+    def precision(self) -> str:
+        """A sentence on which answers are near enough."""
 
-    def statement(self) -> Iterable[Block]:
-        task = f"Find {self.wanted} each {self.names.kind}"
+    def problem(self) -> Iterable[Block]:
+        task = f"Find each {self.names.kind}'s {self.wanted}"
         if self.sweeps:
             yield (
                 f"{task} at sweep {self.sweeps} of value iteration. Before sweep 1 every value is "
@@ -107,10 +108,14 @@ class DecisionExercise(Itemised[Answer]):
         yield from _grid(self.view) if isinstance(self.view, MapView) else self._transitions()
         yield f"The discount is γ = {self.gamma:.15g}. A value V(s) is the largest Q(s, a), where"
         yield indented([_BELLMAN])
-        is_grid = isinstance(self.model, Grid)
-        counted_items = "square but the walls and exits" if is_grid else "state that has actions"
-        form = self.how_to_answer("x,y" if is_grid else "the state")
-        yield f"Write a line for each {counted_items}: {form}."
+        yield self.precision()
+
+    def blank(self) -> Blank:
+        which, name = "state that has actions", "the state"
+        if isinstance(self.model, Grid):
+            which, name = "square but the walls and exits", "x,y"
+        how = f"Write a line for each {which}: {name} and then its {self.wanted}."
+        return Blank("cells", [how], [*self.asked.values()], [self.names.kind, self.wanted])
 
     def _transitions(self) -> Iterator[Block]:
         view, names = self.view, list(map(self.view.key, self.view.states))
@@ -160,18 +165,11 @@ def _model(keys: Keys) -> Grid | MDP:
     given, options = keys.get("model", (str, list)), Keys(keys.get("options", dict, {}))
     options.allow(["step_reward", "noise"])
     physics = {name: options.get(name, NUMBER) for name in options.values}
-    if isinstance(given, list):
-        return Grid((row if isinstance(row, list) else str(row) for row in given), **physics)
-    suffix = Path(given).suffix.lower()
+    suffix = Path(given).suffix.lower() if isinstance(given, str) else ""
     if suffix == ".pomdp":
         raise InputError("a POMDP's values and actions belong to beliefs, not states; give an MDP")
     if suffix not in (".mdp", ".csv", ".tsv"):
-        is_file = isfile(keys.folder / given)
-        return (
-            Grid(Source.read(keys.file(given)), **physics)
-            if is_file
-            else Grid.load(given, **physics)
-        )
+        return Grid(keys.map("model", MAPS), **physics)
     path = keys.file(given)
     try:
         mdp = read_model(path)

@@ -16,12 +16,6 @@ from logicagent.teaching.questions.written import uses_xor
 _TABULATED = 12  # symbols; with more, the SAT solver is quicker than a truth table
 
 
-def parts(formula: Formula) -> Iterator[Formula]:
-    yield formula
-    for operand in formula.args:
-        yield from parts(operand)
-
-
 @dataclass(frozen=True)
 class Equivalence(Exercise[Reading]):
     formula: Formula

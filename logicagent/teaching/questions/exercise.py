@@ -5,19 +5,21 @@ held for the teacher.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from typing_extensions import Self
 
 from logicagent.errors import InputError
-from logicagent.render.blocks import Block, Labelled, Verbatim, indented
+from logicagent.kb import TRUE, Formula
+from logicagent.render.blocks import Block, Labelled, Phrase, Verbatim, indented
 from logicagent.source import Source
 from logicagent.teaching.questions.keys import Keys
 
 Reading = TypeVar("Reading")  # an answer, as its kind of question understands it
+ReadBack = Iterable[tuple[int, Phrase]]  # the numbers of some lines, each with how it was read
 
 LEVELS = "easy", "medium", "hard"
 
@@ -67,6 +69,22 @@ class Hint(NamedTuple):
     then: str  # the answer with that step taken. Hint after hint, it becomes a right one
 
 
+class Blank(NamedTuple):
+    """The place for an answer, in a shape that a page can offer. It tells no more than the
+    statement does, so it may be published with a sheet that is to be marked.
+
+    Each of the `cells` is written on a line of its own: its name, and then what it holds."""
+
+    shape: Literal["cells", "formula", "formulas", "proof", "prose"]
+    how: Sequence[Block] = ()  # to write the answer as text
+    cells: Sequence[str] = ("",)  # their names. Those such as 2,3 lie on the statement's picture
+    heading: Sequence[Phrase] = ()  # of the words of a name, and then of the cell
+    choices: Mapping[str, str] = {}  # for a cell, each with its sign. With none, a number is typed
+    several: bool = False  # of the choices may be taken
+    given: Formula = TRUE  # with the symbols that an answer may use
+    start: str = ""  # lines that every answer may begin with
+
+
 class Exercise(ABC, Generic[Reading]):
     """A problem of one kind. A subclass in a file of this package is a kind, with no more said."""
 
@@ -75,6 +93,7 @@ class Exercise(ABC, Generic[Reading]):
     one_line: ClassVar[bool] = False  # so a prompt need not wait for a blank line
     needs_file: ClassVar[bool] = False  # a program is not written on the form
     feedback_shows_key: ClassVar[bool] = True  # so it is kept from those who may submit again
+    no_key: ClassVar[str] = ""  # what the teacher is told if the search for a key fails
     points: float | None = None  # if its own keys fix them
 
     @classmethod
@@ -88,8 +107,14 @@ class Exercise(ABC, Generic[Reading]):
         raise InputError(f"a question of the kind {cls.kind} cannot be drawn")
 
     @abstractmethod
+    def problem(self) -> Iterable[Block]:
+        """The task, and what is given."""
+
+    def blank(self) -> Blank:
+        return Blank("prose")
+
     def statement(self) -> Iterable[Block]:
-        """The task and the problem, and then how to write the answer."""
+        return *self.problem(), *self.blank().how
 
     def key(self) -> str | None:
         """A right answer, as a student would type it. None if the tool cannot work one out."""
@@ -103,16 +128,26 @@ class Exercise(ABC, Generic[Reading]):
         """Raises InputError if the answer is unreadable, or could be read in two ways."""
         raise InputError("this answer is for the teacher to read")
 
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        """What was typed in a blank, as `read` would take it. It knows no key to give away."""
+        return ()
+
+    def right_lines(self, answer: Source) -> int | None:
+        """How many lines of working are right before the first wrong one, if there are any."""
+        return None
+
     def judge(self, answer: Reading) -> Mark:
         """The mark for what `read` gave."""
         raise NotImplementedError
 
     def hint(self, so_far: str) -> Hint | None:
         """Help that starts from the student's own work. None if that is right, or has no key."""
-        key = self.key()
-        if key is None or self.mark(so_far).share == 1:
-            return None
-        return Hint("Read the question again.", "Compare with the worked answer.", key)
+        return None if self.mark(so_far).share == 1 else self.next_step(so_far)
+
+    def next_step(self, so_far: str) -> Hint | None:
+        """The hint for work that is not yet right."""
+        return None
 
     def mark(self, answer: str | Source) -> Mark:
         source = Source(answer) if isinstance(answer, str) else answer

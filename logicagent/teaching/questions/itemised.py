@@ -118,7 +118,7 @@ class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
         why = self.why(item, *given) if len(given) == 1 else self.why(item)
         return [f"For {self.asked[item]}, a right answer is {self.key_for(item)}", *why]
 
-    def hint(self, so_far: str) -> Hint | None:
+    def next_step(self, so_far: str) -> Hint:
         lines = list(Source(so_far).lines())
         about = {}  # each line's items
         for line in lines:
@@ -128,9 +128,7 @@ class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
                 rest = "\n".join(other.text for other in lines if other is not line)
                 look = f"Line {line.number} cannot be read."
                 return Hint(look, f"Write it again: {error.cause}.", rest)
-        if not (missed := self._missed(given := self.read(Source(so_far)))):
-            return None
-        item = missed[0]
+        item = self._missed(given := self.read(Source(so_far)))[0]
         kept = [line.text for line in lines if item not in about[line]]
         step = Group(self._explained(item, given[item]))
         return Hint(self.clue(item), step, "\n".join([*kept, self._key_line(item)]))

@@ -1,11 +1,14 @@
 """A question's table in an assignment, with each value checked for its type."""
 
+import re
 from collections.abc import Collection, Mapping
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
 from logicagent import limits
 from logicagent.errors import InputError
+from logicagent.source import Source
 
 NUMBER = int, float
 _REQUIRED = object()
@@ -53,3 +56,18 @@ class Keys:
         """A file of the teacher's, named from the assignment's folder."""
         self.files.append(self.folder / name)
         return self.files[-1]
+
+    def map(self, key: str, built_in: Mapping[str, str]) -> Source:
+        """A built-in map, a file, or rows: in a list, on lines, or with slashes between them."""
+        given = self.get(key, (str, list))
+        if isinstance(given, list):
+            rows = (" ".join(map(str, row)) if isinstance(row, list) else str(row) for row in given)
+            return Source("\n".join(rows))
+        if given.lower() in built_in:
+            given = built_in[given.lower()]
+        elif isfile(self.folder / given):
+            return Source.read(self.file(given))
+        elif "\n" not in given and re.search(r"[a-z]{2}|\dx\d", given):  # which a name has
+            names = ", ".join(built_in)
+            raise InputError(f"{given!r} is no such file, and no built-in map ({names})")
+        return Source(given if "\n" in given else re.sub(" ?/ ?", "\n", given))

@@ -2,7 +2,7 @@
 brackets need no guessing."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from logicagent.kb import Formula, Symbol, Xor
 from logicagent.kb.formats.layout import content
@@ -40,9 +40,15 @@ def one_of(answer: Source, meanings: Mapping[str, str]) -> str:
     return meanings[word]
 
 
+def parts(formula: Formula) -> Iterator[Formula]:
+    yield formula
+    for operand in formula.args:
+        yield from parts(operand)
+
+
 def uses_xor(formula: Formula) -> bool:
     """In an answer to a question that does, ^ means ⊕ and not ∧."""
-    return type(formula) is Xor or any(map(uses_xor, formula.args))
+    return Xor in map(type, parts(formula))
 
 
 def with_usual_signs(answer: Source, has_xor: bool = False) -> Source:

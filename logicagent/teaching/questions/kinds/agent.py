@@ -58,7 +58,7 @@ class AgentExercise(Exercise[None]):
     def points(self) -> float:  # type: ignore[override]
         return self.marks[-1][1]
 
-    def statement(self) -> Iterable[Block]:
+    def problem(self) -> Iterable[Block]:
         """The teacher's files are named without their folder."""
         options = (f"{key} = {Path(str(value)).name}" for key, value in self.options.items())
         yield (

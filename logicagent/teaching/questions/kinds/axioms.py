@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
 
 from logicagent.errors import InputError
-from logicagent.kb import Sentence, all_of
+from logicagent.kb import Formula, Sentence, all_of
 from logicagent.kb.families import in_order
 from logicagent.kb.formats import read
 from logicagent.kb.wording import nearly
-from logicagent.render.blocks import Block, Group, Verbatim, listed
+from logicagent.render.blocks import Block, Bracketed, Group, Verbatim, listed
 from logicagent.render.logic import axioms
 from logicagent.source import Source
 from logicagent.teaching import cave_rules
 from logicagent.teaching.axioms import Comparison, compare, usable
 from logicagent.teaching.questions.equivalence import Equivalence
-from logicagent.teaching.questions.exercise import Hint, Mark, held, missing
+from logicagent.teaching.questions.exercise import Blank, Hint, Mark, ReadBack, held, missing
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.written import HOW_TO_WRITE, unlabelled, with_usual_signs
 
@@ -37,18 +38,29 @@ class Axioms(Equivalence[Sequence[Sentence]]):
         whole = all_of(rule.formula for rule in reference)
         return cls(whole, whole.symbols(), reference, keys.get("partial", bool, False))
 
-    def statement(self) -> Iterable[Block]:
+    def problem(self) -> Iterable[Block]:
         # One of each family, such as P[1,1], stands for the rest.
         first = {symbol.stem: symbol for symbol in reversed(in_order(self.symbols))}
         typed = listed(Verbatim(str(symbol)) for symbol in reversed(first.values()))
         yield "Write the rules, with symbols typed as in ", typed, "."
-        yield f"Put a sentence on each line. {HOW_TO_WRITE}"
+
+    def blank(self) -> Blank:
+        return Blank("formulas", [f"Put a sentence on each line. {HOW_TO_WRITE}"])
 
     def key(self) -> str:
         return "\n".join(str(rule.formula) for rule in self.reference)
 
     def read(self, answer: Source) -> Sequence[Sentence]:
         return read(with_usual_signs(unlabelled(answer), self.has_xor)).axioms()
+
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        """Of a template's sentences, the first stands for the rest."""
+        sentences = cls(given, (), ()).read(answer)
+        for line, run in groupby(sentences, lambda sentence: sentence.line):
+            first, *rest = run
+            more = f", and {len(rest):,} more" if rest else ""
+            yield line.number if line else 1, (Bracketed(first.formula), more)
 
     def judge(self, answer: Sequence[Sentence]) -> Mark:
         if not answer:
@@ -69,9 +81,7 @@ class Axioms(Equivalence[Sequence[Sentence]]):
             feedback.append(f"Your sound rules give {given} of the reference's {total}.")
         return Mark(share, comparison.verdict, feedback, mistake)
 
-    def hint(self, so_far: str) -> Hint | None:
-        if self.mark(so_far).share == 1:
-            return None
+    def next_step(self, so_far: str) -> Hint:
         look: Block = "Take the statements one at a time."
         kept, lacking = [], [self.reference[0].formula]
         with suppress(InputError):  # work that cannot be read is begun again

@@ -38,7 +38,7 @@ class CodeExercise(Exercise[None]):
         seed, seconds = keys.get("seed", int, 0), keys.amount("seconds", default=5)
         return cls(file, function, task, seed, seconds)
 
-    def statement(self) -> Iterable[Block]:
+    def problem(self) -> Iterable[Block]:
         yield f"Write the function {self.function}, which {self.task.duty()}."
         yield "It must leave its arguments as they are."
 

@@ -13,7 +13,15 @@ from logicagent.render.blocks import Block, listed
 from logicagent.render.logic.answers import model_list
 from logicagent.source import Source
 from logicagent.teaching.questions.drawing import LEVELS, knowledge
-from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, right, wrong
+from logicagent.teaching.questions.exercise import (
+    Blank,
+    Exercise,
+    Hint,
+    Mark,
+    ReadBack,
+    right,
+    wrong,
+)
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.sentences import displayed, formulas_of, knowledge_in, symbols_of
 from logicagent.wording import counted
@@ -48,11 +56,13 @@ class ModelCount(Exercise[int]):
     def first_models(self) -> list[Model]:
         return list(islice(KnowledgeBase(*self.sentences).models(), _MOST_LISTED))
 
-    def statement(self) -> Iterator[Block]:
+    def problem(self) -> Iterator[Block]:
         symbols = listed(symbols_of(self.sentences))
         yield "Count the models, over the symbols ", symbols, ", in which all of this is true:"
         yield displayed(self.sentences)
-        yield "Answer with a whole number, in digits."
+
+    def blank(self) -> Blank:
+        return Blank("cells", ["Answer with a whole number, in digits."])
 
     def key(self) -> str:
         return str(self.count)
@@ -67,15 +77,17 @@ class ModelCount(Exercise[int]):
             raise answer.error("write just the number of models, in digits")
         return int(found[1].replace(",", ""))
 
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        return [(1, counted(cls((), 0).read(answer), "model"))]
+
     def judge(self, answer: int) -> Mark:
         if answer == self.count:
             return right()
         return wrong(f"That is too {'few' if answer < self.count else 'many'}.", *self.working())
 
-    def hint(self, so_far: str) -> Hint | None:
+    def next_step(self, so_far: str) -> Hint:
         """Split on the symbol that most sentences have."""
-        if self.mark(so_far).share == 1:
-            return None
         uses = [symbol for sentence in self.sentences for symbol in sentence.symbols()]
         symbol = Counter(uses).most_common(1)[0][0]
         true = KnowledgeBase(*self.sentences, symbol).count()

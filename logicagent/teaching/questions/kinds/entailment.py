@@ -17,7 +17,7 @@ from logicagent.render.logic.answers import evidence
 from logicagent.source import Source
 from logicagent.teaching.inquiry import Reply
 from logicagent.teaching.questions.drawing import LEVELS, knowledge_and_query
-from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, right, wrong
+from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right, wrong
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.sentences import displayed, formulas_of, knowledge_in, query_of
 from logicagent.teaching.questions.written import one_of
@@ -88,13 +88,16 @@ class Entailment(Exercise[str]):
     def work(self) -> Explanation | Result:
         return self.explanation
 
-    def statement(self) -> Iterator[Block]:
+    def problem(self) -> Iterator[Block]:
         yield self.task()
         if self.sentences:
             yield "Query ", Bracketed(self.query), ", with the KB:"
         yield displayed(self.sentences or [self.query])
+
+    def blank(self) -> Blank:
         *others, last = self.choices
-        yield f"Answer with one word: {', '.join(others)} or {last}."
+        how = f"Answer with one word: {', '.join(others)} or {last}."
+        return Blank("cells", [how], choices={word: word for word in self.choices})
 
     def task(self) -> str:
         return "Decide whether the KB entails the query." if self.yes_no else f"Decide {VERDICTS}"
@@ -121,15 +124,13 @@ class Entailment(Exercise[str]):
             return right()
         return wrong(f"The answer is {self.key()}, not {answer}.", *self.working())
 
-    def hint(self, so_far: str) -> Hint | None:
+    def next_step(self, so_far: str) -> Hint:
         """A verdict says whether the query can be false, and whether it can be true. The hint is
         about whichever of these the student has wrong."""
         claimed: list[Verdict] = []
         with suppress(InputError):
             word = self.read(Source(so_far))
             claimed = [verdict for verdict in self.words if self.words[verdict] == word]
-        if self.verdict in claimed:
-            return None
         found = self.explanation.answer
         models = {"false": found.model_false} | ({} if self.yes_no else {"true": found.model_true})
         amiss = [

@@ -1,10 +1,8 @@
 """The labels of the squares beside those that were visited in a cave, as in the quiz."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
-from os.path import isfile
 from random import Random
 
 from logicagent import limits
@@ -12,9 +10,9 @@ from logicagent.agent import KnowledgeAgent
 from logicagent.errors import InputError
 from logicagent.render.blocks import Block, Figure, Group
 from logicagent.render.trace import maps, play
-from logicagent.source import Source
 from logicagent.teaching import quiz
 from logicagent.teaching.game import Game
+from logicagent.teaching.questions.exercise import Blank
 from logicagent.teaching.questions.itemised import Itemised
 from logicagent.teaching.questions.keys import Keys
 from logicagent.trace.events import key
@@ -43,7 +41,7 @@ class Labels(Itemised[frozenset[str]]):
 
     @classmethod
     def set_by(cls, keys: Keys) -> "Labels":
-        world = WumpusWorld(_cave(keys))
+        world = WumpusWorld(read_cave(keys.map("map", {"textbook": str(TEXTBOOK)})))
         cave, visited = world.cave, set()
         limits.require(cave.width * cave.height, limits.QUESTION_SQUARES, "squares in the cave")
         for pair in keys.get("visited", list):
@@ -98,7 +96,7 @@ class Labels(Itemised[frozenset[str]]):
             game.move(action)
         return game
 
-    def statement(self) -> Iterable[Block]:
+    def problem(self) -> Iterable[Block]:
         count = len(self.cave.wumpuses)
         wumpuses = "is exactly one wumpus" if count == 1 else f"are exactly {count} wumpuses"
         yield (
@@ -115,10 +113,14 @@ class Labels(Itemised[frozenset[str]]):
             "pits, and a square may hold both."
         )
         yield (
-            "Write a line for each *: its x,y (column, then row) and all of its labels. OK is "
-            "proved safe. P! is a pit that is proved, and P? one that is neither proved nor ruled "
-            "out. W! and W? say the same of a wumpus."
+            "OK is proved safe. P! is a pit that is proved, and P? one that is neither proved nor "
+            "ruled out. W! and W? say the same of a wumpus. A square may need two labels."
         )
+
+    def blank(self) -> Blank:
+        how = "Write a line for each *: its x,y (column, then row) and all of its labels."
+        choices = {label: label for label in _LABELS}
+        return Blank("cells", [how], [*self.asked.values()], choices=choices, several=True)
 
     def answers_in(self, text: str) -> set[frozenset[str]]:
         return {frozenset(quiz.read_labels(text, _LABELS))}
@@ -143,21 +145,6 @@ class Labels(Itemised[frozenset[str]]):
             f"For {self.asked[item]}, start from the percepts at {near}. Could it hold a pit, or "
             "a wumpus? If so, could another square account for what was sensed?"
         )
-
-
-def _cave(keys: Keys) -> Cave:
-    """The textbook's, a file's, or rows: in a list, on lines, or with slashes between them."""
-    given = keys.get("map", (str, list))
-    if isinstance(given, list):
-        rows = (" ".join(map(str, row)) if isinstance(row, list) else str(row) for row in given)
-        return read_cave(Source("\n".join(rows)))
-    if given.lower() == "textbook":
-        return TEXTBOOK
-    if isfile(keys.folder / given):
-        return read_cave(Source.read(keys.file(given)))
-    if "\n" not in given and re.search("[a-z]{2}", given):  # which a name has
-        raise InputError(f"the map {given!r} is not textbook, and there is no such file")
-    return read_cave(Source(given if "\n" in given else given.replace("/", "\n")))
 
 
 def _walk(start: Square, visited: Collection[Square]) -> list[Square]:

@@ -16,7 +16,7 @@ class Manual(Exercise[None]):
         keys.get("text", str)
         return cls()
 
-    def statement(self) -> Iterable[Block]:
+    def problem(self) -> Iterable[Block]:
         yield "Answer in your own words."
 
     def mark_file(self, path: Path) -> Mark:

@@ -10,10 +10,10 @@ from random import Random
 from logicagent.errors import InputError
 from logicagent.kb import Formula, KnowledgeBase, Model, Symbol, all_of
 from logicagent.kb.syntax.formula import literal
-from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, indented, listed
+from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, indented, listed, plain
 from logicagent.source import Source
 from logicagent.teaching.questions.drawing import LEVELS, knowledge
-from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, right, wrong
+from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right, wrong
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.sentences import (
     TRUTH_VALUES,
@@ -75,11 +75,15 @@ class FindModel(Exercise[Literals]):
     def symbols(self) -> list[Symbol]:
         return symbols_of(self.wanted)
 
-    def statement(self) -> Iterator[Block]:
+    def problem(self) -> Iterator[Block]:
         false = () if self.query is None else (Bracketed(self.query), " is false and ")
         yield "Give a model in which ", false, "all of this is true:"
         yield displayed(self.sentences)
-        yield "Answer with literals, as in X, ~Y. Leave out a symbol only if it cannot matter."
+
+    def blank(self) -> Blank:
+        how = "Answer with literals, as in X, ~Y. Leave out a symbol only if it cannot matter."
+        cells = [f"{symbol} =" for symbol in self.symbols]
+        return Blank("cells", [how], cells, choices={"true": "true", "false": "false"})
 
     def key(self) -> str:
         return _written(self._completed([]))
@@ -126,13 +130,11 @@ class FindModel(Exercise[Literals]):
             return wrong(why, ("Your answer allows that, as it leaves out ", listed(left_out), "."))
         return wrong(why)
 
-    def hint(self, so_far: str) -> Hint | None:
+    def next_step(self, so_far: str) -> Hint:
         """The first literal that no model allows is mended. If there is none, one is added."""
         given: dict[Symbol, bool] = {}
         with suppress(InputError):
             given = dict(self.read(Source(so_far)))
-        if self.mark(so_far).share == 1:
-            return None
         model = dict(self._completed(list(given.items())))
         amiss = [symbol for symbol, value in given.items() if model[symbol] != value]
         spoilt = self._spoilt(given) or model
@@ -144,7 +146,8 @@ class FindModel(Exercise[Literals]):
         else:
             look = "See where ", symbol, " occurs, and find a value that suits it there."
         step = "Take ", assignment({symbol: model[symbol]}), "."
-        return Hint(look, step, _written(list((given | {symbol: model[symbol]}).items())))
+        then = (plain(assignment({s: v})) for s, v in (given | {symbol: model[symbol]}).items())
+        return Hint(look, step, "\n".join(then))
 
     def _spoilt(self, given: dict[Symbol, bool]) -> Model | None:
         """An assignment with these values in which something that is wanted is false."""

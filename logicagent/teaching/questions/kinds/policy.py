@@ -5,7 +5,9 @@ from collections import Counter
 from functools import cached_property
 
 from logicagent.planning.tabular import bellman
+from logicagent.render.policy.view import MapView
 from logicagent.teaching.questions.decision import DecisionExercise
+from logicagent.teaching.questions.exercise import Blank
 from logicagent.worlds.options import Names
 
 _WAYS = "north up n u ↑ ^", "east right e r → > ->", "south down s d ↓ v", "west left w l ← < <-"
@@ -14,11 +16,16 @@ _WORD = re.compile(r"[←↑→↓]|[^\s,;/|()←↑→↓]+")
 
 
 class Policy(DecisionExercise[int]):
-    kind, wanted, usual_tolerance = "policy", "a best action in", 0
+    kind, wanted, usual_tolerance = "policy", "best action", 0
 
-    def how_to_answer(self, item: str) -> str:
+    def precision(self) -> str:
         near = f", or one within {self.tolerance:g} of it" if self.tolerance else ""
-        return f"{item} and then one action with the largest Q{near}. In a tie, choose one"
+        return f"Give an action with the largest Q{near}. In a tie, choose one."
+
+    def blank(self) -> Blank:
+        names = self.view.actions
+        signs = map(self.view.arrow, range(len(names))) if isinstance(self.view, MapView) else names
+        return super().blank()._replace(choices=dict(zip(names, signs)))
 
     @cached_property
     def _actions(self) -> Names:

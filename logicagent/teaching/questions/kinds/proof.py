@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property, reduce
 from itertools import combinations
@@ -16,22 +16,27 @@ from logicagent.kb.columns import column, every_row, symbol_columns
 from logicagent.kb.proofs.rewrite import everywhere, flatten
 from logicagent.kb.syntax.formula import as_literal
 from logicagent.kb.wording import spelling
-from logicagent.render.blocks import Block, indented
+from logicagent.render.blocks import Block, Bracketed, indented
 from logicagent.render.logic import proof_check
 from logicagent.source import Source
-from logicagent.teaching.proof_check import CheckedProof, allowed_rules, check_proof, search
+from logicagent.teaching.proof_check import (
+    CheckedProof,
+    allowed_rules,
+    check_proof,
+    reading,
+    search,
+)
 from logicagent.teaching.proof_check.names import AllowedRules
 from logicagent.teaching.proof_check.rules import DISCHARGING, RULES, Schema
 from logicagent.teaching.proof_check.subproofs import lines
-from logicagent.teaching.questions.exercise import Exercise, Hint, Mark
+from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, ReadBack
 from logicagent.teaching.questions.keys import Keys
-from logicagent.teaching.questions.sentences import formulas_of
+from logicagent.teaching.questions.sentences import formulas_of, knowledge_in
 from logicagent.teaching.questions.written import as_meant, uses_xor
 
 _STEPS = {"easy": 4, "medium": 6, "hard": 8}  # beside the premises; a short cut may save a few
 _SYMBOLS = symbols("A B C D G H J K L M N P Q S")  # none reads as a rule, a constant or "or"
 _MOST_TRIES = 400
-_NO_KEY = "No proof was found, so there is no key. Check that the rules can prove the question"
 
 Argument = tuple[list[Formula], Formula]  # premises and a goal
 
@@ -41,34 +46,32 @@ class ProofExercise(Exercise[CheckedProof]):
     premises: KnowledgeBase
     goal: Formula
     rules: Sequence[str] | None
-    notes: list[str] = field(compare=False)  # the question's, for the teacher
 
     kind = "proof"
     feedback_shows_key = False
     keys = "premises", "sentences", "goal", "rules"
+    no_key = "No proof was found, so there is no key. Check that the rules can prove the question"
 
     @classmethod
     def set_by(cls, keys: Keys) -> "ProofExercise":
-        name, sentences = keys.get("premises", str, None), keys.get("sentences", (str, list), [])
+        name, sentences = keys.get("premises", str, None), keys.get("sentences", (str, list), None)
         if name and sentences:
             raise InputError("give either premises, which is a file, or sentences")
-        texts = [sentences] if isinstance(sentences, str) else sentences
-        if not all(isinstance(text, str) for text in texts):
-            raise InputError("each of the sentences must be text in quotes")
-        premises = KnowledgeBase.load(keys.file(name)) if name else KnowledgeBase(*texts)
+        premises = KnowledgeBase.load(keys.file(name)) if name else KnowledgeBase()
+        premises = knowledge_in(keys) if sentences else premises
         goal = premises.read(keys.get("goal", str))
         if not premises.entails(goal):
             raise InputError(f"the goal {goal} does not follow from the premises")
-        return cls(premises, goal, _rules(keys), keys.notes)
+        return cls(premises, goal, _rules(keys))
 
     @classmethod
     def drawn(cls, level: str, random: Random, keys: Keys) -> "ProofExercise":
         rules = _rules(keys)
         spare = _spare(_STEPS[level], None if rules is None else tuple(rules))
         premises, goal = _draw(_STEPS[level], allowed_rules(rules), random) or spare
-        return cls(KnowledgeBase(*premises), goal, rules, keys.notes)
+        return cls(KnowledgeBase(*premises), goal, rules)
 
-    def statement(self) -> Iterable[Block]:
+    def problem(self) -> Iterable[Block]:
         if self.premises:
             yield "Prove ", self.goal, " from these premises:"
             yield indented(formulas_of(self.premises))
@@ -76,21 +79,23 @@ class ProofExercise(Exercise[CheckedProof]):
             yield "Prove ", self.goal, " from no premises."
         if self.rules is not None:
             yield f"Use only these rules: {', '.join(self.rules)}."
+
+    def blank(self) -> Blank:
         allowed = allowed_rules(self.rules)
         rule = "modus ponens" if allowed.permits("modus ponens") else "RULE"
-        yield (
+        how = [
             f'Write each line like "3. Y  {rule} 1, 2", with the lines that it cites. The reason '
             "may also be premise or assumption. Write a contradiction as False."
-        )
+        ]
         if allowed.permits("resolution"):
-            yield "To refute, assume the negated goal, get clauses by CNF, and end at False."
+            how += ["To refute, assume the negated goal, get clauses by CNF, and end at False."]
         if any(map(allowed.permits, DISCHARGING)):
-            yield 'Give each subproof line a bar, as in "4. | X  assumption". Cite it as 4-6.'
+            how += ['Give each subproof line a bar, as in "4. | X  assumption". Cite it as 4-6.']
+        premises = enumerate(formulas_of(self.premises), 1)
+        start = "".join(f"{number}. {premise}   premise\n" for number, premise in premises)
+        return Blank("proof", how, given=self._problem, start=start)
 
     def key(self) -> str | None:
-        """The search can be slow, so its failure is noted only when a key is asked for."""
-        if not self._proof and _NO_KEY not in self.notes:
-            self.notes.append(_NO_KEY)
         return search.written(self._proof) or None
 
     @cached_property
@@ -115,6 +120,15 @@ class ProofExercise(Exercise[CheckedProof]):
     def read(self, answer: Source) -> CheckedProof:
         return check_proof(self._as_meant(answer), self.premises, self.goal, self.rules)
 
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        bare = cls(KnowledgeBase(given), given, None)
+        for claim in reading.read(bare._as_meant(answer), bare.premises, given).claims:
+            yield claim.line.number, (f"{claim.number}. ", Bracketed(claim.formula))
+
+    def right_lines(self, answer: Source) -> int:
+        return len(self.read(answer).proof)
+
     def judge(self, answer: CheckedProof) -> Mark:
         fault, feedback = answer.fault, list(proof_check.describe(answer))
         if fault is None:
@@ -127,9 +141,7 @@ class ProofExercise(Exercise[CheckedProof]):
                 raise fault.claim.line.error(f"the question has no {name}; do you mean {near[0]}?")
         return Mark(0, f"line {fault.claim.number} is wrong", feedback, fault.mistake)
 
-    def hint(self, so_far: str) -> Hint | None:
-        if self.mark(so_far).share == 1:
-            return None
+    def next_step(self, so_far: str) -> Hint | None:
         problem = self.premises, self.goal, self.rules
         rows = search.right_rows(self._as_meant(Source(so_far)), *problem)
         if not (proof := search.finished(rows, *problem)):

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from logicagent.errors import InputError
-from logicagent.kb import Formula, Symbol, parse
+from logicagent.kb import Formula, Symbol, all_of, parse
 from logicagent.kb.edits import edits
 from logicagent.kb.syntax.notation import BRACKETED, write
 from logicagent.render.blocks import Block, Bracketed, Phrase, indented
 from logicagent.render.logic.answers import bracketed
 from logicagent.source import Source
 from logicagent.teaching.questions.equivalence import Equivalence
-from logicagent.teaching.questions.exercise import Hint, Mark, right, wrong
+from logicagent.teaching.questions.exercise import Blank, Hint, Mark, ReadBack, right, wrong
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines
 
@@ -35,10 +35,12 @@ class Translation(Equivalence[Formula]):
             raise InputError(f"the key has {unlisted[0]}, which is not among the symbols")
         return cls(key, symbols, list(meanings.values()))
 
-    def statement(self) -> Iterable[Block]:
+    def problem(self) -> Iterable[Block]:
         yield "Translate the sentence into logic, with these symbols:"
         yield indented((symbol, f": {words}") for symbol, words in zip(self.symbols, self.meanings))
-        yield f"Write one formula. {HOW_TO_WRITE}"
+
+    def blank(self) -> Blank:
+        return Blank("formula", [f"Write one formula. {HOW_TO_WRITE}"], given=all_of(self.symbols))
 
     def key(self) -> str:
         return write(self.formula, BRACKETED)
@@ -49,6 +51,10 @@ class Translation(Equivalence[Formula]):
         if more:
             raise more[0].error("write just one formula, and put # before a remark")
         return formula
+
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        return [(1, Bracketed(cls(given, given.symbols()).read(answer)))]
 
     def judge(self, answer: Formula) -> Mark:
         if self.difference(answer, self.formula) is None:
@@ -67,10 +73,8 @@ class Translation(Equivalence[Formula]):
         feedback.append((f"The likely mistake: {edit.name}", place, "."))
         return wrong(*feedback, mistake=edit.name)
 
-    def hint(self, so_far: str) -> Hint | None:
-        if (mark := self.mark(so_far)).share == 1:
-            return None
-        if mark.status == "wrong":
+    def next_step(self, so_far: str) -> Hint:
+        if self.mark(so_far).status == "wrong":
             answer = self.read(Source(so_far))
             look = self.contrast(answer, "the sentence", "your formula")
             for edit in self.leading_to(self.formula, edits(answer, self.symbols)):

@@ -18,7 +18,7 @@ from logicagent.render.blocks import Block, Bracketed, assignment, listed
 from logicagent.render.logic import truth_table
 from logicagent.source import Line, Source
 from logicagent.teaching.questions.drawing import LEVELS, Level
-from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, right
+from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.sentences import TRUTH_VALUES, displayed, formula_of, symbols_of
 from logicagent.teaching.questions.written import as_meant
@@ -68,11 +68,15 @@ class FillTable(Exercise[Filled]):
         rows = product([False, True], repeat=width)
         return {row: bool(true >> at & 1) for at, row in enumerate(rows)}
 
-    def statement(self) -> Iterator[Block]:
+    def problem(self) -> Iterator[Block]:
         yield "Write the truth table of this sentence:"
         yield displayed([self.formula])
+
+    def blank(self) -> Blank:
         order = listed(self.symbols)
-        yield "Write a row on each line, in T and F: ", order, ", and then the sentence."
+        how = "Write a row on each line, in T and F: ", order, ", and then the sentence."
+        heading = *self.symbols, Bracketed(self.formula)
+        return Blank("cells", [how], [*map(_row, self.values)], heading, {"T": "T", "F": "F"})
 
     def key(self) -> str:
         return _written(self.values)
@@ -115,12 +119,11 @@ class FillTable(Exercise[Filled]):
         feedback = [f"Of {height} rows, you have {counts}. They should be:", *self._worked(amiss)]
         return Mark(1 - len(amiss) / height, verdict, feedback)
 
-    def hint(self, so_far: str) -> Hint | None:
+    def next_step(self, so_far: str) -> Hint:
         filled: Filled = {}
         with suppress(InputError):
             filled = self.read(Source(so_far))
-        if not (amiss := self._amiss(filled)):
-            return None
+        amiss = self._amiss(filled)
         row = next((row for row in amiss if row in filled), amiss[0])  # mend first, and then add
         model = dict(zip(self.symbols, row))
         parts = [part for part in [*self.formula.args, self.formula] if part not in model]
@@ -188,7 +191,9 @@ def _needs_work(formula: Formula, symbols: Sequence[Symbol], level: Level) -> bo
     )
 
 
+def _row(values: Row) -> str:
+    return " ".join("FT"[value] for value in values)
+
+
 def _written(values: Mapping[Row, bool]) -> str:
-    return "\n".join(
-        " ".join("FT"[cell] for cell in (*row, value)) for row, value in values.items()
-    )
+    return "\n".join(_row((*row, value)) for row, value in values.items())

@@ -3,7 +3,10 @@
 import re
 
 from logicagent.errors import InputError
+from logicagent.kb import Formula
+from logicagent.source import Source
 from logicagent.teaching.questions.decision import DecisionExercise
+from logicagent.teaching.questions.exercise import ReadBack
 
 _PLACES = 6  # to which solved values are sure
 _NUMBER = r"([-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?)(?:/(0*[1-9]\d*))?"
@@ -13,12 +16,19 @@ _AMBIGUOUS = re.compile(r"[-+]?(?:[1-9]\d{0,2},\d{3}|\d+,\s+\d+)")
 
 
 class Values(DecisionExercise[float]):
-    kind, wanted, usual_tolerance = "values", "the value of", 0.01
+    kind, wanted, usual_tolerance = "values", "value", 0.01
 
-    def how_to_answer(self, item: str) -> str:
-        return f"{item} and then its value, to within {self.tolerance:g}"
+    def precision(self) -> str:
+        return f"Give each value to within {self.tolerance:g}."
 
-    def answers_in(self, text: str) -> set[float]:
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        if len(values := cls.answers_in(answer.text)) > 1:
+            raise InputError("give just one number")
+        return [(1, f"{values.pop():g}")]
+
+    @staticmethod
+    def answers_in(text: str) -> set[float]:
         result = re.split("[=≈]", text)[-1].strip()  # of any working before it
         if _AMBIGUOUS.fullmatch(result):
             raise InputError(f"{result[:40]} can be read in two ways; write it with no comma")
