@@ -117,7 +117,7 @@ def _toml(path: str | PathLike[str]) -> dict[str, Any]:
 
 
 def item_of(keys: Keys, seed: int, earlier: Sequence[Item] = ()) -> Item:
-    kind = kind_named(str(keys.values.get("kind")))
+    kind = kind_named(folded(str(keys.values.get("kind"))))
     keys.allow([*_COMMON, *kind.keys])
     name, file = keys.get("name", str), _file(keys, kind.needs_file)
     if name in ("", *NAMING, "total", *(other.name for other in earlier)):
@@ -129,7 +129,7 @@ def item_of(keys: Keys, seed: int, earlier: Sequence[Item] = ()) -> Item:
         raise InputError(f"another question's name differs from {name!r} only in case")
     if (level := keys.get("draw", str, None)) is None:
         sample = kind.set_by(keys)
-    elif level not in LEVELS:
+    elif (level := folded(level)) not in LEVELS:
         raise InputError(f"draw must be one of {', '.join(LEVELS)}")
     else:
         sample = kind.drawn(level, Random(seed), keys)

@@ -139,6 +139,13 @@ def test_problems_depend_on_the_seed_the_name_and_the_id(cli):
     assert len({problem(), *others}) == 4
 
 
+def test_a_kind_and_a_level_may_have_any_case(cli):
+    write("a.toml", DRAWN)
+    write("b.toml", DRAWN.replace("cnf", "CNF").replace("medium", "Medium"))
+    usual, other = (cli("sheet", name).stdout.partition("\n")[2] for name in ("a.toml", "b.toml"))
+    assert "to CNF" in usual and usual == other
+
+
 def test_problems_are_the_same_in_every_process():
     command = [sys.executable, "-m", "logicagent", "sheet", examples.path("homework"), "--key"]
     first, second = (
