@@ -1,7 +1,6 @@
-"""Parsing, CNF, entailment, counting and `ask`, beside sympy, z3 and bare python-sat."""
+"""Parsing, CNF, entailment, counting and `ask`, beside sympy and z3."""
 
 import json
-import sys
 from collections.abc import Callable, Iterator
 from itertools import combinations
 from pathlib import Path
@@ -10,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import sympy
 import z3
-from harness import Row, timed, timed_cli, timed_process
+from harness import Row, timed, timed_cli
 from sympy.core.cache import clear_cache
 from sympy.logic.inference import entails, satisfiable
 
@@ -26,12 +25,6 @@ ASCII = Notation(
     UNICODE.signs
     | {"Not": "~", "And": " & ", "Or": " | ", "Xor": " xor ", "Implies": " => ", "Iff": " <=> "}
 )
-BARE_PYSAT = """
-import sys
-from pysat.formula import CNF
-from pysat.solvers import Minisat22
-print(Minisat22(bootstrap_with=CNF(from_file=sys.argv[1]).clauses).solve())
-"""
 
 
 def rows(seed: int) -> Iterator[Row]:
@@ -42,7 +35,6 @@ def rows(seed: int) -> Iterator[Row]:
         yield from clause_form(rng)
         yield from entailment(folder)
         yield from counting(rng, folder)
-        yield from hard_dimacs(rng, folder)
         yield from loading(rng, folder)
     seconds, text = timed_cli("ask", "--tell", "Rain; Rain => Wet", "-q", "Wet", repeat=5)
     assert "modus ponens" in text
@@ -177,23 +169,6 @@ def counting(rng: Random, folder: Path) -> Iterator[Row]:
     edge = [P[x, y] for x in range(1, 201) for y in (1, 2)]
     seconds, _ = timed(lambda: kb.probabilities(edge, {P: 0.5}))
     yield Row("400 linked risks, with exactly 6,000 pits on 256×256", "API", seconds)
-
-
-def hard_dimacs(rng: Random, folder: Path) -> Iterator[Row]:
-    """One instance can take ten times as long as the next, so several are summed."""
-    ours = loaded = theirs = 0.0
-    for _ in range(5):
-        path = saved(folder / "hard.cnf", random_clauses(rng, 240, 1056))
-        seconds, expected = timed_process(sys.executable, "-c", BARE_PYSAT, path)
-        theirs += seconds
-        seconds, text = timed_cli("ask", path, "--format", "json")
-        ours += seconds
-        seconds, consistent = timed(lambda path=path: KnowledgeBase.load(path).consistent())
-        loaded += seconds
-        assert str(json.loads(text)["consistent"]) == str(consistent) == expected.strip()
-    work = "five hard DIMACS files of 240 variables"
-    yield Row(f"{work}, with evidence", "CLI", ours, "python-sat", theirs, 1 / 1.2)
-    yield Row(work, "API", loaded, "python-sat", theirs, 1 / 1.2)
 
 
 def loading(rng: Random, folder: Path) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""MDPs that are not lakes, beside QuantEcon. Queues and dense models have no target."""
+"""MDPs that are not lakes, beside QuantEcon."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import numpy as np
 from harness import Row, timed_cli, timed_process
-from mdp_models import dense, garnet, inventory, maze, tandem
+from mdp_models import garnet, inventory, maze
 from mdp_peers import ERROR, compare
 
 from logicagent.worlds.gridworld import Grid
@@ -55,9 +55,7 @@ def large_grid(seed: int, folder: Path) -> Iterator[Row]:
 def rows(seed: int) -> Iterator[Row]:
     """The settings that are left out are far from QuantEcon's best, and would take minutes."""
     walled = "300×300 maze with costs from 1 to 5", maze(seed, 300, 0.1), 0.999
-    queues = "2 queues in tandem, 200×200", tandem(seed, 200, 2)
     yield compare(*walled, 2, [100, 300, "pi"])
-    yield compare(*queues, 0.9999, None, ["pi"])
     with patch("logicagent.planning.tabular.fast.load_gauss_seidel", lambda: None):
         lake = Lake.generate(300, seed=seed, rules="gymnasium").mdp
         for *work, setting in [
@@ -67,14 +65,10 @@ def rows(seed: int) -> Iterator[Row]:
             yield replace(compare(*work, None, [setting]), note="without numba")
     yield compare("100×100 maze with no walls", maze(seed, 100, 0), 0.99, 1, [10, 30, 100, "pi"])
     yield compare("50×50 maze", maze(seed, 50, 0.1), 0.99, 1, [10, 30, 100, "pi"])
-    yield compare(*queues, 0.99, None, [100, 300, "pi"])
-    yield compare("3 queues in tandem, 30×30×30", tandem(seed, 30, 3), 0.999, None, [100, 300])
     yield compare("inventory of 5,000 × 20 orders", inventory(seed, 5000), 0.999, 1, [100, "pi"])
     for gamma in 0.9, 0.999:
         work = "Garnet, 20,000 states × 8 actions × 10 successors"
         yield compare(work, garnet(seed), gamma, 1, [5, 10, 20, 50])
-    work = "dense, 1,500 states × 4 actions"
-    yield compare(work, dense(seed, 1500, 4), 0.99, None, [2, 5, 20, "pi"])
     with TemporaryDirectory() as folder:
         yield from_a_file(seed, Path(folder))
         yield from large_grid(seed, Path(folder))

@@ -1,7 +1,5 @@
 """Models that are not lakes, each made from a seed."""
 
-from itertools import product
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -36,22 +34,6 @@ def maze(seed, size, walls):
     return sparse(ahead[:, None], np.array(chances), -cost)
 
 
-def tandem(seed, size, queues):
-    """Jobs pass through each queue in turn. Waiting costs, and so does running a server fast."""
-    rng, states = np.random.default_rng(seed), np.arange(size**queues)
-    jobs = np.column_stack(np.unravel_index(states, (size,) * queues))
-    arrival_and_services = np.eye(queues + 1, queues) - np.eye(queues + 1, queues, -1)
-    after = jobs[:, None] + arrival_and_services.astype(int)
-    possible = ((after >= 0) & (after < size)).all(axis=2)
-    ahead = np.where(possible, after @ size ** np.arange(queues)[::-1], states[:, None])
-    share = 1 / (queues + 1)
-    arrival, speeds = share * rng.uniform(0.6, 0.8), (share * rng.uniform(0.3, 0.5), share)
-    rates = np.array([[arrival, *each] for each in product(speeds, repeat=queues)])
-    cost = (jobs @ rng.uniform(1, 2, queues))[:, None] + rng.uniform(10, 50) * rates[:, 1:].sum(1)
-    chances = np.column_stack((rates, 1 - rates.sum(axis=1)))
-    return sparse(np.column_stack((ahead, states))[:, None], chances, -cost)
-
-
 def inventory(seed, capacity, orders=20):
     """Order stock at a fixed and a unit price, pay to hold it, and sell what is asked for."""
     rng = np.random.default_rng(seed)
@@ -67,10 +49,3 @@ def garnet(seed, states=20_000, actions=8, successors=10):
     targets = rng.integers(states, size=(states, actions, successors))
     chances = rng.dirichlet(np.ones(successors), (states, actions))
     return sparse(targets, chances, rng.random((states, actions)))
-
-
-def dense(seed, states, actions):
-    """A random model in which each action can lead to any state."""
-    rng, shape = np.random.default_rng(seed), (states, actions, states)
-    weights = rng.random(shape)
-    return MDP.from_arrays(weights / weights.sum(axis=2, keepdims=True), rng.random(shape[:2]))
