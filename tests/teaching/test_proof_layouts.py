@@ -206,3 +206,15 @@ def test_a_common_mistake_is_named(steps, mistake, repaired):
 
 def test_a_premise_that_is_copied_wrongly_is_named():
     assert check_proof("1. B => A  premise", "A => B").fault.mistake == "reversed implication"
+
+
+@pytest.mark.parametrize(
+    "first", ["l. A => B", "\x1b[1m1. A => B  premise\x1b[0m", "one: if A then B"]
+)
+def test_a_cited_step_whose_number_cannot_be_read_is_no_title(first):
+    rest = "2. A  premise\n3. B  MP 1, 2"
+    with pytest.raises(InputError, match="line 1 is cited") as error:
+        check_proof(f"Homework\n{first}\n{rest}", "A => B; A", "B")
+    assert error.value.line == 2
+    for heading in "", "Goal: B\n":  # here the step is missing, which is the student's mistake
+        assert "cites line 1" in check_proof(heading + rest, "A => B; A", "B").fault.cause
