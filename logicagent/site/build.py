@@ -10,7 +10,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from logicagent.errors import InputError
-from logicagent.site import jobs, opening, runtime
+from logicagent.site import help, jobs, opening, runtime
 
 MANIFEST = "logicagent-site.json"  # which also marks a folder as a site of ours
 
@@ -76,7 +76,8 @@ def _manifest() -> dict[str, Any]:
     reads = {name: list(signature(jobs.job(name)).parameters) for name in jobs.JOBS}
     requests = ([name, [opening.FIELDS[key] for key in reads[name]]] for name in opening.JOBS)
     return {
-        "fields": opening.FIELDS,
+        "places": opening.PLACES,
+        "help": help.topics(),
         "choices": opening.CHOICES,
         "examples": opening.EXAMPLES,
         "reads": reads,

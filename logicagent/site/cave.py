@@ -49,7 +49,8 @@ def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: s
     start = game.start._replace(agent=f"advised by the {agent}")
     if game.over:
         ending = html_writer.html(layout.ending(game.end()))
-        return {"page": html.page([start, *game.steps, game.end()]), "over": True, "html": ending}
+        page, played = html.page([start, *game.steps, game.end()]), moves.split()[: len(game.steps)]
+        return {"page": page, "over": True, "html": ending, "played": " ".join(played)}
     asked = quiz.squares_to_label(game) if quizzed else []
     reply: Json = {"html": html_writer.html(_marking(game, asked, labels) if labels else [])}
     now = game.now
@@ -65,9 +66,12 @@ def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: s
     return reply | {"page": html.page_of(story, "replay.js"), "score": game.world.score}
 
 
-def ask(cave: str, axioms: str, agent: str, mode: str, moves: str, step: str, formula: str) -> Json:
-    """What the knowledge base says after `step` actions of the agent, or after all the player's."""
-    actions = moves.split()
+def ask(
+    cave: str, axioms: str, agent: str, mode: str, moves: str, review: str, step: str, formula: str
+) -> Json:
+    """What the knowledge base says after `step` actions of the agent, or after the player's: all
+    of them, unless a finished game is under `review` at an earlier one."""
+    actions = moves.split()[: whole_number(review, "review") if review else None]
     if mode != "play":
         steps = _run(cave, axioms, agent).steps[: whole_number(step, "step")]
         actions = [str(taken.action) for taken in steps]

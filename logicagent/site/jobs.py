@@ -17,7 +17,7 @@ from logicagent.source import plain
 Json = dict[str, Any]
 JOBS = (
     *(f"cave:{name}" for name in ("generate", "rules", "watch", "play", "ask")),
-    *(f"logic:{name}" for name in ("ask", "plan", "check", "exercise")),
+    *(f"logic:{name}" for name in ("ask", "plan", "check")),
     "planning:sweep",
 )
 

@@ -1,4 +1,4 @@
-"""Logic: ask a knowledge base, find a plan, check a proof, and take an exercise."""
+"""Logic: ask a knowledge base, find a plan, and check a proof."""
 
 from warnings import warn
 
@@ -8,11 +8,10 @@ from logicagent.kb import KnowledgeBase
 from logicagent.kb.formats import Document, read
 from logicagent.planning.problems import Problem
 from logicagent.render.blocks.html_writer import html
-from logicagent.render.logic import answers, exercises, plans
+from logicagent.render.logic import answers, plans
 from logicagent.render.logic.ask import AskOutput
-from logicagent.site.jobs import Json, chosen, whole_number
+from logicagent.site.jobs import Json, chosen
 from logicagent.source import Source
-from logicagent.teaching.exercises import generate
 from logicagent.teaching.inquiry import METHODS, Inquiry, Query
 from logicagent.teaching.proof_check import check_proof
 
@@ -74,21 +73,6 @@ def check(proof: str, premises: str) -> Json:
         "html": html(rest),
         "fault": checked.fault and {"field": "proof", "line": checked.fault.claim.line.number},
     }
-
-
-def exercise(kind: str, difficulty: str, number: str, guess: str) -> Json:
-    """The problem, and once there is a guess, the worked answer."""
-    (made,) = generate(kind, difficulty, 1, whole_number(number, "number"))
-    worked = exercises.answer(1, made) if guess else ()
-    reply: Json = {"html": html([*exercises.describe([made], answers=False), *worked])}
-    verdicts = made.choices
-    if not guess:
-        return reply | {"guesses": [*verdicts, "show the answer"]}
-    if guess in verdicts:
-        right = guess == made.answer
-        headline = f"Right: {guess}." if right else f"Not {guess}, but {made.answer}."
-        reply |= {"verdict": "correct" if right else "wrong", "headline": html([headline])}
-    return reply
 
 
 def _read(text: str, field: str = "sentences") -> Document:

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from logicagent import examples as shipped
 from logicagent.site.cave import AGENTS
-from logicagent.teaching.exercises import KINDS
 from logicagent.teaching.inquiry import METHODS
-from logicagent.teaching.questions.exercise import LEVELS
 from logicagent.worlds.gridworld import MAPS
 from logicagent.worlds.wumpus.cave import TEXTBOOK
 
@@ -33,7 +31,7 @@ Goal: ~P12
 6. ~P12                and-elimination 5
 """
 _GRIDS = {name: rows.replace(" / ", "\n") for name, rows in MAPS.items()}
-_CAVE = {"cave": str(TEXTBOOK), "moves": "", "labels": "", "step": "0"}
+_CAVE = {"cave": str(TEXTBOOK), "moves": "", "labels": "", "review": "", "step": "0", "square": ""}
 _EXTRAS = {
     "--steps": "solution",
     "--entailed": "entailed",
@@ -65,15 +63,19 @@ _PLANS = {
 }
 
 # Links store fields by these names, so a change of name or meaning needs a new version of link.
-FIELDS = {
-    **_CAVE, "step": "6", "size": "4", "seed": "1", "axioms": "", "agent": AGENTS[0],
-    "formula": "", "mode": "watch", "quizzed": "",
-    **_ASK, **_PLANS["river"], "task": "ask", "proof": _PROOF, "premises": "",
-    "kind": KINDS[0], "difficulty": "easy", "number": "1", "guess": "",
-    "grid": _GRIDS["4x3"], "gamma": "1", "noise": "0.2", "reward": "-0.04",
-    "solver": "vi", "sweep": "5",
+PLACES = {
+    "cave": {
+        **_CAVE, "truth": "on", "size": "4", "seed": "1", "axioms": "", "agent": AGENTS[0],
+        "formula": "", "mode": "watch", "quizzed": "",
+    },
+    "logic": {**_ASK, **_PLANS["river"], "task": "ask", "proof": _PROOF, "premises": ""},
+    "planning": {
+        "grid": _GRIDS["4x3"], "gamma": "1", "noise": "0.2", "reward": "-0.04",
+        "solver": "vi", "sweep": "0", "backup": "",
+    },
 }  # fmt: skip
-CHOICES = {"agent": AGENTS, "method": METHODS, "kind": KINDS, "difficulty": list(LEVELS)}
+FIELDS = {name: text for fields in PLACES.values() for name, text in fields.items()}
+CHOICES = {"agent": AGENTS, "method": METHODS}
 EXAMPLES = {  # for each list on the page, the fields that each example fills
     "caves": {"the textbook's cave": _CAVE},
     "puzzles": {"breezes": _ASK} | _PUZZLES,
@@ -81,4 +83,4 @@ EXAMPLES = {  # for each list on the page, the fields that each example fills
     "grids": {name: {"grid": rows} for name, rows in _GRIDS.items()},
 }
 # These jobs are answered when the site is built, so the page shows them before Python has loaded.
-JOBS = "cave:watch", "logic:ask", "logic:plan", "logic:check", "logic:exercise", "planning:sweep"
+JOBS = "cave:watch", "logic:ask", "logic:plan", "logic:check", "planning:sweep"

@@ -220,7 +220,7 @@ def test_drawing_by_keyboard(tab):
 def test_asking_follows_the_step_and_the_axioms(tab):
     assert verdict(enter(visit(tab, place="cave"), "formula", "P31"), "#answer") == "entailed"
     replay(tab).locator("#back").click()
-    expect(tab.locator("#answer")).to_contain_text("At step 6, P3,1 is unknown", timeout=PATIENCE)
+    expect(tab.locator("#answer")).to_contain_text("At step 6, P[3,1] is unknown", timeout=PATIENCE)
     tab.evaluate("document.querySelector('#rules').open = true")
     enter(tab, "axioms", "~P11 & ~W11\nB11")
     assert "contradict" in str(shown_story(tab)["frames"][-1])

@@ -30,7 +30,7 @@ def test_a_formula_is_asked_at_its_step(agent):
 
 def test_the_axioms_decide():
     axioms = answer("cave:rules")["axioms"]
-    assert answer("cave:ask", axioms=axioms, formula="P31")["verdict"] == "entailed"
+    assert answer("cave:ask", step="6", axioms=axioms, formula="P31")["verdict"] == "entailed"
     weaker = axioms.replace("B[x,y] <=>", "B[x,y] | Draught[x,y] <=>")
     assert answer("cave:ask", axioms=weaker, formula="P31")["verdict"] == "unknown"
     false = f"{axioms}\nB[1,1]"
@@ -68,14 +68,6 @@ def test_a_query_knows_the_sets_of_the_text():
 def test_every_method(method):
     reply = answer("logic:ask", sentences="A\nA => B", query="B", method=method)
     assert reply["verdict"] == ("undecided" if method == "walksat" else "entailed")
-
-
-@pytest.mark.parametrize("kind", opening.CHOICES["kind"])
-def test_an_exercise_keeps_its_answer_back_and_one_guess_is_right(kind):
-    problem = answer("logic:exercise", kind=kind)
-    marked = [answer("logic:exercise", kind=kind, guess=each) for each in problem["guesses"]]
-    assert "Answer 1" not in problem["html"] and all("Answer 1" in each["html"] for each in marked)
-    assert [each.get("verdict") for each in marked].count("correct") == (kind != "cnf")
 
 
 @pytest.mark.parametrize(

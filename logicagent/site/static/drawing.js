@@ -7,26 +7,28 @@ const TONES = { P: "pit", W: "wumpus", G: "gold", A: "start", S: "start", "#": "
 
 export class Drawing {
   /** Each of `brushes` is [name, sign or a function that gives it]. With `mix`, signs can share a
-   * square. The sign `start` stands on one square only. */
-  constructor(root, field, { brushes, start, mix }) {
-    Object.assign(this, { root, field, start, mix, brush: brushes[0][1], at: 0 });
+   * square. The sign `start` stands on one square only. `onDraw` takes the deed and the new text. */
+  constructor(root, onDraw, { brushes, start, mix }) {
+    Object.assign(this, { root, onDraw, start, mix, brush: brushes[0][1], at: 0 });
     const palette = brushes.map(([name, sign], index) => {
       const onclick = ({ target }) => {
         this.brush = sign;
-        for (const each of palette) each.ariaPressed = each === target;
+        for (const each of palette) each.setAttribute("aria-pressed", each === target);
       };
-      return make("button", { onclick, ariaPressed: !index }, name);
+      return make("button", { onclick, "aria-pressed": !index }, name);
     });
-    this.sides = ["Columns", "Rows"].map((ariaLabel) =>
-      make("input", { type: "number", min: 1, max: LARGEST, ariaLabel, onchange: () => this.resize() }),
+    this.sides = ["Columns", "Rows"].map((name) =>
+      make("input", { type: "number", min: 1, max: LARGEST, "aria-label": name, onchange: () => this.resize() }),
     );
     this.board = make("div", { className: "board", onkeydown: (event) => this.move(event) });
     const sides = make("div", { className: "sides" }, this.sides[0], "×", this.sides[1]);
     root.append(make("div", { className: "brushes" }, ...palette), this.board, sides);
   }
 
-  draw() {
-    const rows = this.field.value.trim().split(/\s*\n\s*/).map((row) => row.split(/\s+/));
+  draw(text = this.text) {
+    if (text !== this.text) this.cropped = new Map(); // by place, squares that a smaller size cut off
+    this.text = text;
+    const rows = text.trim().split(/\s*\n\s*/).map((row) => row.split(/\s+/));
     const [width, height] = [rows[0].length, rows.length];
     const drawable = (row) => row.length === width && row.every((cell) => /^([A-Z#]+|[-+.\d]+)$/i.test(cell));
     this.root.hidden = Math.max(width, height) > LARGEST || !rows.every(drawable);
@@ -42,7 +44,7 @@ export class Drawing {
         const square = `[${(index % width) + 1},${height - Math.floor(index / width)}]`;
         const properties = {
           className: sign && (TONES[sign[0]] ?? "gold"),
-          ariaLabel: `${square} ${sign || "empty"}`,
+          "aria-label": `${square} ${sign || "empty"}`,
           tabIndex: index === this.at ? 0 : -1,
           onclick: () => this.paint(index),
         };
@@ -61,21 +63,26 @@ export class Drawing {
     if (!this.mix || sign === ".") cells[index] = old === sign ? "." : sign;
     else cells[index] = old.includes(sign) ? without(old) : old.replace(".", "") + sign;
     this.at = index;
-    this.save(this.width, cells.length / this.width, (x, y) => cells[y * this.width + x]);
+    this.save("painting a square", this.width, cells.length / this.width, (x, y) => cells[y * this.width + x]);
   }
 
-  /** The bottom left corner stays where it is. */
+  /** The bottom left corner stays where it is, and squares that were cut off come back. */
   resize() {
     const side = ({ value }) => Math.max(1, Math.min(LARGEST, Math.round(value) || 1));
-    const [width, height] = this.sides.map(side);
-    const added = height - this.cells.length / this.width;
-    this.save(width, height, (x, y) => (x < this.width && this.cells[(y - added) * this.width + x]) || ".");
+    const [[width, height], rows] = [this.sides.map(side), this.cells.length / this.width];
+    this.cells.forEach((cell, at) => this.cropped.set(`${at % this.width},${rows - Math.floor(at / this.width)}`, cell));
+    const stays = (x, y) => x < this.width && height - y <= rows;
+    const hasStart = this.cells.some((cell) => cell.includes(this.start));
+    this.save("resizing the map", width, height, (x, y) => {
+      const cell = this.cropped.get(`${x},${height - y}`) ?? ".";
+      return (hasStart && !stays(x, y) ? cell.replace(this.start, "") : cell) || ".";
+    });
   }
 
-  save(width, height, cell) {
+  save(deed, width, height, cell) {
     const row = (_, y) => Array.from({ length: width }, (_, x) => cell(x, y)).join(" ");
-    this.field.value = Array.from({ length: height }, row).join("\n");
-    this.field.dispatchEvent(new Event("change", { bubbles: true }));
+    this.text = Array.from({ length: height }, row).join("\n");
+    this.onDraw(deed, this.text);
   }
 
   move(event) {

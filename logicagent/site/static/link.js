@@ -42,3 +42,13 @@ async function drain(stream) {
     chunks.push(value);
   }
 }
+
+/** The first release had its numbered exercises in the logic place. */
+export function upgraded(work) {
+  const { task, kind, difficulty, number, guess, ...rest } = work;
+  if (task === undefined) return work;
+  if (task !== "exercise") return { ...rest, task };
+  const place = work.place === "logic" ? "practice" : work.place;
+  const exercise = { kind: "entailment", difficulty: "easy", number: "1" };
+  return { ...exercise, ...work, place, task: "ask", released: "on" };
+}

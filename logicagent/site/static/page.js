@@ -1,37 +1,45 @@
-// The page's fields, which hold all of a student's work, and the display of replies and errors.
+// The page's elements: fields that show the state, and the display of replies and errors.
 
-const NUMBERED = 3000; // lines of a text, at most
+import { decorate } from "./editor.js";
 
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-/** Strings among the children become text, never markup. */
+/** Strings among the children become text, never markup. A property with a hyphen in its name, such
+ * as "aria-label" or "data-live", is an attribute, and so is `role`. */
 export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-") || name === "role") element.setAttribute(name, value);
+    else element[name] = value;
+  }
   element.append(...children);
   return element;
 }
 
 export const button = (text, onclick) => make("button", { type: "button", onclick }, text);
+export const named = (name) => $$("input, select, textarea").filter((field) => field.name === name);
+export const valueOf = (field) => (field.type === "checkbox" && !field.checked ? "" : field.value);
 
-/** The fields under `root`, by name. A radio group that has no choice is left out. */
-export function read(root = document) {
-  const given = $$("[name]:not(meta)", root).filter((each) => each.type !== "radio" || each.checked);
-  const value = (each) => (each.type === "checkbox" && !each.checked ? "" : each.value);
-  return Object.fromEntries(given.map((each) => [each.name, value(each)]));
+/** Whether the field of this name could show the text: a choice must be one of those on offer. */
+export function fits(name, text) {
+  const choices = named(name).flatMap((field) => (field.type === "radio" ? field : [...(field.options ?? [])]));
+  return typeof text === "string" && (!choices.length || choices.some((choice) => choice.value === text));
 }
 
-/** Whatever is not a text for a field of this page, or not among its choices, is passed over. */
-export function write(values, root = document) {
-  for (const field of $$("[name]:not(meta)", root)) {
-    const value = values[field.name];
-    if (typeof value !== "string") continue;
-    if (field.type === "radio") field.checked ||= value === field.value;
-    else if (field.type === "checkbox") field.checked = value === field.value;
-    else if (!field.options || [...field.options].some((each) => each.value === value)) {
-      field.value = value;
-    }
+/** Make every field show its text, and hide each part whose `data-when` does not hold. */
+export function drawFields(fields) {
+  for (const field of $$("input, select, textarea")) {
+    if (!Object.hasOwn(fields, field.name)) continue;
+    const text = fields[field.name];
+    if (["radio", "checkbox"].includes(field.type)) field.checked = text === field.value;
+    else if (field.value !== text) field.value = text;
   }
+  for (const part of $$("[data-when]")) {
+    const [name, value] = part.dataset.when.split("=");
+    part.hidden = fields[name] !== value;
+  }
+  $$("textarea[name], [data-keys]").forEach(decorate);
 }
 
 /** Python's own markup, in which it has escaped all that a user wrote. */
@@ -40,48 +48,49 @@ export function showResult(element, { verdict = "", headline, html = "" } = {}) 
   element.dataset.verdict = verdict;
 }
 
-/** Number a text's lines. An unseen copy lies under it, which wraps as it does. */
-export function numberLines(field) {
-  if (!field.parentNode.matches(".lines")) {
-    const editor = make("div", { className: "editor" });
-    field.before(editor);
-    editor.append(make("div", { className: "lines" }, make("div", { ariaHidden: true }), field));
-    editor.style.setProperty("--rows", field.rows);
+/** Show a reply's warnings and its error, and give their elements. An error stands under its field,
+ * or else in the place for problems that is nearest to `part`. */
+export function showProblems(part, { error, warnings = [] }, retry) {
+  const boxes = warnings.map((warning) => make("p", { className: "warning" }, warning));
+  const field = error && fieldOf(error);
+  if (error) {
+    const [cause, ...excerpt] = error.message.split("\n");
+    const box = make("div", { className: "error", role: "alert" }, cause.replace(/^line/, "Line"));
+    if (excerpt.length) box.append(make("pre", {}, excerpt.join("\n")));
+    if (error.retry) box.append(" ", button("Try again", retry));
+    boxes.push(box);
   }
-  const lines = field.value.split("\n", NUMBERED);
-  field.previousSibling.replaceChildren(...lines.map((line) => make("p", {}, line)));
+  let around = part;
+  while (around && !around.matches("main") && !$(".problem", around)) around = around.parentElement;
+  const spot = around && $(".problem", around);
+  if (spot) spot.append(...boxes);
+  else part.before(...boxes);
+  if (field) {
+    const box = Object.assign(boxes.at(-1), { field, onclick: () => pointAt(error) });
+    field.setAttribute("aria-invalid", true);
+    (field.closest(".row") ?? field.closest("label") ?? field.closest(".typing") ?? field).after(box);
+    for (const details of $$("details")) details.open ||= details.contains(field);
+  }
+  return boxes;
 }
 
-export function clearProblems(root) {
-  for (const each of $$(".error, .warning", root)) each.remove();
-  for (const each of $$("[aria-invalid]", root)) each.ariaInvalid = null;
+export function clearProblems(boxes) {
+  for (const box of boxes.splice(0)) {
+    box.field?.removeAttribute("aria-invalid");
+    box.remove();
+  }
 }
 
-/** An error stands under its field, or else at the top of the panel. */
-export function showProblems(root, { error, warnings = [] }) {
-  $(".problem", root).append(...warnings.map((each) => make("p", { className: "warning" }, each)));
-  if (!error) return;
-  const [cause, ...excerpt] = error.message.split("\n");
-  const box = make("div", { className: "error", role: "alert" }, cause.replace(/^l/, "L"));
-  if (excerpt.length) box.append(make("pre", {}, excerpt.join("\n")));
-  const field = fieldOf(error);
-  if (!field) return $(".problem", root).append(box);
-  field.ariaInvalid = true;
-  (field.closest(".row, .editor, label") ?? field).after(box);
-  for (const each of $$("details", root)) each.open ||= each.contains(field);
-  box.onclick = () => pointAt(error);
-}
-
-const fieldOf = ({ field }) => $$("[name]:not([type=hidden])").find((each) => each.name === field);
+const fieldOf = ({ field }) => field && named(field).find((each) => !each.closest("[hidden], [type=hidden]"));
 
 /** Select the faulty character or, with no column, the line. */
 export function pointAt(place) {
   const field = fieldOf(place);
   field?.focus();
-  if (!field || !place.line) return;
+  if (!field?.setSelectionRange || field.selectionStart === null || !place.line) return;
   const lines = field.value.split("\n");
   const line = [...(lines[place.line - 1] ?? "")]; // Python counts code points
-  const begin = lines.slice(0, place.line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+  const begin = lines.slice(0, place.line - 1).reduce((sum, text) => sum + text.length + 1, 0);
   const offset = (column) => begin + line.slice(0, column).join("").length;
   field.setSelectionRange(offset((place.column ?? 1) - 1), offset(place.column ?? line.length));
   field.closest(".lines")?.firstChild.children[place.line - 1]?.scrollIntoView({ block: "nearest" });

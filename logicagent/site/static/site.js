@@ -1,129 +1,120 @@
-// The site: it keeps the fields, puts them to Python, and carries them in links.
+// The site: it shows the state, edits it as the student types, and puts it to Python.
+//
+// Each place is a module of its own name, whose default export takes `site` and its <main>, wires
+// its controls, and gives the function that brings its replies up to date.
 
-import { fromLink, toLink } from "./link.js";
-import { $, $$, button, clearProblems, make, numberLines, pointAt, read, showProblems, write } from "./page.js";
-import * as places from "./places.js";
+import { Address, linkTo } from "./address.js";
+import { help } from "./help.js";
+import { upgraded } from "./link.js";
+import { loadManifest, manifest } from "./manifest.js";
+import { $, $$, button, clearProblems, drawFields, fits, make, pointAt, showProblems, valueOf } from "./page.js";
 import { Python } from "./python.js";
+import { State } from "./state.js";
+import * as store from "./store.js";
 
-const manifest = await (await fetch("logicagent-site.json", { cache: "no-cache" })).json();
-const python = new Python(manifest);
-const STORE = `logicagent 1 ${new URL(".", location).pathname}`;
-const here = () => $(`#${read().place}`);
-const latest = new Map(); // for each part of the page, the request whose reply it waits for
-const offered = new Set(Object.values(manifest.fields)); // texts that the site itself filled in
-let shared = false; // work from a link lives in the address, and leaves the student's own alone
-let kept; // the fields as they were last saved
-let submitted = false; // whether an error should take the cursor
+const TYPING = 250; // milliseconds without a key, after which a live field is put to Python
+const refresh = {};
+const asked = new Map(); // for each part of the page, its latest request
+let state, python, typing;
 
 const site = {
-  /** Edit fields, and keep the replies that are on show. */
-  note(fields) {
-    write(fields);
-    save();
+  manifest,
+  draw,
+  notify,
+
+  get fields() {
+    return state.fields;
   },
 
+  /** Edit fields. The replies that they bear on are dimmed. */
+  note: (fields) => state.set(fields),
+
   /** Edit fields, and ask Python again. */
-  change(fields) {
-    write(fields);
+  change: (fields) => site.replace(undefined, fields),
+
+  /** The same, for a `deed` that the student can undo, such as "loading the zebra". */
+  replace(deed, fields) {
+    state.set(fields, deed);
     update();
   },
 
-  /** Replace some of the work. If that was the student's own, offer to undo it. */
-  take(name, fields) {
-    const before = Object.fromEntries(Object.entries(read()).filter(([each]) => each in fields));
-    const own = $$("textarea").some((each) => each.name in fields && !offered.has(each.value));
-    site.change(fields);
-    for (const text of Object.values(fields)) offered.add(text);
-    const undo = () => {
-      site.change(before);
-      $("#notice").hidden = true;
+  /** Show a job's reply, and say whether it had one. The job reads the fields that its parameters
+   * name, unless `extra` has them. `part` is dimmed for as long as it shows any other reply. */
+  async run(job, show, part, extra = {}) {
+    const request = () => {
+      const fields = { ...state.fields, ...extra };
+      return [job, manifest.reads[job].map((name) => fields[name])];
     };
-    if (own) notify(`Loaded ${name}.`, button("Undo", undo));
+    const [sent, insists] = [request(), site.submitted];
+    const holds = () => JSON.stringify(request()) === JSON.stringify(sent);
+    const asking = { holds, problems: asked.get(part)?.problems ?? [] };
+    asked.set(part, asking);
+    dim();
+    const wanted = () => asked.get(part) === asking && holds() && !part.closest("[hidden]");
+    const reply = await python.ask(sent, part, wanted, insists);
+    if (!reply || asked.get(part) !== asking) return false;
+    clearProblems(asking.problems);
+    asking.problems.push(...showProblems(part, reply, () => update(true)));
+    asking.shown = !reply.error;
+    if (reply.error && insists && holds()) pointAt(reply.error);
+    if (asking.shown) show(reply);
+    dim();
+    return asking.shown;
   },
 
-  clear: () => clearProblems(here()),
-
-  /** Show a job's reply, and say whether it had one. `part` is dimmed while it is out of date. */
-  async run(job, show, part) {
-    const [fields, root] = [read(), here()];
-    const request = [job, manifest.reads[job].map((name) => fields[name])];
-    latest.set(part ?? job, request);
-    part?.classList.add("stale");
-    const reply = await python.ask(request);
-    if (!reply || latest.get(part ?? job) !== request) return false;
-    if (reply.error) clearProblems(root);
-    showProblems(root, reply);
-    if (reply.error && submitted) pointAt(reply.error);
-    if (reply.error) return false;
-    part?.classList.remove("stale");
-    show(reply);
-    return true;
+  /** A part that has nothing to ask is no longer dimmed, and has no error. */
+  forget(part) {
+    clearProblems(asked.get(part)?.problems ?? []);
+    asked.delete(part);
+    part.classList.remove("stale");
   },
 };
 
-function update(bySubmit = false) {
-  const fields = read();
-  for (const each of $$("[data-when]")) {
-    const [name, value] = each.dataset.when.split("=");
-    each.hidden = fields[name] !== value;
-  }
-  $$("textarea").forEach(numberLines);
-  submitted = bySubmit;
-  site.clear();
-  save();
-  refresh[fields.place](bySubmit);
-}
-
-/** Only what has changed is stored, so that one tab does not undo the work of another. */
-async function save() {
-  const changed = Object.entries(read()).filter(([name, value]) => value !== kept[name]);
-  if (!changed.length) return;
-  kept = read();
-  try {
-    if (shared) history.replaceState(null, "", await toLink(kept));
-    else localStorage.setItem(STORE, JSON.stringify({ ...saved(), ...Object.fromEntries(changed) }));
-  } catch (error) {
-    notify(`Your work will not survive a reload. ${error.message}`);
+function dim() {
+  for (const [part, { holds, shown, problems }] of asked) {
+    const current = holds();
+    part.classList.toggle("stale", !(shown && current));
+    for (const box of problems) box.classList.toggle("stale", !current);
+    if (!part.isConnected) site.forget(part);
   }
 }
 
-function saved() {
-  try {
-    return { ...JSON.parse(localStorage.getItem(STORE)) };
-  } catch {
-    return {}; // storage is forbidden, as `save` will say
+function draw() {
+  drawFields(state.fields);
+  dim();
+  for (const way of ["undo", "redo"]) {
+    const [control, last] = [$(`#${way}`), state.desk()[way].at(-1)];
+    control.disabled = !last;
+    control.title = last ? `${way === "undo" ? "Undo" : "Redo"} ${last.deed}` : "";
   }
+  $("#borrowed").hidden = !state.desk().lent;
+  $("#forked").hidden = !state.forked.has(state.place) || !$("#borrowed").hidden;
 }
 
+/** After a submit, a stopped search starts again and an error takes the cursor. */
+function update(submitted = false) {
+  clearTimeout(typing);
+  site.submitted = submitted;
+  refresh[state.place](submitted);
+  site.submitted = false;
+}
+
+/** A notice is a bar under the header, which covers nothing and goes at the next edit. */
 function notify(...content) {
-  $("#notice").hidden = false;
-  $("#notice").replaceChildren(...content, button("Close", () => ($("#notice").hidden = true)));
+  $("#notice").hidden = !content.length;
+  $("#notice").replaceChildren(...content, button("Close", () => notify()));
 }
 
-async function open() {
-  let work = saved();
-  [shared, $("#notice").hidden] = [false, true];
-  if (location.hash) {
-    try {
-      [work, shared] = [await fromLink(location.hash), true];
-      notify("This work came from a link.", make("a", { href: "." }, "Back to your own"));
-    } catch (error) {
-      notify(error.message);
-      history.replaceState(null, "", location.pathname);
-    }
-  }
-  write({ ...manifest.fields, place: "cave" });
-  write(work);
-  kept = read();
-  for (const each of $$(".stage")) each.dispatchEvent(new Event("reset"));
+function turn(way) {
+  state.forked.delete(state.place);
+  state.turn(way);
   update();
 }
 
-/** A link has only what is on show: the other places' work stays private. */
 async function share() {
   try {
-    const link = new URL(await toLink({ place: read().place, ...read(here()) }), location).href;
-    const field = make("input", { value: link, readOnly: true, ariaLabel: "Link" });
+    const link = new URL(await linkTo(state), location).href;
+    const field = make("input", { value: link, readOnly: true, "aria-label": "Link" });
     const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
     notify(copied ? "Copied." : "Copy this link:", field);
     field.select();
@@ -132,39 +123,75 @@ async function share() {
   }
 }
 
-for (const [name, choices] of Object.entries(manifest.choices)) {
-  $(`[name=${name}]`).append(...choices.map((each) => new Option(each)));
-}
-for (const [list, examples] of Object.entries(manifest.examples)) {
-  const buttons = Object.entries(examples).map(([name, fields]) => button(name, () => site.take(name, fields)));
-  $(`#${list}`).append(...buttons);
-}
-for (const each of $$("textarea, .code")) {
-  Object.assign(each, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
-}
-const refresh = Object.fromEntries(
-  Object.entries(places).map(([name, wire]) => [name, wire(site, $(`#${name}`))]),
-);
+/** Of a link or an older site's storage, pass over whatever this page could not show. */
+const accept = (work) => Object.fromEntries(Object.entries(upgraded(work)).filter((field) => fits(...field)));
 
-$("#share").onclick = share;
-addEventListener("input", ({ target }) => {
-  if (target.matches("textarea")) numberLines(target);
-  save();
-});
-addEventListener("hashchange", open);
-addEventListener("change", ({ target }) => {
-  const waitsForSubmit = target.form && target.matches("textarea, .code, #generate *");
-  if (target.name && !waitsForSubmit) update();
-});
-addEventListener("submit", (event) => {
-  event.preventDefault();
-  update(true);
-});
-addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
-  if (key === "Escape" && !$("#stop").hidden) python.stop();
-  if (key === "Enter" && (ctrlKey || metaKey) && target.matches("textarea")) {
-    if (target.form) target.form.requestSubmit();
-    else target.dispatchEvent(new Event("change", { bubbles: true }));
+function fill() {
+  for (const [name, choices] of Object.entries(manifest.choices)) {
+    const options = Array.isArray(choices) ? choices.map((value) => [value, value]) : Object.entries(choices);
+    $(`select[name=${name}]`)?.append(...options.map(([value, words]) => new Option(words, value)));
   }
-});
-await open();
+  for (const [list, examples] of Object.entries(manifest.examples)) {
+    const offer = ([name, fields]) => button(name, () => site.replace(`loading ${name}`, fields));
+    $(`#${list}`).append(...Object.entries(examples).map(offer));
+  }
+  for (const spot of $$("[data-help]")) spot.append(...spot.dataset.help.split(" ").map(help));
+  for (const tab of $$("[name=place]")) if (!(tab.value in manifest.places)) tab.parentNode.remove();
+}
+
+function listen() {
+  const isField = (target) => Object.hasOwn(state.fields, target.name ?? "");
+  $("#share").onclick = share;
+  $("#undo").onclick = $("#forked .open").onclick = () => turn("undo");
+  $("#redo").onclick = () => turn("redo");
+  $("#forked .close").onclick = () => state.forked.delete(state.place) && draw();
+  $("#borrowed button").onclick = () => {
+    state.giveBack();
+    update();
+  };
+  addEventListener("input", ({ target }) => {
+    if (!isField(target)) return;
+    notify();
+    site.note({ [target.name]: valueOf(target) });
+    clearTimeout(typing);
+    if ("live" in target.dataset) typing = setTimeout(update, TYPING);
+  });
+  addEventListener("change", ({ target }) => {
+    const waitsForSubmit = target.form && target.matches("textarea, [type=text], input:not([type])");
+    if (isField(target) && !waitsForSubmit) site.change({ [target.name]: valueOf(target) });
+  });
+  addEventListener("submit", (event) => {
+    event.preventDefault();
+    update(true);
+  });
+  addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
+    if (key === "Escape" && !$("#stop").hidden) python.stop();
+    else if (key === "Escape") notify();
+    if (key === "Enter" && (ctrlKey || metaKey) && target.matches("textarea")) {
+      if (target.form) target.form.requestSubmit();
+      else update(true);
+    }
+  });
+}
+
+export async function start() {
+  await loadManifest();
+  const places = Object.keys(manifest.places);
+  const modules = await Promise.all(places.map((place) => import(`./${place}.js`)));
+  python = new Python(manifest);
+  fill();
+  store.trouble.addEventListener("full", () => ($("#unsaved").hidden = false));
+  state = new State(manifest.places, accept(store.released()));
+  for (const [at, place] of places.entries()) refresh[place] = modules[at].default(site, $(`#${place}`));
+  state.addEventListener("change", draw);
+  const address = new Address(state, accept, notify);
+  const open = async () => {
+    notify();
+    await address.read();
+    state.changed();
+    update();
+  };
+  await open();
+  listen();
+  addEventListener("hashchange", open);
+}

@@ -1,53 +1,56 @@
-// A replay, exactly as the command line writes it, in a sandboxed frame.
+// A replay, exactly as the command line writes it, in a sandboxed frame. The messages that pass
+// between the two are listed in the replay's player.js.
 
 import { make } from "./page.js";
 
-/** This runs inside the frame. It works the replay's controls, and reports its step. */
-function guest({ step, blind }) {
-  const [slider, counter, truth] = ["slider", "counter", "reveal"].map((id) => document.getElementById(id));
-  let opened = false;
-  new MutationObserver(() => {
-    if (!opened) {
-      opened = true;
-      slider.value = step;
-      slider.dispatchEvent(new Event("input"));
-      if (blind) truth.click();
-      if (blind) truth.hidden = document.querySelector("footer").hidden = true;
-    }
-    parent.postMessage({ step: slider.value }, "*");
-  }).observe(counter, { childList: true });
-  const forward = (event) => {
-    if (event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (blind) event.stopPropagation();
-    parent.postMessage({ key: event.key }, "*");
-  };
-  addEventListener("keydown", forward, true);
-}
+const STEPPING = ["ArrowLeft", "ArrowRight", "PageUp", "PageDown", "Home", "End", " ", "t", "z"];
+const TYPED_IN = "textarea, select, input:not([type=radio], [type=checkbox])";
 
 export class Stage {
-  constructor(root, onStep, onKey) {
-    this.root = root;
-    root.onreset = () => (this.page = null); // other work has been opened, perhaps at another step
-    addEventListener("message", ({ source, data }) => {
-      if (!source || source !== this.frame?.contentWindow) return;
-      if (data.key === "Escape") root.dispatchEvent(new KeyboardEvent("keydown", { ...data, bubbles: true }));
-      if (data.key) return onKey?.(data.key);
-      // The last replay stays until this one is drawn, so that nothing flickers.
-      const focused = root.contains(document.activeElement);
-      for (const each of [...root.children]) if (each !== this.frame) each.remove();
-      this.frame.className = "";
-      if (focused) this.frame.focus();
-      onStep(String(data.step));
-    });
+  /** `onView` hears what the student does in the replay. `onKey` says whether it has used a key. */
+  constructor(root, onView, onKey = () => false) {
+    Object.assign(this, { root, onView, onKey });
+    addEventListener("message", ({ source, data }) => source && source === this.frame?.contentWindow && this.hear(data));
+    addEventListener("keydown", (event) => this.offer(event));
+    addEventListener("pointerdown", ({ target }) => (this.clicked = target));
   }
 
-  /** A `blind` replay is of a game that is going on: it has no true map, and stays at its step. */
-  show(page, step, blind = false) {
-    if (page === this.page && blind === this.blind) return;
-    Object.assign(this, { page, blind });
-    const script = `<script>(${guest})(${JSON.stringify({ step: Number(step) || 0, blind })})</script>`;
-    const srcdoc = page.replace(/<\/body>\s*<\/html>\s*$/, (end) => script + end);
-    this.frame = make("iframe", { title: "Replay", className: "coming", sandbox: "allow-scripts", srcdoc });
+  /** The frame is replaced only for another page. The last one stays until this one is drawn. */
+  show(page, view) {
+    this.view = view;
+    if (page === this.page) return this.send({ view });
+    this.page = page;
+    this.frame = make("iframe", { title: "Replay", className: "coming", sandbox: "allow-scripts", srcdoc: page });
     this.root.append(this.frame);
+  }
+
+  send(message) {
+    this.frame?.contentWindow.postMessage(message, "*");
+  }
+
+  hear({ ready, view, echo, key }) {
+    if (ready) this.send({ view: this.view });
+    if (key === "Escape") this.root.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    else if (key) this.onKey(key);
+    if (!view) return;
+    const focused = this.root.contains(document.activeElement);
+    for (const old of [...this.root.children]) if (old !== this.frame) old.remove();
+    if (focused && this.frame.className) this.frame.focus();
+    this.frame.className = "";
+    if (!echo) this.onView(view);
+  }
+
+  /** Keys reach the replay from anywhere on the page, unless the focus has its own use for them. */
+  offer(event) {
+    const { key, shiftKey, target } = event;
+    if (key === "Tab") this.clicked = null; // a tab that was only clicked does not keep the arrows
+    if (this.root.closest("[hidden]") || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.defaultPrevented || target.matches(TYPED_IN)) return;
+    if (key === " " && target.matches("button, summary, input")) return;
+    if (key.startsWith("Arrow") && target.matches("[type=radio], .result") && target !== this.clicked) return;
+    if (!shiftKey && this.onKey(key)) return event.preventDefault();
+    if (!STEPPING.includes(key) && !(shiftKey && key.startsWith("Arrow"))) return;
+    event.preventDefault();
+    this.send({ key, shiftKey });
   }
 }

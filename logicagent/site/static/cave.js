@@ -1,0 +1,91 @@
+// The cave: watch the agent or play, draw a cave, edit the axioms, and ask at any step.
+
+import { Drawing } from "./drawing.js";
+import { $, $$, make, showResult } from "./page.js";
+import { Stage } from "./stage.js";
+
+const BRUSHES = [["Pit", "P"], ["Wumpus", "W"], ["Gold", "G"], ["Start", "A"], ["Erase", "."]];
+const ANEW = { moves: "", labels: "", review: "", step: "0", square: "" };
+
+export default function cave(site, root) {
+  const onDraw = (deed, cave) => site.replace(deed, { cave, ...ANEW });
+  const drawing = new Drawing($(".drawing", root), onDraw, { brushes: BRUSHES, start: "A", mix: true });
+  const stage = new Stage($(".stage", root), looked, press);
+  const controls = $$("[data-key]", root);
+  const keys = controls.map(({ dataset, textContent }) => [dataset.key.toUpperCase(), textContent]);
+  const playing = () => site.fields.mode === "play";
+  const moves = () => site.fields.moves.split(" ").filter(Boolean);
+  const play = (moves, deed) => site.replace(deed, { moves: moves.join(" "), labels: "", review: "", square: "" });
+  let over = false; // whether the game on show has ended
+
+  /** A finished game can be reviewed at any step. One that is going on hides the truth. */
+  function looked({ step, square, truth }) {
+    if (playing() && !over) return site.note({ square });
+    const name = playing() ? "review" : "step";
+    const moved = String(step) !== site.fields[name];
+    site.note({ [name]: String(step), square, truth: truth ? "on" : "" });
+    if (moved) ask();
+  }
+
+  function ask() {
+    const part = $("#answer");
+    if (site.fields.formula.trim()) return site.run("cave:ask", (reply) => showResult(part, reply), part);
+    site.forget(part);
+    showResult(part);
+  }
+
+  function press(key) {
+    const control = playing() && controls.find(({ dataset }) => dataset.key === key.toLowerCase());
+    if (control) control.click();
+    return Boolean(control);
+  }
+
+  function watch({ page }) {
+    const { square, truth, review } = site.fields;
+    const step = playing() ? review || moves().length : site.fields.step;
+    stage.show(page, { step, square, truth: Boolean(truth), blind: false });
+  }
+
+  function showGame(reply) {
+    const { page, quiz, hint, score, html, played } = reply;
+    // Keys that were pressed before the end was known are no moves.
+    if (reply.over && played !== site.fields.moves) return site.change({ moves: played });
+    over = Boolean(reply.over);
+    if (over) watch(reply);
+    else stage.show(page, { step: moves().length, square: site.fields.square, blind: true, keys });
+    showResult($("#game"), { html });
+    showResult($("#hint div"), { html: hint });
+    [$("#hint").hidden, $("#quiz").hidden] = [!hint, !quiz];
+    $("#score").value = over ? "" : `Score ${score}`;
+    for (const action of $$("#actions button")) action.disabled = over;
+    const box = (value) => make("label", { className: "check" }, make("input", { type: "checkbox", value }), value);
+    const square = ([name, labels]) => make("fieldset", {}, make("legend", {}, name), ...labels.map(box));
+    $("#quiz div").replaceChildren(...(quiz ?? []).map(square));
+  }
+
+  const generate = (extra) =>
+    site.run("cave:generate", (made) => site.replace("making a cave", { ...made, ...ANEW }), $("#made"), extra);
+  $("#generate").onsubmit = (event) => {
+    event.stopPropagation();
+    event.preventDefault();
+    generate();
+  };
+  $("#dice").onclick = () => generate({ seed: String(Math.floor(Math.random() * 10000)) });
+  $("#textbook").onclick = () =>
+    site.run("cave:rules", ({ axioms }) => site.replace("filling in the axioms", { axioms }), $("#filled"));
+  $("[name=cave]").oninput = ({ target }) => site.replace(site.fields.moves && "editing the cave", { cave: target.value, ...ANEW });
+  $("#quiz").onsubmit = () => {
+    const ticked = (set) => $$(":checked", set).map((box) => box.value).join(" ") || "none";
+    site.note({ labels: $$("#quiz fieldset").map(ticked).join(";") });
+  };
+  for (const action of $$("#actions button")) action.onclick = () => play([...moves(), action.value]);
+  $("#back").onclick = () => play(moves().slice(0, -1));
+  $("#restart").onclick = () => play([], "restarting the game");
+
+  return async () => {
+    drawing.draw(site.fields.cave);
+    $("#rules").open ||= Boolean(site.fields.axioms);
+    const [job, show] = playing() ? ["cave:play", showGame] : ["cave:watch", watch];
+    if (await site.run(job, show, stage.root)) await ask();
+  };
+}
