@@ -32,7 +32,7 @@ def test_the_axioms_decide():
     axioms = answer("cave:rules")["axioms"]
     assert answer("cave:ask", step="6", axioms=axioms, formula="P31")["verdict"] == "entailed"
     weaker = axioms.replace("B[x,y] <=>", "B[x,y] | Draught[x,y] <=>")
-    assert answer("cave:ask", axioms=weaker, formula="P31")["verdict"] == "unknown"
+    assert answer("cave:ask", step="6", axioms=weaker, formula="P31")["verdict"] == "unknown"
     false = f"{axioms}\nB[1,1]"
     assert answer("cave:ask", axioms=false, formula="P31")["verdict"] == "inconsistent"
     assert answer("cave:play", axioms=false)["over"]
