@@ -76,7 +76,7 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
         "at": step.at,
         "facing": step.facing,
         "lost": step.lost,
-        "percept": layout.value(step.percept),
+        "percept": layout.percept(step),
         "action": layout.action_of(step),
         "gives_up": step.action is None,
         "remark": step.remark,
@@ -111,9 +111,8 @@ def _deduction(scene: Scene, conclusion: str, numbers: Mapping[str, int]) -> dic
     deduction, lines = scene.derived[conclusion], reasons.explain(scene, conclusion, set())
     return {
         "formula": reasons.short(conclusion),
-        "step": scene.derived_at[conclusion],
         "told": reasons.is_told(scene, conclusion),
         "sentences": deduction["sentences"],
         "premises": [numbers[premise] for premise in deduction["premises"]],
-        "words": [list(map(plain, line.parts)) for line in lines],
+        "words": [_html([line]) for line in lines],
     }

@@ -16,7 +16,8 @@ from logicagent.render.blocks import text
 from logicagent.render.trace import Scene, layout
 from logicagent.trace.events import End, Step
 
-PROJECTOR, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
+PROJECTOR, PHONE = {"width": 1024, "height": 768}, {"width": 390, "height": 844}
+LAPTOP = {"width": 1280, "height": 720}
 
 
 @pytest.fixture(scope="module")
@@ -41,9 +42,10 @@ def replay(tab, tmp_path):
     for event, listener in listeners.items():
         tab.on(event, listener)
 
-    def load(events, step=1, screen=PROJECTOR):
+    def load(events, step=1, screen=LAPTOP):
         path.write_text(events if isinstance(events, str) else html.page(events), encoding="utf-8")
         tab.set_viewport_size(screen)
+        tab.set_default_timeout(15_000)
         tab.goto("about:blank")  # or a second page at the same address would not be loaded
         tab.goto(f"{path.as_uri()}#{step}")
         tab.wait_for_selector("#now h2")
@@ -101,7 +103,7 @@ def test_knowledge_grows_beside_the_truth(replay):
 def test_a_click_gives_the_reason_in_words_and_as_a_graph(replay):
     page = replay(run("wumpus"), step=9)
     square(page, "3,1").click()
-    assert "¬P[2,2], since there is no breeze at [1,2]" in page.inner_text("#why ul")
+    assert "¬P[2,2], since there is no breeze at [1,2]" in page.inner_text("#why .reasons")
     assert page.locator(".derived").all_inner_texts() == ["¬P[2,2]", "P[3,1]"]
     assert page.locator(".told").count() == 5
     square(page, "2,3").click()
@@ -116,6 +118,32 @@ def test_a_trace_without_reasons_says_how_to_get_them(replay):
     assert "--why" in replay(run("wumpus", why=False)).inner_text("#why")
 
 
+def faults_of_layout(page):
+    """What is cut off at the side, scrolls the window, is too small to read, or is empty."""
+    return page.evaluate("""() => {
+        const all = (selector) => [...document.querySelectorAll(selector)]
+            .filter((each) => each.checkVisibility());
+        const size = (each) => parseFloat(getComputedStyle(each).fontSize);
+        return [
+            ...all("html, main, section, .graph")
+                .filter((each) => each.scrollWidth > each.clientWidth + 1),
+            ...all("html").filter((each) => each.scrollHeight > innerHeight),
+            ...all("section *, #legend *").filter((each) => each.innerText && size(each) < 10.5),
+            ...all("section, figure").filter((each) => !each.querySelector(
+                each.matches("section") ? "p, li, .blocks, .labelled" : ".cell *, .level")),
+        ].map((each) => each.outerHTML.slice(0, 80));
+    }""")
+
+
+def in_view(page, selector):
+    """Is all of it on the screen, with nothing on top?"""
+    return page.locator(selector).last.evaluate("""element => {
+        const {left, top, bottom} = element.getBoundingClientRect();
+        const there = (y) => element.contains(document.elementFromPoint(left + 4, y));
+        return there(top + 2) && there(bottom - 2);
+    }""")
+
+
 @pytest.mark.parametrize("name", RUNS)
 def test_every_world_on_a_projector_and_a_phone(cli, replay, tmp_path, name):
     cli("run", *RUNS[name].split(), "-o", tmp_path / "trace.jsonl")
@@ -123,21 +151,21 @@ def test_every_world_on_a_projector_and_a_phone(cli, replay, tmp_path, name):
     scene, steps = Scene(events[0]), [each for each in events if isinstance(each, Step)][:6]
     for step in steps:
         scene.apply(step)
-    page = replay(events, step=len(steps))
+    page = replay(events, step=len(steps), screen=PROJECTOR)
     known = texts(page, "known")
     for at in page.locator(".known .cell").evaluate_all("all => all.map(c => c.dataset.square)"):
         for label in scene.labels.get(at, ()):
             assert label in known.get(at, "") or (label == "OK" and at in scene.marks)
     assert page.locator(".level").count() == sum(map(len, scene.heat.values()))
-    assert page.evaluate("document.documentElement.scrollHeight") <= PROJECTOR["height"]
-    page.set_viewport_size(PHONE)
-    page.wait_for_function("() => document.documentElement.scrollWidth <= 360")
+    assert faults_of_layout(page) == []
+    assert faults_of_layout(replay(events, step=len(steps), screen=PHONE)) == []
 
 
 def test_a_world_with_no_map_lists_its_labels(replay):
     page = replay(run("riddle:Riddle"), step=2)
     assert page.locator(".cell").count() == 0 and page.is_hidden("#reveal")
-    page.click('.chip:has-text("full")')
+    assert page.inner_text("#boards dl").split() == ["full", "2"]
+    page.click("#boards .chip")
     assert "Coin[2], because" in page.inner_text("#why")
 
 
@@ -352,10 +380,12 @@ def test_a_reload_keeps_the_step_and_the_truth_hidden(replay):
     page = replay(run("wumpus"), step=6)
     page.keyboard.press("ArrowRight")
     page.keyboard.press("t")
-    page.wait_for_url("**/*#7-hidden")
+    square(page, "3,1").click()
+    page.wait_for_url(lambda url: url.endswith("#7-hidden@3,1"))
     page.reload()
     expect(page.locator("#counter")).to_have_text("7 of 11")
     assert page.locator(".truth").count() == 0
+    assert page.get_attribute(".chosen", "data-square") == "3,1"
 
 
 def test_the_keyboard_keeps_its_place(replay):
@@ -411,3 +441,76 @@ def test_a_blind_replay_leaves_the_keys_to_the_game(tab):
         assert answer(tab, lambda key=key: tab.keyboard.press(key))["key"] == key
     assert frame.locator("#now h2").inner_text().startswith("Step 4")
     assert frame.locator(".truth, footer:visible, #reveal:visible").count() == 0
+
+
+def test_nothing_names_a_hidden_thing_while_the_truth_is_hidden(replay):
+    episode = run("wumpus", "gambler", seed=150)
+    page = replay(episode, step="31-hidden@1,4")
+    for _ in "the last move", "the end":
+        assert not any(words in page.text_content("main") for words in ("is on [1,4]", "truth"))
+        page.keyboard.press("ArrowRight")
+    page.keyboard.press("t")
+    assert "a pit is on [1,4]" in page.inner_text("#now")
+
+
+def test_the_choice_does_not_start_from_a_hidden_agent(replay):
+    episode = run("circular", seed=1, kappa=30, gamma=0.5, agent="qmdp")
+    step = next(step for step in episode.steps if tuple(step.at) != (1, 1))
+    page = replay(episode, step=f"{step.step}-hidden")
+    page.keyboard.press("Shift+ArrowRight")
+    assert page.get_attribute(".chosen", "data-square") == "2,1"
+
+
+@pytest.mark.parametrize("step", ["7", "7-hidden"])
+@pytest.mark.parametrize("screen", [PHONE, {"width": 390, "height": 600}, PROJECTOR])
+def test_the_map_and_the_step_are_in_view_together(replay, screen, step):
+    page = replay(run("wumpus"), step, screen)
+    for part in ".known .cells", "#now h2", "#now .labelled", "#forward":
+        assert in_view(page, part), part
+    square(page, "3,1").click()
+    assert in_view(page, ".known .cells") and in_view(page, "#why h2")
+    page.keyboard.press("ArrowRight")
+    assert in_view(page, "#now h2")
+
+
+def test_panels_scroll_by_keyboard_and_start_afresh(replay):
+    page = replay(run("sutton", "localizer"), step=2, screen={"width": 800, "height": 480})
+    for panel in "kb", "why":
+        for _ in range(20):
+            page.keyboard.press("Tab")
+            if page.evaluate("document.activeElement.id") == panel:
+                break
+        page.keyboard.press("ArrowDown")
+        page.wait_for_function("() => document.activeElement.scrollTop >= 30")
+    page.keyboard.press("PageUp")
+    assert page.inner_text("#counter").startswith("1 of")
+    page.wait_for_function("() => kb.scrollTop + why.scrollTop < 20")
+
+
+def test_a_world_has_only_the_parts_that_it_fills(replay):
+    page = replay(run("circular", seed=1, kappa=30, gamma=0.5, agent="qmdp"))
+    assert page.locator("figcaption b").all_text_contents() == ["The hidden truth", "belief"]
+    assert page.is_hidden("#kb") and "label" not in page.inner_text("#why")
+    page = replay(run("grid"))
+    assert page.locator("figcaption b").all_text_contents() == ["The map", "value"]
+    assert page.is_hidden("#reveal")
+
+
+@pytest.mark.parametrize("screen", [PHONE, PROJECTOR])
+def test_a_backup_reads_the_map_of_the_last_sweep(replay, cli, screen):
+    solved = cli("solve", "grid", "--step-reward", 0, "--gamma", 0.9, "--format", "html")
+    page = replay(solved.stdout, "4@3,3", screen)
+    assert page.locator("figcaption b").all_inner_texts() == ["Sweep 2", "Sweep 3"]
+    assert (texts(page, "before")["3,3"], texts(page, "heat")["3,3"]) == ("0.720", "→0.785")
+    assert "0.1 × (0 + 0.9 × 0.72)" in page.inner_text("#why")
+    read = page.locator(".before .evidence").evaluate_all("all => all.map(c => c.dataset.square)")
+    assert sorted(read) == ["2,3", "3,2", "4,3"]
+    assert in_view(page, ".before .cells") and in_view(page, ".heat .cells")
+    assert faults_of_layout(page) == []
+
+
+def test_a_table_has_the_last_sweep_too(replay, cli, tmp_path):
+    path = tmp_path / "nap.csv"
+    path.write_text("state,action,next_state,probability,reward\nbed,nap,bed,1,1\n")
+    page = replay(cli("solve", path, "--gamma", 0.5, "--format", "html").stdout, step=4)
+    assert page.locator(".states td").all_inner_texts() == ["bed", "1.5", "1.75", "nap"]

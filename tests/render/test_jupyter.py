@@ -65,8 +65,8 @@ def test_a_methods_work(shown, method):
 def test_steps_and_entailed_literals(shown):
     kb = KnowledgeBase("A", "A => B[1]", "B[1] => ~C")
     assert parsed(shown(kb.entailed()))[1] == "A, B[1], ¬C"
-    assert "B1, shown at step" in parsed(shown(kb.steps("~C")))[1]
-    assert "B1, shown earlier" in parsed(shown(kb.steps("~C")[-1]))[1]
+    assert "B[1], shown at step" in parsed(shown(kb.steps("~C")))[1]
+    assert "B[1], shown earlier" in parsed(shown(kb.steps("~C")[-1]))[1]
 
 
 def test_other_lists_are_left_alone(shown):

@@ -91,13 +91,14 @@ def _phrase(phrase: Phrase) -> str:
         case tuple():
             return "".join(map(_phrase, phrase))
         case Pieces(parts, gap):
-            return (" " if gap == 1 else "\N{EM SPACE}").join(map(_piece, parts))
+            return " ".join(_piece(part, gap) for part in parts)
         case Verbatim(text):
             return f"<code>{_phrase(text)}</code>"
     return escape(plain(phrase))  # a symbol is P[2,2], as in a trace and as a student types it
 
 
-def _piece(piece: Phrase) -> str:
+def _piece(piece: Phrase, gap: int) -> str:
     """A line breaks before it rather than inside it."""
-    whole = '<span style="display:inline-block;vertical-align:top">{}</span>'
-    return whole.format(_phrase(piece)) if " " in plain(piece) else _phrase(piece)
+    style = f"display:inline-block;vertical-align:top;margin-right:{(gap - 1) / 3:.1g}em"
+    bare = gap == 1 and " " not in plain(piece)
+    return _phrase(piece) if bare else f'<span style="{style}">{_phrase(piece)}</span>'

@@ -109,6 +109,7 @@ class SweepLog:
             from_last_frame = not in_rounds and sweep.number <= _FRAMES
             yield {
                 "title": f"{'Round' if in_rounds else 'Sweep'} {sweep.number}",
+                "number": sweep.number,
                 "from": sweep.number - 1 if from_last_frame else _rounded(sweep.lookahead),
                 "improves": in_rounds,
                 "words": self._words(row),

@@ -3,9 +3,10 @@
 const TIE = 1e-7; // relative: the solvers' values are sure to seven digits
 
 class Backup {
-  /** `actions` has [name, outcomes], each outcome [next state, probability, reward]. */
-  constructor(state, actions, gamma, value) {
-    Object.assign(this, { state, gamma, value });
+  /** `actions` has [name, outcomes], each outcome [next state, probability, reward]. A `note`
+   * stands in for the sums of a state whose value does not come from the world's rewards. */
+  constructor(state, actions, gamma, value, note) {
+    Object.assign(this, { state, gamma, value, note });
     const term = ([next, chance, reward]) => chance * (reward + gamma * value(next));
     const q = (outcomes) => outcomes.reduce((sum, outcome) => sum + term(outcome), 0);
     this.actions = actions.map(([name, outcomes]) => ({ name, outcomes, q: q(outcomes) }));
@@ -16,7 +17,7 @@ class Backup {
   }
 
   nextStates() {
-    const all = this.actions.flatMap(({ outcomes }) => outcomes.map(([next]) => next));
+    const all = this.note ? [] : this.actions.flatMap(({ outcomes }) => outcomes.map(([next]) => next));
     return new Set(all.filter((next) => next !== this.state));
   }
 
@@ -29,6 +30,7 @@ class Backup {
   }
 
   elements(tag, words = `${this.winners()}, so ${nameOf(this.state)} is worth ${figure(this.top)}.`) {
+    if (this.note) return [make(tag, `The value of ${nameOf(this.state)}`), make("p", this.note)];
     const titles = ["action", "Q", "P × (reward + γ × value)", "next state"];
     const head = make("thead", make("tr", ...titles.map((title) => make("th", title))));
     const ranked = [...this.actions].sort((a, b) => b.q - a.q).slice(0, this.alike ? 1 : undefined);

@@ -35,21 +35,29 @@ class Boards {
     addEventListener("pointercancel", () => lifted.abort(), { signal });
   }
 
-  /** For each panel, its title, its class and its painter. */
-  painters(reveal) {
-    const painters = [["The agent knows", "known", (view) => this.known(view)]];
-    if (reveal) painters.push(["The hidden truth", "truth", (view) => this.truth(view)]);
-    for (const name of this.story.heat.keys()) {
-      painters.push([name, "heat", (view, scale) => this.heat(view, name, scale)]);
-    }
-    return painters;
+  /** For each panel that has something to show, its title, its class and its painter. */
+  painters({ frame, reveal }) {
+    const { story } = this;
+    const known = [story.isOpen ? "The map" : "The agent knows", "known", this.known];
+    const heat = [...story.heat.keys()].filter((name) => story.heat.at(name, frame)[1]?.[1]);
+    const others = [
+      ...(reveal && story.hasTruth ? [["The hidden truth", "truth", this.truth]] : []),
+      ...heat.map((name) => [name, "heat", (view, scale) => this.heat(view, name, scale)]),
+    ];
+    return story.hasKnown || !others.length ? [known, ...others] : others;
   }
 
-  /** Fit the panels into the room that there is. `whole` is undefined until the user chooses. */
-  arrange(reveal, whole) {
-    const painters = this.painters(reveal);
+  /** Fit the panels into the room that there is, if either has changed. `whole` is undefined until
+   * the user chooses. */
+  arrange(view) {
+    const [painters, { whole }] = [this.painters(view), view];
+    const share = getComputedStyle(this.root).getPropertyValue("--share");
+    const titles = painters.map(([title]) => title);
+    const plan = JSON.stringify([titles, whole, share, this.root.clientWidth, innerHeight]);
+    if (plan === this.plan) return;
+    this.plan = plan;
     const em = parseFloat(getComputedStyle(this.root).fontSize);
-    const { columns, room } = this.bestColumns(painters.length, em);
+    const { columns, room } = this.bestColumns(painters.length, em, innerHeight * share);
     this.measure(room, em, whole);
     this.root.style.setProperty("--columns", columns);
     this.root.style.setProperty("--across", this.span[0]);
@@ -65,9 +73,8 @@ class Boards {
   }
 
   /** The number of columns that gives the largest squares, and the room for one panel. */
-  bestColumns(count, em) {
+  bestColumns(count, em, height) {
     const { size } = this.story.start;
-    const height = innerHeight * getComputedStyle(this.root).getPropertyValue("--share");
     this.axis = 0.45 * em * (1 + String(this.story.start.corner[1] + size[1]).length);
     const options = Array.from({ length: count }, (_, i) => {
       const [columns, rows] = [count - i, Math.ceil(count / (count - i))];
@@ -134,7 +141,7 @@ class Boards {
     this.view = view;
     const [[left, bottom], [across, up]] = [this.origin, this.span];
     for (const { cells, ticks, scale, painter } of this.panels) {
-      const look = painter(view, scale);
+      const look = painter.call(this, view, scale);
       cells.forEach((cell, i) => {
         const [x, y] = [left + (i % across), bottom + up - 1 - Math.floor(i / across)];
         const square = `${x},${y}`;
@@ -181,6 +188,7 @@ class Boards {
 
   known({ frame, evidence }) {
     const { story } = this;
+    const unseen = story.isOpen ? "open" : "blank";
     const visited = (square) => story.marks.at(square, frame).length > 0;
     return (square, x, y) => {
       const [since] = story.labels.at(square, frame);
@@ -188,7 +196,7 @@ class Boards {
       // That a visited square is OK goes without saying.
       const labels = visited(square) ? all.filter((label) => label !== "OK") : all;
       const sign = story.start.public[square];
-      const plain = sign ? story.thing(sign) : visited(square) ? "visited" : "blank";
+      const plain = sign ? story.thing(sign) : visited(square) ? "visited" : unseen;
       return {
         tone: labels.length ? story.tone(labels) : plain,
         agent: story.frames[frame].lost ? "" : this.agent(square, frame),
@@ -213,13 +221,13 @@ class Boards {
   /** Each number is written on its shade or, where there is no room, drawn as a bar. */
   heat({ frame }, name, scale) {
     const { values, low, high } = this.story.heatAt(name, frame);
-    scale.textContent = values.size ? `${+low.toPrecision(3)} to ${+high.toPrecision(3)}` : "none at this step";
+    scale.textContent = `${+low.toPrecision(3)} to ${+high.toPrecision(3)}`;
     return (square) => {
       const value = values.get(square);
       if (value === undefined) return { tone: "blank" };
       const look = shaded(value, low, high);
       if (this.cell[0] < 1.5 * this.em) return { ...look, tone: "level bar" };
-      return { ...look, sign: brief(value) };
+      return { ...look, sign: value && Math.abs(value) < 0.005 * Math.min(1, high - low) ? "~0" : brief(value) };
     };
   }
 

@@ -70,7 +70,7 @@ class Player {
     addEventListener("click", ({ target }) => (byId("keys").open &&= !!target.closest("#keys")));
     addEventListener("keydown", (event) => this.onKey(event));
     addEventListener("hashchange", () => this.set(this.linked()));
-    addEventListener("resize", () => this.redraw({ whole: this.view.whole }));
+    addEventListener("resize", () => this.redraw({}));
     addEventListener("message", ({ source, data }) => {
       if (source !== parent || window === parent) return;
       if (data?.view) this.set(data.view);
@@ -101,9 +101,9 @@ class Player {
     const moved = frame !== before.frame;
     const turned = moved || view.subject !== before.subject;
     document.body.classList.toggle("blind", view.blind);
-    if ("reveal" in changes || "whole" in changes) boards?.arrange(view.reveal, view.whole);
+    boards?.arrange(view);
     if (changes.chosen) boards?.follow(story.square(view.subject));
-    else if (moved) boards?.follow(story.frames[frame].at);
+    else if (moved) boards?.follow(story.place(view));
     keepingFocus(() => (byId("counter").textContent = this.draw({ moved, turned })));
     byId("slider").value = frame;
     byId("slider").setAttribute("aria-valuetext", byId("counter").textContent);
@@ -111,7 +111,11 @@ class Player {
     byId("zoom").setAttribute("aria-pressed", boards?.whole);
     byId("zoom").hidden = !boards?.zoomable;
     if (moved) for (const id of ["now", "kb"]) byId(id).scrollTo(0, 0);
-    if (turned) byId("why").scrollTo(0, 0);
+    if (turned || changes.trail) byId("why").scrollTo(0, 0);
+    // On a narrow screen the panels scroll as one, under the maps.
+    const main = document.querySelector("main");
+    const under = byId("why").offsetTop - byId("boards").offsetHeight;
+    if (moved || changes.chosen || changes.trail) main.scrollTo(0, moved ? 0 : under);
   }
 
   /** Take a view from the address, or from the page around. */
@@ -173,7 +177,7 @@ class Player {
   moveChoice(heading) {
     const { story, view } = this;
     if (!story.hasMap) return;
-    const from = story.square(view.subject) ?? story.frames[view.frame].at ?? story.start.corner;
+    const from = story.square(view.subject) ?? story.place(view) ?? story.start.corner;
     const subject = from.map((n, axis) => n + AROUND[heading][axis]).join();
     if (story.square(subject)) this.choose(subject);
   }

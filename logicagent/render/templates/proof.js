@@ -1,23 +1,30 @@
 // Why a subject has its labels: in sentences, and as a graph that runs from what was told, on
 // the left, to the conclusion, on the right.
 
-const DEPTH = 2; // deductions drawn in a row; a click on an earlier one goes on from there
 const BRANCHES = 6; // drawn into one deduction, until the rest are asked for
 
 class Why {
   evidence = new Set(); // the squares where the facts in the graphs were perceived
   cited = new Set(); // the numbers of the sentences in them
 
-  constructor(story, view, update) {
-    Object.assign(this, { story, view, update });
+  /** `depth` deductions are drawn in a row; a click on an earlier one goes on from there. */
+  constructor(story, view, update, depth = 2) {
+    Object.assign(this, { story, view, update, depth });
+  }
+
+  /** Fill the panel, with shallower graphs if these are too wide for it. */
+  drawIn(panel) {
+    panel.replaceChildren(...this.elements());
+    const fits = [...panel.querySelectorAll(".graph")].every((each) => each.scrollWidth <= each.clientWidth);
+    return fits || this.depth === 1 ? this : new Why(this.story, this.view, this.update, 1).drawIn(panel);
   }
 
   elements() {
     const { story } = this;
     const { subject, frame, trail } = this.view;
     if (subject === undefined) {
-      const hint = story.hasMap ? "Choose a square to see why it has its label." : "Nothing has a label.";
-      return [make("h2", "Why?"), make("p.hint", hint)];
+      const what = story.labels.size ? "why it has its label" : "its contents and its numbers";
+      return [make("p.hint", `Choose ${story.isDrawn ? "a square" : "something"} to see ${what}.`)];
     }
     const labels = story.labels.at(subject, frame)[1] ?? [];
     const backup = story.backup(subject, frame);
@@ -52,7 +59,7 @@ class Why {
       ["The hidden truth", reveal && truth !== shown[subject] && meaningOf(truth, things)],
       ["Perceived here", meaningOf(story.marks.at(subject, frame)[1], marks)],
     ];
-    return lines.map(([lead, words]) => words && make("p", `${lead}: ${words}.`));
+    return lines.map(([lead, words]) => words && make("p.hint", `${lead}: ${words}.`));
   }
 
   /** The solver's latest answers about the subject. */
@@ -93,17 +100,16 @@ class Why {
 
   argument(conclusions) {
     const phrases = conclusions.flatMap((each) => this.story.deductions[each].words);
-    const distinct = new Map(phrases.map((pieces) => [pieces[0], pieces]));
-    const graphs = conclusions.map((each) => make("div.graph", this.tree(each, DEPTH)));
-    return [make("ul.words", ...[...distinct.values()].map(listItem)), ...graphs];
+    const graphs = conclusions.map((each) => make("div.graph", this.tree(each, this.depth)));
+    return [make("div.reasons", ...[...new Set(phrases)].map(blocks)), ...graphs];
   }
 
   tree(conclusion, depth) {
-    const { formula, step, told, sentences, premises } = this.story.deductions[conclusion];
+    const { formula, told, sentences, premises } = this.story.deductions[conclusion];
     if (told) return this.sentence(sentences[0]);
     if (depth === 0) {
       const open = () => this.update({ trail: [...this.view.trail, conclusion] });
-      const note = make("small", `from step ${step}: see why`);
+      const note = make("small", "see why");
       return make("div.tree", button("node.earlier", open, make("span", formula), note));
     }
     const all = [

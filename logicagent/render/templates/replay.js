@@ -6,21 +6,18 @@ const story = new Story(await Story.unpacked(byId("story").textContent));
 const player = new Player(story, draw);
 const { view } = player;
 const update = (changes) => player.update(changes);
-const boards = story.hasMap ? new Boards(story, byId("boards"), choose) : null;
-
-function choose(subject) {
-  player.choose(subject);
-  byId("why").firstChild.scrollIntoView({ block: "nearest" });
-}
+const choose = (subject) => player.choose(subject);
+const boards = story.isDrawn ? new Boards(story, byId("boards"), choose) : null;
 
 function draw({ moved, turned }) {
   if (moved) view.listed = LISTED;
+  if (moved) byId("about").open = view.frame === 0 || !story.sentences.length;
   if (turned) Object.assign(view, { trail: [], unfolded: false });
-  const why = new Why(story, view, update);
-  byId("why").replaceChildren(...why.elements());
+  const why = new Why(story, view, update).drawIn(byId("why"));
   byId("now").replaceChildren(...now(story.frames[view.frame]).filter(Boolean));
   byId("kb").replaceChildren(...knowledge(story.frames[view.frame], why.cited));
-  boards?.draw({ ...view, evidence: why.evidence });
+  if (boards) boards.draw({ ...view, evidence: why.evidence });
+  else byId("boards").replaceChildren(...labelList());
   for (const item of byId("legend").querySelectorAll(".hidden")) item.hidden = !view.reveal;
   return view.frame < story.last ? `${view.frame + 1} of ${story.last}` : "the end";
 }
@@ -31,7 +28,7 @@ function now(frame) {
   const place = [(view.reveal || !frame.lost) && at, frame.facing && `facing ${frame.facing}`];
   if (frame.ending) {
     const last = story.frames[story.last - 1];
-    const cause = row("after", last?.remark && action(last));
+    const cause = row("after", view.reveal && last?.remark && action(last));
     return [make("h2", "The end", make("small", place[0])), blocks(frame.ending), cause, offMap()];
   }
   return [
@@ -46,8 +43,9 @@ function now(frame) {
   ];
 }
 
+/** A remark is the world's word on what the action did, so it goes with the truth. */
 function action(frame) {
-  return make("span", make("b", frame.action), frame.remark && ` (${frame.remark})`);
+  return make("span", make("b", frame.action), view.reveal && frame.remark && ` (${frame.remark})`);
 }
 
 /** A label beside its content, if there is any. It lines up with the labels of blocks. */
@@ -59,12 +57,28 @@ function row(label, content) {
 function offMap() {
   const isOld = (subject) => story.labels.at(subject, view.frame)[0] < view.frame;
   const known = story.offMap.filter((each) => isOld(each) && story.labelsOf(each, view.frame)[0]);
-  return row("knows", known.length && chips(known, 8));
+  return boards && row("knows", known.length && chips(known, 8));
 }
 
-function chips(subjects, most) {
+/** With no map, this stands in its place: under each label, the subjects that have it. */
+function labelList() {
+  const subjects = new Map();
+  for (const subject of story.labels.keys()) {
+    for (const label of story.labelsOf(subject, view.frame)) {
+      subjects.set(label, [...(subjects.get(label) ?? []), subject]);
+    }
+  }
+  const entry = ([label, all]) => [
+    make("dt", story.badge([label]), ` ${story.meanings.get(label) ?? ""}`),
+    make("dd", chips(all, LISTED, false)),
+  ];
+  const list = subjects.size ? make("dl", ...[...subjects].flatMap(entry)) : make("p.hint", "Nothing has a label yet.");
+  return [make("h2", "The agent knows"), list];
+}
+
+function chips(subjects, most, badged = true) {
   const chip = (subject) => {
-    const labels = story.badge(story.labelsOf(subject, view.frame));
+    const labels = badged && story.badge(story.labelsOf(subject, view.frame));
     const element = button("chip", () => choose(subject), `${nameOf(subject)} `, labels);
     element.ariaPressed = subject === view.subject;
     return element;
@@ -104,7 +118,11 @@ function legend() {
   const used = new Set(changes.flatMap(([, each]) => each.map(([label]) => label)));
   const letters = (map) => Object.values(map).join("");
   const later = Object.fromEntries(story.frames.flatMap((frame) => frame.hidden ?? []));
-  const entries = [entry(agentMarker(story.frames[0].facing ?? "here"), "the agent")];
+  const entries = [];
+  if (story.frames.some((frame) => frame.at)) {
+    const marker = agentMarker(story.frames[0].facing ?? "here");
+    entries.push(entry(marker, "the agent", story.marks.size ? "always" : "hidden"));
+  }
   if (story.marks.size) entries.push(entry(swatch("visited.bare"), "visited"));
   for (const [sign, meaning] of Object.entries(labels)) {
     if (used.has(sign)) entries.push(entry(story.badge([sign]), meaning));
@@ -127,7 +145,13 @@ function legend() {
 
 byId("kb").style.setProperty("--digits", String(story.sentences.length).length);
 byId("agent").textContent = story.start.agent && `, ${story.start.agent} agent`;
-document.body.classList.toggle("wide", story.start.size[0] * (2 + story.heat.size) > 16);
-byId("boards").hidden = byId("reveal").hidden = !boards;
+document.body.classList.toggle("wide", story.start.size[0] * (story.hasKnown + story.hasTruth + story.heat.size) > 16);
+byId("boards").classList.toggle("list", !boards);
+byId("boards").hidden = !boards && !story.labels.size;
+byId("why").hidden = !boards && !story.labels.size;
+byId("about").hidden = !story.start.about;
+byId("about").lastChild.textContent = story.start.about;
+byId("kb").hidden = !story.sentences.length;
+byId("reveal").hidden = !(boards && story.hasTruth);
 if (boards) byId("legend").append(...legend());
 player.open(boards);

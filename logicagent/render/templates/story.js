@@ -90,6 +90,14 @@ class Story {
       else if (isVisit && this.outcomes.size && !this.labels.size) this.topics.add(index, frame.here);
     });
     this.offMap = [...this.labels.keys()].filter((subject) => !isPlace(subject));
+    const some = (map) => Object.keys(map ?? {}).length > 0;
+    const labelsPlaces = this.offMap.length < this.labels.size;
+    // Which maps would have anything on them.
+    this.hasKnown = this.marks.size > 0 || labelsPlaces || some(start.public);
+    const secret = Object.entries(start.hidden ?? {}).some(([at, sign]) => sign !== start.public[at]);
+    this.hasTruth = secret || this.changed.size > 0 || some(start.walls) || frames.some((frame) => frame.lost);
+    this.isDrawn = this.hasMap && (this.hasKnown || this.hasTruth || this.heat.size > 0);
+    this.isOpen = !this.hasTruth && !labelsPlaces; // the agent is shown all of the map
     let dark = 0;
     const kinds = Object.entries(start.map_legend);
     this.shades = kinds.map(([sign, meaning]) => [sign, shade(meaning) ?? `dark${dark++ % 3}`]);
@@ -101,6 +109,12 @@ class Story {
     const { corner, size } = this.start;
     const at = subject.split(",").map(Number);
     return at.every((n, axis) => n >= corner[axis] && n < corner[axis] + size[axis]) ? at : null;
+  }
+
+  /** Where the agent is, if this view may show that. */
+  place({ frame, reveal }) {
+    const { at, lost } = this.frames[frame];
+    return reveal || !lost ? at : undefined;
   }
 
   /** Can this be chosen? */
@@ -160,9 +174,9 @@ class Story {
     const [, model] = this.models.at(frame);
     const [, actions] = this.outcomes.at(state, frame);
     if (!model || !actions || !Object.hasOwn(model.value, state)) return null;
-    if (!this.heatAt("value", frame).values.size) return null; // the policy has been dropped
+    if (!this.heatAt(model.heat ?? "value", frame).values.size) return null; // the policy has been dropped
     const value = (next) => (Object.hasOwn(model.value, next) ? model.value[next] : -Infinity);
-    return new Backup(state, actions, model.gamma, value);
+    return new Backup(state, actions, model.gamma, value, new Map(Object.entries(model.notes ?? {})).get(state));
   }
 
   /** The nearest frame, one way or the other, that is more than walking on. */
@@ -180,11 +194,6 @@ function make(selector, ...children) {
   if (classes.length) element.className = classes.join(" ");
   element.append(...children.filter(Boolean));
   return element;
-}
-
-/** A line of words that breaks only between its pieces. */
-function listItem(pieces) {
-  return make("li", ...pieces.flatMap((piece) => [make("span", piece), " "]));
 }
 
 /** Blocks, as Python's HTML writer wrote and escaped them. */

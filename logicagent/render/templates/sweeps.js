@@ -13,20 +13,30 @@ const choose = (state) => player.choose(state);
 const actionAt = (number, frame) => frames[frame]?.policy?.[number] ?? -1;
 const isNew = (number, frame) => actionAt(number, frame) !== actionAt(number, frame - 1);
 
-/** One panel, with an arrow over each value. */
+/** The values that a frame's backups read, unless they are its own, as in policy iteration. */
+function earlier(frame) {
+  const { from, number, improves } = frames[frame];
+  if (from === undefined || improves) return null;
+  return { title: number > 1 ? `Sweep ${number - 1}` : frames[0].title, value: frames[from]?.value ?? from };
+}
+
+/** This sweep's values, each under an arrow, and before them those that its backups read. */
 class ValueMap extends Boards {
   solid = new Set(start.solid);
   ends = new Set(start.ends);
 
-  painters() {
-    return [["Values and policy", "heat", (view, scale) => this.values(view, scale)]];
+  painters({ frame }) {
+    const now = [frames[frame].title, "heat", (view, scale) => this.values(view, scale)];
+    const before = earlier(frame);
+    const painter = (view, scale) => this.values(view, scale, earlier(view.frame));
+    return before ? [[before.title, "before", painter], now] : [now];
   }
 
-  values({ frame, evidence }, scale) {
-    const { value } = frames[frame];
+  values({ frame, evidence }, scale, before) {
+    const { value } = before ?? frames[frame];
     const [low, high] = [Math.min(0, ...value), Math.max(0, ...value)];
     scale.textContent = `${figure(low)} to ${figure(high)}`;
-    const [roomy, small] = [this.cell[0] > 3.5 * this.em, this.cell[0] < 1.8 * this.em];
+    const [roomy, small] = [this.cell[0] > 2.5 * this.em, this.cell[0] < 1.8 * this.em];
     return (square) => {
       const [number, sign = ""] = [numbers.get(square), start.public[square]];
       if (this.solid.has(square)) return { tone: "thing", sign };
@@ -34,11 +44,11 @@ class ValueMap extends Boards {
       const precise = roomy && Math.abs(value[number]) >= 0.001 && Math.abs(value[number]) < 100;
       return {
         ...shaded(value[number], low, high),
-        sign: sign + (ends ? "" : (start.arrows[actionAt(number, frame)] ?? "·")),
+        sign: sign + (ends || before || !frames[frame].policy ? "" : (start.arrows[actionAt(number, frame)] ?? "·")),
         labels: small ? [] : [precise ? value[number].toFixed(3) : brief(value[number])],
-        size: small ? undefined : roomy ? 0.22 : 0.3,
-        fresh: !ends && isNew(number, frame),
-        evidence: evidence.has(square),
+        size: small ? undefined : roomy ? 0.24 : 0.3,
+        fresh: !ends && !before && isNew(number, frame),
+        evidence: evidence.has(square) && Boolean(before || !earlier(frame)),
       };
     };
   }
@@ -85,17 +95,20 @@ function explained(backup, frame) {
 }
 
 /** For a model with no map. */
-function drawTable({ value }) {
+function drawTable({ title, value }) {
+  const before = earlier(view.frame);
+  const columns = [...(before ? [before] : []), { title, value }];
   const row = (number) => {
     const state = solved.states[number];
     const chip = button("chip", () => choose(state), state);
     chip.ariaPressed = state === view.subject;
     const kind = isNew(number, view.frame) ? "td.changed" : "td";
     const action = make(kind, solved.actions[actionAt(number, view.frame)]);
-    return make("tr", make("td", chip), make("td", figure(value[number])), action);
+    return make("tr", make("td", chip), ...columns.map((each) => make("td", figure(each.value[number]))), action);
   };
-  const head = make("tr", ...["state", "value", "action"].map((title) => make("th", title)));
-  if (!root.firstChild) root.append(make("div.states"));
+  const titles = ["state", ...columns.map((each) => each.title), frames[view.frame].policy && "action"];
+  const head = make("tr", ...titles.map((each) => make("th", each)));
+  if (!root.firstChild) root.append(Object.assign(make("div.states"), { tabIndex: 0 }));
   root.firstChild.replaceChildren(make("table", head, ...solved.listed.map(row)));
 }
 
@@ -110,6 +123,7 @@ function legend() {
 }
 
 byId("reveal").hidden = byId("kb").hidden = true;
+document.body.classList.add("sweeps");
 if (map) byId("legend").append(...legend());
 if (map) map.focus = story.square(start.first);
 player.open(map);
