@@ -15,6 +15,7 @@ from logicagent.source import Source
 from logicagent.worlds import Board, Knowledge, Rules, Square, TabularGoal, World
 from logicagent.worlds.grid import name
 from logicagent.worlds.lake import lake
+from logicagent.worlds.lake.rules import VALUES
 from logicagent.worlds.options import check_action, check_range, cut_off, map_source
 from logicagent.worlds.rows import Rows, read_rows, words
 
@@ -184,7 +185,10 @@ class GridRules(Rules[Square, str, Square]):
     grid: Grid
     gamma: float
 
-    percept_key = "the agent's square"
+    about = (
+        "The agent sees the whole map. Each move earns the step reward, and with the chance of the "
+        f"noise it slips to one side. An exit pays its number and ends the run. {VALUES}"
+    )
 
     def update(self, state: Square | None, action: str | None, percept: Square) -> Square:
         return percept

@@ -39,6 +39,12 @@ def map_source(name: str | PathLike[str], built_in: Mapping[str, str]) -> Source
     raise InputError(f"no such file, and no built-in map ({', '.join(built_in)})", str(name))
 
 
+def map_name(map: object, built_in: Mapping[str, str]) -> str:
+    """For a title: a built-in map's name or a file's, but not rows, which would give it away."""
+    named = isinstance(map, str | PathLike) and (map in built_in or exists(map))
+    return str(map) if named else ""
+
+
 def cut_off(max_steps: int | None, usual: int) -> int:
     if max_steps is not None and max_steps < 1:
         raise InputError(f"max_steps must be 1 or more, not {max_steps}")

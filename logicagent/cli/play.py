@@ -81,7 +81,7 @@ class Session:
 
     def run(self) -> None:
         game = self.game
-        say(*layout.header(game.start._replace(agent=f"advised by the {game.adviser}"), False))
+        say(*layout.header(game.start._replace(agent=f"advised by the {game.adviser}"), game.now))
         say(Labelled("actions", [self.actions], 9), Labelled("also", [", ".join(_COMMANDS)], 9))
         if self.keys:
             say("Keys: " + ", ".join(f"{key} {action}" for key, action in self.keys.items()))

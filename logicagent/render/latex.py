@@ -9,7 +9,7 @@ from logicagent.render.trace import Scene, few, layout
 from logicagent.render.trace.reasons import is_told, short
 from logicagent.trace.events import Event, Step
 
-_SIGNS = {"A circle": "is the agent.", "White squares": "have been visited."}
+_SIGNS = "circle:", "white:", "grey:"
 _STEP = re.compile(r"(?m)^\\subsection\*\{(Step \d+)\}")
 
 

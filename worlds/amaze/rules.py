@@ -17,10 +17,11 @@ from logicagent.kb import AtMost, Sentence, Symbol, Verdict, any_of
 from logicagent.planning.goals import Objective, Successor
 from logicagent.worlds import Goal, Knowledge, Plan, Question, Rules, Square, grid
 from logicagent.worlds.amaze.maze import ARROWS, OPEN, ORIGIN, SIDES, WALL, Reading, sign_in
-from logicagent.worlds.knowledge import Subject, subjects_of
+from logicagent.worlds.knowledge import Subject
 
 WAY, CLUE, LURE, TRAP, CLUES = map(Symbol, ("Way", "Clue", "Lure", "Trap", "Clues"))
 KINDS = {"clue": CLUE, "lure": LURE, "trap": TRAP}
+_SIGN = "sign "  # before a value, it names the subject of all the signs with that value
 ON, MAYBE, OFF = "ON", "?", "X"
 
 # Why a passage is taken, from the best reason to the worst.
@@ -49,15 +50,25 @@ class AMazeRules(Rules[Reading, str, Place]):
     lessons: tuple[tuple[str, str], ...] = ()  # (value, kind), as deduced in practice
 
     legend: ClassVar[Mapping[str, str]] = {
-        ON: "the way",
+        ON: "on the way",
         MAYBE: "perhaps the way",
         OFF: "not the way",
         ARROWS: "a sign",
     }
-    percept_key = (
-        "for E, N, W, S, 1 is a wall and 0.5 the way it came; "
-        "then for E, N, W, S, the value of a sign that points there"
+    about = (
+        "The agent seeks the one way from the start to the goal, and sees only its own cell. A "
+        "sign is an arrow with a number, and the number decides its kind: a clue shows the way, a "
+        "trap a wrong turning, and a lure points back or into a wall. The agent must deduce which "
+        "is which. Way[x,y] says that the passage which begins at [x,y] is part of the way."
     )
+
+    def in_words(self, percept: Reading) -> str:
+        ways = ", ".join(SIDES[side] for side in range(4) if percept[side] != WALL)
+        value, side = sign_in(percept)
+        return f"open {ways}; " + (f"sign {value} points {SIDES[side]}" if value else "no sign")
+
+    def subject(self, symbol: Symbol) -> Subject:
+        return _SIGN + symbol.index if isinstance(symbol.index, str) else symbol.index
 
     def axioms(self) -> Iterator[Sentence]:
         yield Sentence(WAY[self.start], "the way begins at the start")
@@ -73,7 +84,9 @@ class AMazeRules(Rules[Reading, str, Place]):
         yield Sentence(CLUE[value] >> CLUES, f"if {value} is a clue, there are clues")
 
     def after(self, known: Known) -> "AMazeRules":
-        lessons = sorted((str(value), kind) for kind in KINDS for value in known.labelled(kind))
+        lessons = sorted(
+            (sign.removeprefix(_SIGN), kind) for kind in KINDS for sign in known.labelled(kind)
+        )
         return replace(self, lessons=tuple(lessons))
 
     def initial_state(self) -> Place:
@@ -108,7 +121,7 @@ class AMazeRules(Rules[Reading, str, Place]):
     def _read_sign(self, known: Known, percept: Reading, way: Symbol) -> Iterator[Sentence]:
         cell, (number, side) = known.state.cell, sign_in(percept)
         here, value, verdict = grid.name(cell), str(number), known.kb.verdict
-        if value not in known.labels and value not in dict(self.lessons):
+        if _SIGN + value not in known.labels and value not in dict(self.lessons):
             yield from self._new_value(value)
         if verdict(way) is Verdict.UNKNOWN:
             yield Sentence(way, f"{here} has a sign, and signs stand only on the way")
@@ -123,16 +136,17 @@ class AMazeRules(Rules[Reading, str, Place]):
 
     def questions(self, known: Known, subject: Square | str) -> Iterator[Question]:
         if isinstance(subject, str):
-            yield from (Question(label, kind[subject]) for label, kind in KINDS.items())
-            yield Question("no clue", CLUE[subject], Verdict.REFUTED)
-            yield Question("clue?", CLUE[subject], Verdict.UNKNOWN)
+            value = subject.removeprefix(_SIGN)
+            yield from (Question(label, kind[value]) for label, kind in KINDS.items())
+            yield Question("no clue", CLUE[value], Verdict.REFUTED)
+            yield Question("perhaps a clue", CLUE[value], Verdict.UNKNOWN)
         else:
             yield Question(ON, WAY[subject])
             yield Question(OFF, WAY[subject], Verdict.REFUTED)
             yield Question(MAYBE, WAY[subject], Verdict.UNKNOWN)
 
     def review(self, known: Known, told: Sequence[Sentence]) -> list[Subject]:
-        return subjects_of(told)
+        return [self.subject(symbol) for sentence in told for symbol in sentence.formula.symbols()]
 
     def goals(self, known: Known, percept: Reading) -> Iterator[Objective[str]]:
         cell, visited = known.state.cell, known.visited
@@ -192,5 +206,5 @@ def _rank(known: Known, mouth: Square) -> int:
                 return NO_SIGN
             if shown != side:
                 return NOT_SHOWN
-            return DOUBTED_SIGN if known.has(str(value), "trap") else TRUSTED_SIGN
+            return DOUBTED_SIGN if known.has(f"{_SIGN}{value}", "trap") else TRUSTED_SIGN
     return PROVED

@@ -20,6 +20,7 @@ from logicagent.worlds.options import check_action
 
 Percept = str | None  # None before the first action
 Solver = Callable[[POMDP], AlphaPolicy]
+_QMDP = "the best value if all doubt were to vanish next, a hope that can make it wait for ever"
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,15 @@ class CircularRules(Rules[Percept, str, Floats]):
     maze: Maze
     solver: Solver = steady_policy
 
-    percept_key = "after a move, a noisy reading of the cell; after Sense, the true corridor"
+    about = (
+        "Each row is a ring-shaped corridor, and the agent must Declare on its corridor's goal. "
+        "Left and Right may miss, and give a noisy reading of the cell; the greater kappa is, the "
+        "less noise. Sense tells the corridor. So it keeps a belief, its chance of being on each "
+        "square (~0 is below 0.005), and weighs each action by the reward to be expected."
+    )
+
+    def in_words(self, percept: Percept) -> str:
+        return percept or "nothing yet"
 
     def initial_state(self) -> Floats:
         return self.maze.pomdp.start
@@ -50,12 +59,12 @@ class CircularRules(Rules[Percept, str, Floats]):
         values = _policy(self.solver, self.maze.pomdp).action_values(belief)
         choices = [(ACTIONS[action], value) for action, value in values.items()]
         choices.sort(key=lambda choice: -choice[1])
-        reason = "the best value for this belief"
+        reason = _QMDP if self.solver is qmdp else "the best value for this belief"
         yield Plan(reason, [choices[0][0]], choices, lambda: self.heat(belief))
 
     def heat(self, belief: Floats) -> Heat:
         cells = (self.maze.square(state) for state in range(len(belief) - 1))
-        return Heat("belief", {cell: chance for cell, chance in zip(cells, belief) if chance})
+        return Heat("belief", dict(zip(cells, belief)))
 
 
 @lru_cache(maxsize=4)
@@ -136,7 +145,7 @@ class CircularWorld(World[Percept, str]):
 
     def board(self) -> Board:
         goals = dict.fromkeys(self.maze.goal_squares, "G")
-        return Board(self.maze.length, self.maze.corridors, goals, legend={"G": "a ring's goal"})
+        return Board(self.maze.length, self.maze.corridors, goals, goals, {"G": "a ring's goal"})
 
     def title(self) -> str:
         maze = self.maze

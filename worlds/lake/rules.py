@@ -18,6 +18,15 @@ from logicagent.worlds.lake.lake import MOVES, Ice, Lake, step
 
 H, C = symbols("H C")
 COLLECT = Plan("any action on the goal collects the reward", ["Up"])
+VALUES = (
+    "A square's value is the reward to be expected from there on, discounted by γ at each step. "
+    "An action is weighed in the same way."
+)
+_TASK = "The agent must reach the goal over ice on which it may slip, and a hole is deadly."
+_TARGET = (
+    "This tile is a target for exploring. The lake pays nothing here: the reward of {:.4g} is the "
+    "agent's own, and is greater the nearer the goal is. On arriving, it plans afresh."
+)
 _PLANNED_TILES = 100  # OK tiles that a plan takes in, and more only where no target is that near
 
 
@@ -34,7 +43,10 @@ class ClearRules(Rules[LakePercept, str, Square]):
     lake: Lake
     gamma: float
 
-    percept_key = "the tile, and None, since the ice creaks only in fog"
+    about = f"{_TASK} It sees the whole lake. {VALUES}"
+
+    def in_words(self, percept: LakePercept) -> str:
+        return f"tile {grid.name(percept.at)}"
 
     def update(self, state: Square | None, action: str | None, percept: LakePercept) -> Square:
         return percept.at
@@ -89,7 +101,14 @@ class FogRules(Rules[LakePercept, str, Position]):
         "H?": "perhaps a hole",
         "C": "a creak was heard",
     }
-    percept_key = "the tile, and Creak if a hole is beside it"
+    about = (
+        f"{_TASK} Fog hides the holes, but the ice creaks beside one. H[x,y] is a hole and C[x,y] "
+        "a creak. The agent aims only at OK tiles. The lake pays just for the goal, so to explore "
+        "it gives itself a reward of up to 1 for a new tile, and weighs its actions by that."
+    )
+
+    def in_words(self, percept: LakePercept) -> str:
+        return "a creak" if percept.creak else "no creak"
 
     def contains(self, square: Square) -> bool:
         return 0 < square[0] <= self.size[0] and 0 < square[1] <= self.size[1]
@@ -190,11 +209,12 @@ def _slippery_goal(
         (x, y): min((abs(x - i) + abs(y - j) for i, j in rules.ends), default=0) for x, y in targets
     }
     nearest, actions, states = min(left.values()), rules.ice.actions, sorted(tiles)
+    rewards = {tile: rules.gamma ** (left[tile] - nearest) for tile in sorted(targets)}
 
     def transitions() -> Iterator[tuple[Square, str, Square | None, float, float]]:
         for tile in states:
             if tile in targets:
-                yield tile, actions[0], None, 1, rules.gamma ** (left[tile] - nearest)
+                yield tile, actions[0], None, 1, rewards[tile]
                 continue
             ways = [to if (to := step(tile, way, rules.size)) in tiles else None for way in actions]
             for action, aim, chances in zip(actions, ways, rules.ice.chances):
@@ -203,4 +223,6 @@ def _slippery_goal(
 
     mdp = MDP.from_transitions(transitions(), states, actions)
     squares = {tile: number for number, tile in enumerate(states)}
-    return TabularGoal(reason, mdp, rules.gamma, 0, actions, squares, worthless=0)
+    notes = {tile: _TARGET.format(rewards[tile]) for tile in rewards if tile not in rules.ends}
+    heat = "value, by its own rewards" if notes else "value"
+    return TabularGoal(reason, mdp, rules.gamma, 0, actions, squares, 0, heat, notes)

@@ -10,9 +10,16 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Square, World, grid
-from logicagent.worlds.lake.lake import GAMMA, LEGEND, Lake, step
+from logicagent.worlds.lake.lake import GAMMA, LEGEND, MAPS, Lake, step
 from logicagent.worlds.lake.rules import ClearRules, FogRules, H, LakePercept
-from logicagent.worlds.options import check_action, check_range, chosen_map, cut_off, seed_or_fresh
+from logicagent.worlds.options import (
+    check_action,
+    check_range,
+    chosen_map,
+    cut_off,
+    map_name,
+    seed_or_fresh,
+)
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
@@ -170,7 +177,7 @@ def choose_lake(
         seed = seed_or_fresh(seed)
         return Lake.generate(width, height, holes, seed, slip, rules), f"seed {seed}"
     if isinstance(map, str | PathLike):
-        return Lake.load(map, slip, rules), str(map)
+        return Lake.load(map, slip, rules), map_name(map, MAPS)
     if not isinstance(map, Lake):
         return Lake(map, slip, rules), ""
     return (map if slip is None and rules is None else Lake(str(map), slip, rules)), ""

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, ClassVar
 
 from logicagent.kb import Exactly, Formula, Sentence, Symbol, Verdict, all_of, literal
 from logicagent.planning.goals import Objective
-from logicagent.worlds import Goal, Knowledge, Question, Rules, Square, TabularGoal, grid
+from logicagent.worlds import Goal, Heat, Knowledge, Question, Rules, Square, TabularGoal, grid
 from logicagent.worlds.knowledge import Subject, subjects_of
 from logicagent.worlds.sutton.maze import (
     ACTIONS,
-    PERCEPT_KEY,
+    TASK,
     Layout,
     Sensors,
     Walk,
@@ -40,7 +40,14 @@ class LocalizerRules(Rules[Sensors, str, Walk]):
         "x": "not the start",
         "S!": "the start",
     }
-    percept_key = PERCEPT_KEY
+    about = (
+        f"{TASK} It has the map, but must deduce where it started: Start[x,y]. Wall and Paid count "
+        "from that start, so Wall[0,1] is a wall just north of it. An action is weighed as minus "
+        "the steps to the goal, on average over the fields where it may be."
+    )
+
+    def in_words(self, percept: Sensors) -> str:
+        return percept.in_words()
 
     def __post_init__(self) -> None:
         self.sets()  # so that a maze with too many is refused before any reasoning
@@ -117,7 +124,9 @@ class LocalizerRules(Rules[Sensors, str, Walk]):
             yield Goal(reason, fields[0], free, layout.goal.__eq__)
         elif state := (sets := self.sets()).state(fields):
             reason = f"it is on one of {len(starts)} fields; take the fewest steps on average"
-            yield TabularGoal(reason, sets.mdp, 1, state, ACTIONS, dict.fromkeys(fields, state))
+            here = [moved(start, known.state.offset) for start in starts]
+            belief = Heat("chance that it is here", dict.fromkeys(here, 1 / len(here)))
+            yield TabularGoal(reason, sets.mdp, 1, state, ACTIONS, heat=belief)
 
 
 def _walls(place: Square, percept: Sensors) -> list[Formula]:

@@ -14,7 +14,7 @@ from logicagent.worlds import Goal, Knowledge, Question, Rules, Square, grid
 from logicagent.worlds.knowledge import Subject, subjects_of
 from logicagent.worlds.sutton.maze import (
     ACTIONS,
-    PERCEPT_KEY,
+    TASK,
     Move,
     Sensors,
     Walk,
@@ -53,8 +53,11 @@ class MapperRules(Rules[Sensors, str, MapperState]):
     origin: Square = (0, 0)  # what to call the start. Nothing follows from the name
 
     legend: ClassVar[Mapping[str, str]] = {"OK": "free", "#": "blocked", "G": "the goal"}
-    percept_key = PERCEPT_KEY
+    about = f"{TASK} It has no map, so it draws one, in which all beyond the edge is blocked."
     planning_changes_state = True  # `goals` keeps its searches in the memory
+
+    def in_words(self, percept: Sensors) -> str:
+        return percept.in_words()
 
     def axioms(self) -> Iterator[Sentence]:
         yield Sentence(~BLOCKED[self.origin], "it starts there")

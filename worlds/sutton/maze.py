@@ -14,6 +14,7 @@ from logicagent import limits
 from logicagent.errors import InputError, InputWarning
 from logicagent.planning.goals import Successor
 from logicagent.source import Source
+from logicagent.wording import plural
 from logicagent.worlds import Square, grid
 from logicagent.worlds.options import check_range, map_source
 from logicagent.worlds.rows import Rows, letters, read_rows
@@ -21,7 +22,10 @@ from logicagent.worlds.rows import Rows, letters, read_rows
 STEPS = {"North": (0, 1), "South": (0, -1), "East": (1, 0), "West": (-1, 0)}
 ACTIONS = tuple(STEPS)
 Move = Successor[str, Square]
-PERCEPT_KEY = "1 for a wall to the north, south, east, west; then 1 if it has just reached the goal"
+TASK = (
+    "The agent feels only the walls around it. On the goal it is paid, and put back on the start "
+    "for another trial."
+)
 MAPS = {"sutton": ".......#G/..#....#./S.#....#./..#....../.....#.../........."}
 
 _MEANINGS = "free", "blocked", "start", "goal"
@@ -37,6 +41,11 @@ class Sensors(NamedTuple):
     east: int
     west: int
     goal: int = 0
+
+    def in_words(self) -> str:
+        sides = [side.lower() for side, blocked in zip(ACTIONS, self) if blocked]
+        walls = f"{plural(len(sides), 'wall')} {', '.join(sides)}" if sides else "no wall"
+        return f"a payment; {walls}" if self.goal else walls
 
 
 def moved(field: Square, step: Square) -> Square:

@@ -8,9 +8,18 @@ from typing import Annotated, Any
 from logicagent import limits
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Rules, Square, World, grid
-from logicagent.worlds.options import check_action, check_range, chosen_map, seed_or_fresh
+from logicagent.worlds.options import check_action, check_range, chosen_map, map_name, seed_or_fresh
 from logicagent.worlds.sutton import localizer, mapper
-from logicagent.worlds.sutton.maze import ACTIONS, STEPS, Sensors, SuttonMaze, generate, load, moved
+from logicagent.worlds.sutton.maze import (
+    ACTIONS,
+    MAPS,
+    STEPS,
+    Sensors,
+    SuttonMaze,
+    generate,
+    load,
+    moved,
+)
 
 PAYOFF = 100
 _LEGEND = {"S": "the start", "G": "the goal", "#": "blocked"}
@@ -38,7 +47,7 @@ class SuttonWorld(World[Sensors, str]):
     ) -> None:
         check_range("the number of trials", trials, 1, limits.TRIALS)
         map, seed = chosen_map(map, seed, size, "sutton"), seed_or_fresh(seed)
-        origins = [] if map is None or isinstance(map, SuttonMaze) else [str(map)]
+        origins = [named] if (named := map_name(map, MAPS)) else []
         if map is None or start == "random":
             origins.append(f"seed {seed}")
         self._origin = ", ".join(origins)
@@ -81,11 +90,12 @@ class SuttonWorld(World[Sensors, str]):
         self.score += PAYOFF
         self.trial_steps.append(self._steps)
         self._steps = 0
+        remark = f"trial {len(self.trial_steps)} ends on the goal: {self.trial_steps[-1]} steps"
         if len(self.trial_steps) == self.trials:
             self.outcome = "goal"
-        else:
-            self.at = self.maze.start
-        return f"trial {len(self.trial_steps)} ends on the goal: {self.trial_steps[-1]} steps"
+            return remark
+        self.at = self.maze.start
+        return f"{remark}; back to the start"
 
     def failure_score(self) -> float:
         """Every payoff is lost."""

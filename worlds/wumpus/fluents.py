@@ -31,10 +31,10 @@ def at(square: Square, t: int) -> Symbol:
 
 
 def initially(variant: Variant) -> Iterator[Sentence]:
+    yield Sentence(at(variant.start, 0), f"it starts on {grid.name(variant.start)}")
     facing = (literal(heading[0], heading is FACING[0]) for heading in FACING)
     gold = (~HAVE_GOLD[k + 1, 0] for k in range(variant.golds))
-    for fact in at(variant.start, 0), *facing, HAVE_ARROW[0], WUMPUS_ALIVE[0], *gold:
-        yield Sentence(fact)
+    yield from map(Sentence, [*facing, HAVE_ARROW[0], WUMPUS_ALIVE[0], *gold])
 
 
 def percept_sentences(percept: Percept, t: int) -> Iterator[Sentence]:

@@ -17,6 +17,11 @@ from logicagent.worlds.wumpus.fluents import FACING, HAVE_ARROW, HAVE_GOLD, WUMP
 @dataclass(frozen=True)
 class HybridRules(WumpusRules):
     timed = fluents.TIMED
+    about = (
+        "This agent deduces even where it is. What can change has the time as its last index, and "
+        'step 1 is time 0: L[2,1,3] says that it is on [2,1] at time 3. Each step\'s "now" gives '
+        "what has changed, by the successor-state axiom that says so."
+    )
 
     def axioms(self) -> Iterator[Sentence]:
         yield from super().axioms()

@@ -36,7 +36,8 @@ def draw(picture: Picture, room: int = 4, gap: int = 1, axes: bool = True) -> li
         met = [joints[x, y] for x in (*xs, xs.stop)]
         return "".join(_JOINTS[walls] + ("─" if walls & EAST else " ") * room for walls in met)
 
-    lines = [("", south_of(ys.stop))] if picture.walls else []  # each with its row's number
+    top = south_of(ys.stop) if picture.walls else ""
+    lines = [("", top)] if top.strip() else []  # each with its row's number
     for y in reversed(ys):
         lines.append((picture.y_labels.get(y, str(y)), across(texts, y)))
         if numbers:

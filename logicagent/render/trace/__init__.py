@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from logicagent.trace.events import End, Event, Start, Step, key
 from logicagent.wording import abridged
 
 MOST_LISTED = 12
+_MOST_EXPLAINED = 8  # labels in one step; the rest are only listed
 # A long count, such as the one over every square, keeps only its ends.
 _LONG_COUNT = re.compile(r"(\(\d+, \S+, )(?:[^\s()]+, ){7,}([^\s()]+\))")
 
@@ -16,7 +18,7 @@ class Scene:
     """The steps so far, added up: each holds only what has changed."""
 
     def __init__(self, start: Start) -> None:
-        self.start = start
+        self.start, self.step = start, 0
         self.at: Sequence[int] | None = None
         self.facing: str | None = None
         self.lost = False
@@ -29,6 +31,10 @@ class Scene:
         self.notes: dict[int, str] = {}  # by sentence number
         self.derived: dict[str, Mapping[str, Any]] = {}  # by conclusion
         self.derived_at: dict[str, int] = {}  # the step that gave each
+        self.explained: list[
+            list[str]
+        ] = []  # groups of subjects; the step gives each first's reason
+        self.shown_at: dict[str, int] = {}  # of the claims that every format shows, the first step
         self.walk: list[Step] = []  # the steps since the last that taught something
 
     @classmethod
@@ -52,7 +58,7 @@ class Scene:
             self.walk = []
 
     def apply(self, step: Step) -> None:
-        self.at, self.facing, self.lost = step.at, step.facing, step.lost
+        self.step, self.at, self.facing, self.lost = step.step, step.at, step.facing, step.lost
         if step.at and not step.lost:
             here = key(tuple(step.at))
             self.marks[here] = step.mark or self.marks.get(here, "")
@@ -65,6 +71,42 @@ class Scene:
         for deduction in step.derived:
             self.derived[deduction["conclusion"]] = deduction
             self.derived_at[deduction["conclusion"]] = step.step
+        self.explained = self._to_explain(step) if step.why else []
+        firsts = (
+            step.why[first].get(label, ())
+            for first, *_ in self.explained
+            for label in step.labels[first]
+        )
+        for claim in chain(fluent_values(step), *firsts):
+            self.shown_at.setdefault(claim, step.step)
+
+    def _to_explain(self, step: Step) -> list[list[str]]:
+        """Of many new labels, those with the same sentences and premises go together."""
+        subjects, alike = relabelled(step), dict[object, list[str]]()
+        for subject in filter(step.why.__contains__, subjects):
+            lasts = [self.derived[ground] for ground in chain(*step.why[subject].values())]
+            reason = *step.labels[subject], *((*d["sentences"], *d["premises"]) for d in lasts)
+            alike.setdefault(reason if len(subjects) > _MOST_EXPLAINED else subject, []).append(
+                subject
+            )
+        return list(alike.values())[:_MOST_EXPLAINED]
+
+
+def relabelled(step: Step) -> list[str]:
+    """The subjects with new labels. Certainties come first, since the doubts rest on them."""
+
+    def rank(subject: str) -> int:
+        labels = step.labels[subject]
+        return min((0 if "!" in sign else 2 if "?" in sign else 1 for sign in labels), default=3)
+
+    return sorted(step.labels, key=rank)
+
+
+def fluent_values(step: Step) -> dict[str, str | None]:
+    """The fluents that have changed, each with its axiom, and then those that are still true."""
+    changed = {fluent["change"]: fluent["axiom"] for fluent in step.fluents if fluent["change"]}
+    values = (fluent.get("value") for fluent in step.fluents if not fluent["change"])
+    return changed | {value: None for value in values if value and not value.startswith("¬")}
 
 
 def action_values(step: Step) -> Sequence[tuple[str, float]]:

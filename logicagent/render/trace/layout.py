@@ -1,10 +1,19 @@
 """A trace as blocks, for the terminal, for LaTeX and for the replay."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, zip_longest
+from itertools import chain, groupby, zip_longest
 from typing import Any
 
-from logicagent.render.blocks import Block, Group, Heading, Labelled, Outline, Pieces
+from logicagent.render.blocks import (
+    Block,
+    Columns,
+    Group,
+    Heading,
+    Labelled,
+    Outline,
+    Pieces,
+    indented,
+)
 from logicagent.render.trace import (
     MOST_LISTED,
     Scene,
@@ -18,7 +27,7 @@ from logicagent.render.trace import (
 from logicagent.trace.events import End, Event, Start, Step
 from logicagent.wording import abridged, counted, plural, with_commas
 
-_SIGNS = {"@ or > ^ < v": "the agent", "-": "visited", ".": "nothing known"}
+_SIGNS = "@", "-", "."  # in text: the agent, a visited square and any other
 _OUTCOMES = {
     "gold": "The agent has the gold.",
     "home": "The agent climbs out with nothing.",
@@ -56,17 +65,17 @@ def sentence(formula: str, note: str | None) -> Pieces:
 def episode(
     events: Iterable[Event],
     reveal: bool = False,
-    signs: Mapping[str, str] = _SIGNS,
+    signs: Sequence[str] = _SIGNS,
     sentences: Sentences = told,
 ) -> list[Block]:
     """Each step that teaches something, with the walk after it. The blocks are made as they are
     written, so a run shows while it goes on. `signs` are those of the maps in this format."""
 
     def blocks(events: Iterator[Event]) -> Iterator[Block]:
-        scene = Scene.opening(events)
-        yield from header(scene.start, reveal, signs)
+        scene, first = Scene.opening(events), next(events)
+        yield from header(scene.start, first, reveal, signs)
         try:
-            for event in scene.follow(events):
+            for event in scene.follow(chain([first], events)):
                 yield from _walk(scene.walk, event.at)
                 yield ""
                 if isinstance(event, Step):
@@ -89,15 +98,29 @@ def one_step(step: Step) -> list[Block]:
     return [Group(_step(scene, earlier, False, told))]
 
 
-def header(start: Start, reveal: bool, signs: Mapping[str, str] = _SIGNS) -> Iterator[Block]:
+def header(
+    start: Start, first: Event, reveal: bool = False, signs: Sequence[str] = _SIGNS
+) -> Iterator[Block]:
     yield Heading(Pieces([f"{start.title},", f"{start.agent} agent"]), underlined=False)
+    if start.about:
+        yield indented([Pieces(start.about.split())])
     shown = "".join(start.public.values())
     public = {sign: meaning for sign, meaning in start.map_legend.items() if sign in shown}
-    yield maps.legend({**(signs if start.squares else {}), **public, **start.legend})
+    own = _own_signs(start, first, *signs) if start.squares and isinstance(first, Step) else {}
+    yield maps.legend({**own, **public, **start.legend})
     if start.percept_key:
         yield Labelled("percept:", [Pieces(start.percept_key.split())], 9)
     if reveal and start.squares:
         yield Labelled("true map:", [line for _, line in maps.legend(start.map_legend).items], 10)
+
+
+def _own_signs(start: Start, first: Step, agent: str, visited: str, other: str) -> dict[str, str]:
+    """What the format's own signs mean in this world."""
+    if first.lost and not start.legend:  # no label will ever place the agent
+        return {}
+    in_sight = not start.legend and start.hidden.items() <= start.public.items()
+    agent = "> ^ < v" if first.facing and agent == "@" else agent
+    return {agent: "the agent", visited: "visited", other: "free" if in_sight else "nothing known"}
 
 
 def heading(step: Step, *more: str) -> Heading:
@@ -119,6 +142,8 @@ def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Itera
         yield row("ask", *reasons.questions(step))
     yield from fluents(step)
     yield from reasons.labels(scene, step)
+    if step.labels and not scene.start.squares:
+        yield from known(scene)
     yield from planning(step)
     if step.plan:
         yield row("plan", plan(step.plan["reason"], step.plan["actions"]))
@@ -126,6 +151,27 @@ def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Itera
         yield row("action", action_of(step))
     if step.remark:
         yield row("then", Pieces(step.remark.split()))
+
+
+def known(scene: Scene) -> list[Block]:
+    """All the labels that no map shows. If their subjects are pairs, they make a table."""
+    on_map = reasons.SQUARE.fullmatch if scene.start.squares else lambda subject: False
+    labels = {name: signs for name, signs in scene.labels.items() if signs and not on_map(name)}
+    pairs = [subject.split(",") for subject in labels]
+    if pairs and all(len(pair) == 2 for pair in pairs):
+        rows, columns = (sorted(set(part), key=_natural) for part in zip(*pairs))
+        turned = len(columns) > len(rows)  # a page has more room down than across
+        cells = [[a, *(" ".join(labels.get(f"{a},{b}", ".")) for b in columns)] for a in rows]
+        table = [["", *columns], *cells]
+        if min(len(rows), len(columns)) <= MOST_LISTED:
+            return [
+                row("known", Columns(list(zip(*table)) if turned else table, wide=True, level=0))
+            ]
+    return [row("known", *reasons.by_label(labels, level=0))]
+
+
+def _natural(name: str) -> tuple[bool, int, str]:
+    return not name.isdigit(), len(name) if name.isdigit() else 0, name
 
 
 def fluents(step: Step) -> list[Block]:

@@ -86,11 +86,13 @@ def true(scene: Scene, window: Window) -> Picture:
 def heat(scene: Scene, window: Window, name: str) -> Picture:
     values = scene.heat[name]
     low, high = min([0, *values.values()]), max([0, *values.values()])
-    cells = {
-        square: Cell(number=_number(values[key]), shade=(values[key] - low) / (high - low or 1))
-        for square, key in _keys(window)
-        if key in values
-    }
+    cells = {}
+    for square, key in _keys(window):
+        if key in values:
+            shade = (values[key] - low) / (high - low or 1)
+            cells[square] = Cell(number=_number(values[key]), shade=shade)
+        elif key in scene.start.public:  # such as a wall
+            cells[square] = Cell(scene.start.public[key], "thing")
     return Picture(window, cells, f"{name} ({low:.3g} to {high:.3g})")
 
 
@@ -126,7 +128,7 @@ def _in_text(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[str]:
         rows = [y for _, y in seen.cells]
         ys = range(max(ys.start, min(rows) - 1), min(ys.stop, max(rows) + 2))
     window = Window(xs, ys)
-    maps = [seen._replace(window=window)] if seen.cells or not heats else []
+    maps = [seen._replace(window=window)] if _has_news(scene, seen) or not heats else []
     if reveal:
         maps.append(true(scene, window))
     panels = [[f"  {picture.title}", *text.draw(picture)] for picture in maps]
@@ -138,6 +140,11 @@ def _in_text(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[str]:
     if window != full and (maps or not as_bars):
         which = f"{' and '.join(picture.title for picture in maps)}: " if maps and heats else ""
         yield f"    ({which}part of the {full} map)"
+
+
+def _has_news(scene: Scene, seen: Picture) -> bool:
+    """With no agent and no labels on it, the known map stays as it was at the first step."""
+    return bool(seen.cells and (seen.agent or scene.labels or scene.step == 1))
 
 
 def _bars(scene: Scene, name: str) -> list[str]:
@@ -169,7 +176,8 @@ def _pictures(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[Pict
     full = whole(scene.start)
     window = full.around(scene.at, _LONGEST_STRIP if len(full.ys) < 4 else 10, _ROWS)
     title = "known" if window == full else f"known (part of the {full} map)"
-    yield known(scene, window)._replace(title=title)
+    if _has_news(scene, seen := known(scene, window)) or not heats:
+        yield seen._replace(title=title)
     if reveal:
         yield true(scene, window)
     yield from (heat(scene, window, name) for name in heats)

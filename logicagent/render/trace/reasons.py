@@ -1,18 +1,20 @@
 """The reasoning in a step: its clauses, the calls made to the solver, and why the labels hold."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from logicagent.render.blocks import Block, Labelled, Phrase, Pieces, indented
-from logicagent.render.logic.steps import TOLD, because, shown_at
-from logicagent.render.trace import MOST_LISTED, Scene, few, shortened
+from logicagent.render.logic.steps import BY_ARGUMENT, NO_ARGUMENT, TOLD, argued, because
+from logicagent.render.trace import MOST_LISTED, Scene, few, fluent_values, relabelled, shortened
 from logicagent.trace.events import Step
 from logicagent.wording import abridged, counted, plural, with_commas
 
 _MOST_CLAUSES, _MOST_SYMBOLS = 8, 24
-_MOST_EXPLAINED = 8  # labels in one step; the rest are only listed
-_MOST_PREMISES, _MOST_DEDUCTIONS = 5, 4  # in one explanation
+_MOST_PREMISES, _MOST_DEDUCTIONS = 5, 6  # in one explanation
+_BRIEF = 60  # characters of grounds that are repeated rather than referred to
+SQUARE = re.compile(r"-?\d+,-?\d+")
 _EXTRA = re.compile(r"(?<!\w)_\d")  # the extra variables of Tseitin's encoding: _1, _2, …
 
 
@@ -21,17 +23,19 @@ def _entry(heading: Sequence[str], *lines: Sequence[str]) -> list[Block]:
 
 
 def clauses(step: Step) -> Iterator[Block]:
-    """What each told sentence became."""
-    pairs = list(zip(step.told, step.clauses))
+    """What each told sentence became, the simplest first. A long encoding is summed up."""
+    pairs = sorted(zip(step.told, step.clauses), key=lambda pair: len(pair[1]))
     if same := [sentence for sentence, cnf in pairs if [sentence] == list(cnf)]:
         yield from _entry(["clauses already"], with_commas(abridged(same, _MOST_SYMBOLS)))
-    for sentence, cnf in pairs:
-        if sentence not in same:
-            heading = [shortened(sentence), f"becomes {counted(len(cnf), 'clause')}"]
-            if any(map(_EXTRA.search, cnf)):
-                heading.append("(_n is an extra variable)")
-            shown = cnf if len(cnf) <= _MOST_CLAUSES else abridged(cnf, 3)
-            yield from _entry(heading, *([clause] for clause in shown))
+    for sentence, cnf in (pair for pair in pairs if pair[0] not in same):
+        heading = [shortened(sentence), f"becomes {counted(len(cnf), 'clause')}"]
+        ordinary = [clause for clause in cnf if not _EXTRA.search(clause)]
+        if len(cnf) > _MOST_CLAUSES:
+            heading[-1] += f", such as {short(min(ordinary, key=len))}" if ordinary else ""
+            cnf = []
+        elif len(ordinary) < len(cnf):
+            heading.append("(_n is an extra variable)")
+        yield from _entry(heading, *([clause] for clause in cnf))
 
 
 def questions(step: Step) -> Iterator[Block]:
@@ -47,16 +51,19 @@ def questions(step: Step) -> Iterator[Block]:
             others.setdefault(ask["verdict"], []).append(ask["query"])
     if others:
         lines = ([f"{name}:", *with_commas(abridged(others[name], 6))] for name in sorted(others))
-        yield from _entry([counted(sum(map(len, others.values())), "other question")], *lines)
+        yield from _entry(
+            [f"{counted(len(step.asks) - len(shown), 'other question')}, in brief"], *lines
+        )
 
 
 def question(ask: Mapping[str, Any]) -> list[Block]:
     query, verdict = ask["query"], ask["verdict"]
     alpha = f"({query})" if " " in query else query
     denied = alpha.removeprefix("¬") if alpha.startswith("¬") else f"¬{alpha}"
-    calls = [_call(denied, ask["counter_model"], "counter-model")]
-    if verdict != "entailed":
-        calls.append(_call(alpha, ask["model"], "model"))
+    calls = [
+        _call(denied, ask["counter_model"], "counter-model"),
+        _call(alpha, ask["model"], "model"),
+    ]
     calls[-1][-1:] = f"{calls[-1][-1]},", f"so {verdict}"
     gives = ["gives [{}] {}".format(*ask["label"])] if ask["label"] else []
     return _entry([f"KB ⊨ {query}?", *gives], *calls)
@@ -70,10 +77,13 @@ def _call(assumed: str, model: list[str] | None, name: str) -> list[str]:
 
 
 def fluents(step: Step) -> Iterator[Block]:
-    """Each fluent that has changed, and the successor-state axiom that says so."""
-    for fluent in step.fluents:
-        if fluent["change"]:
-            yield from _entry([f"{fluent['change']}, by", fluent["axiom"]])
+    """Each fluent that has changed, with the successor-state axiom that says so."""
+    values = fluent_values(step)
+    for value, axiom in values.items():
+        if axiom:
+            yield from _entry([f"{value}, by", axiom])
+    if still := [value for value, axiom in values.items() if not axiom]:
+        yield Pieces(["and still", *with_commas(still)], hang=4)
 
 
 def horizons(step: Step) -> Iterator[Block]:
@@ -84,77 +94,102 @@ def horizons(step: Step) -> Iterator[Block]:
         yield from _entry([f"{plural(len(failed), 'horizon')} {', '.join(some)}: unsatisfiable"])
     for horizon in (horizon for horizon, found in tried if found):
         yield f"horizon {horizon}: satisfiable, and the model is the route"
-
-
-def relabelled(step: Step) -> list[str]:
-    """The subjects with new labels. Certainties come first, since the doubts rest on them."""
-
-    def rank(subject: str) -> int:
-        labels = step.labels[subject]
-        return min((0 if "!" in sign else 2 if "?" in sign else 1 for sign in labels), default=3)
-
-    return sorted(step.labels, key=rank)
+    if sat := step.plan.get("sat"):  # which older traces lack
+        yield Labelled("goal", [sat["goal"]], 7, level=0)
+        yield Labelled("axiom", [Pieces(re.split("(?<=[⇔∨]) ", sat["axiom"]), hang=2)], 7, level=0)
+        yield Labelled("model", [Pieces(abridged(sat["model"], _MOST_SYMBOLS), 3)], 7, level=0)
 
 
 def labels(scene: Scene, step: Step) -> Iterator[Block]:
     """The first new labels with their reasons, and then a list of the others."""
-    subjects = relabelled(step)
-    alike: dict[object, list[str]] = {}  # where there are many, those with one reason go together
-    for subject in filter(step.why.__contains__, subjects):
-        reason = _reason(scene, step, subject) if len(subjects) > _MOST_EXPLAINED else subject
-        alike.setdefault(reason, []).append(subject)
-    said: set[str] = set()
-    explained = set()
-    for first, *others in list(alike.values())[:_MOST_EXPLAINED]:
-        explained.update([first, *others])
+    said = set(fluent_values(step))
+    rest = {subject: step.labels[subject] for subject in relabelled(step)}
+    for first, *others in scene.explained:
         for label in step.labels[first]:
             grounds = step.why[first].get(label, ())
-            lines = [line for ground in grounds for line in explain(scene, ground, said)]
-            yield Labelled(f"[{first}] {label}", lines or ["neither proved nor ruled out"])
+            lines = [line for ground in grounds for line in explain(scene, ground, said, step.step)]
+            lead = f"[{first}]" if SQUARE.fullmatch(first) else f"{first}:"
+            yield Labelled(f"{lead} {label}", lines or ["neither proved nor ruled out"])
         if others:
-            yield Labelled("likewise", [Pieces(few([f"[{name}]" for name in others]))], 9, level=2)
-    rest: dict[str, list[str]] = {}
-    for subject in subjects:
-        if subject not in explained:
-            rest.setdefault(" ".join(step.labels[subject]) or "no label", []).append(f"[{subject}]")
-    for label, names in rest.items():
-        yield Labelled(label, [Pieces(few(names))], 7)
+            yield Labelled("likewise", [_subjects(others)], 9, level=2)
+        for subject in first, *others:
+            del rest[subject]
+    yield from by_label(rest)
 
 
-def _reason(scene: Scene, step: Step, subject: str) -> object:
-    """Equal for subjects whose labels follow from the same sentences and premises."""
-    found = [scene.derived[ground] for grounds in step.why[subject].values() for ground in grounds]
-    return *step.labels[subject], *((*last["sentences"], *last["premises"]) for last in found)
+def by_label(labels: Mapping[str, Sequence[str]], level: int = 1) -> Iterator[Block]:
+    """Each set of labels, with the subjects that have it."""
+    subjects: dict[str, list[str]] = {}
+    for subject, signs in labels.items():
+        subjects.setdefault(" ".join(signs) or "no label", []).append(subject)
+    for label, names in subjects.items():
+        yield Labelled(label, [_subjects(names)], 7, level)
 
 
-def explain(scene: Scene, conclusion: str, said: set[str]) -> Iterator[Pieces]:
-    """The deduction of `conclusion`, after that of each premise that is new and not self-evident.
-    `said` collects the conclusions that have been explained."""
-    step = scene.derived_at[conclusion]
-    needed = [conclusion]
-    for claim in needed:  # which grows meanwhile
-        for premise in scene.derived[claim]["premises"][:_MOST_PREMISES]:
-            new = scene.derived_at[premise] == step and premise not in {*said, *needed}
-            if new and not _evident(scene, premise) and len(needed) < _MOST_DEDUCTIONS:
-                needed.append(premise)
-    for claim in reversed(needed):
-        above = Pieces([f"{short(claim)}, as above"], hang=2)
-        yield above if claim in said else _deduction(scene, claim)
+def _subjects(subjects: Sequence[str]) -> Pieces:
+    if all(map(SQUARE.fullmatch, subjects)):
+        return Pieces(few([f"[{square}]" for square in subjects]))
+    return Pieces(few(list(subjects)), 3)
+
+
+def explain(scene: Scene, conclusion: str, said: set[str], now: int = 0) -> Iterator[Block]:
+    """The deduction of `conclusion`, after those of the nearest premises that the reader lacks.
+    `said` collects what stands above in this step, which is by default the one that derived it."""
+    now = now or scene.derived_at[conclusion]
+
+    def place(claim: str) -> str:
+        step = scene.shown_at.get(claim, now + 1)
+        return "shown above" if claim in said else f"shown at step {step}" if step < now else ""
+
+    def deduce(claim: str) -> Iterator[Block]:
+        for premise in scene.derived[claim]["premises"]:
+            if premise in needed and premise not in said:
+                yield from deduce(premise)
+        yield from _deduction(scene, claim, place)
         said.add(claim)
 
+    if conclusion in said:
+        yield Pieces([f"{short(conclusion)}, as above"], hang=2)
+        return
+    needed = [conclusion]
+    for claim in needed:  # which grows meanwhile
+        for premise in scene.derived[claim]["premises"]:
+            lacking = not (premise in needed or place(premise) or _evident(scene, premise))
+            if lacking and len(needed) < _MOST_DEDUCTIONS:
+                needed.append(premise)
+    yield from deduce(conclusion)
 
-def _deduction(scene: Scene, conclusion: str) -> Pieces:
-    numbers, premises = (scene.derived[conclusion][part] for part in ("sentences", "premises"))
+
+def _deduction(scene: Scene, conclusion: str, place: Callable[[str], str]) -> list[Block]:
+    found, claim = scene.derived[conclusion], short(conclusion)
+    meaning, cited = partial(_meaning, scene), partial(_cited, scene, place)
     if is_told(scene, conclusion):
-        return because(conclusion, [scene.notes.get(numbers[0]) or TOLD])
-    cited = abridged((_premise(scene, claim) for claim in premises), _MOST_PREMISES, len(premises))
-    return because(short(conclusion), [*(_meaning(scene, number) for number in numbers), *cited])
+        return [because(conclusion, [scene.notes.get(found["sentences"][0]) or TOLD])]
+    if found.get("argument"):
+        return [(claim, BY_ARGUMENT), argued(found["argument"], meaning, cited)]
+    claim += NO_ARGUMENT if "argument" in found else ""
+    return [because(claim, [*map(meaning, found["sentences"]), *cited(found["premises"])])]
 
 
-def _premise(scene: Scene, premise: str) -> Phrase:
-    if grounds := _evident(scene, premise):
-        return grounds if is_told(scene, premise) else f"{premise}, since {grounds}"
-    return shown_at(premise, [scene.derived_at[premise]])
+def _cited(scene: Scene, place: Callable[[str], str], premises: Sequence[str]) -> list[Phrase]:
+    """Each premise with its grounds if they are brief, or else with where it was shown."""
+    cited: list[Phrase] = []
+    elsewhere: dict[str, list[str]] = {}
+    for premise in premises:
+        grounds = _evident(scene, premise)
+        if is_told(scene, premise):
+            cited.append(grounds)
+        elif grounds and (len(grounds) <= _BRIEF or not place(premise)):
+            cited.append(f"{premise}, since {grounds}")
+        else:
+            elsewhere.setdefault(place(premise) or "whose proof is left out", []).append(premise)
+    cited += (f"{_all_of(claims)}, {where}" for where, claims in elsewhere.items())
+    return abridged(cited, _MOST_PREMISES)
+
+
+def _all_of(claims: Sequence[str]) -> str:
+    *others, last = few(list(claims))
+    return f"{', '.join(others)} and {last.removeprefix('and ')}" if others else last
 
 
 def _evident(scene: Scene, conclusion: str) -> str:
