@@ -63,7 +63,7 @@ class RulesDefaults(Generic[Percept, Action, State]):
     # Traces.
 
     percept_key: ClassVar[str] = ""  # how to read a percept, if it does not speak for itself
-    about: ClassVar[str] = ""  # opens a trace: the task, and what the symbols and numbers mean
+    about: ClassVar[str] = ""  # after `World.about`: what the agent's symbols and numbers mean
 
     def in_words(self, percept: Percept) -> str:
         """What to show in place of a percept, such as one that is a row of numbers."""
@@ -130,6 +130,8 @@ class WorldDefaults(Generic[Percept, Action]):
         return self.board()
 
     # What the commands report.
+
+    about: ClassVar[str] = ""  # the task, in a sentence or two that open a trace
 
     def changes(self) -> Mapping[Square, str]:
         """For a trace: the letters now on each square where actions have changed the true map."""

@@ -185,10 +185,7 @@ class GridRules(Rules[Square, str, Square]):
     grid: Grid
     gamma: float
 
-    about = (
-        "The agent sees the whole map. Each move earns the step reward, and with the chance of the "
-        f"noise it slips to one side. An exit pays its number and ends the run. {VALUES}"
-    )
+    about = f"The agent sees the whole map. {VALUES}"
 
     def update(self, state: Square | None, action: str | None, percept: Square) -> Square:
         return percept
@@ -206,6 +203,10 @@ class GridWorld(World[Square, str]):
     """The score is the step reward for each move, and the number on the exit."""
 
     agents = ("planner",)
+    about = (
+        "Each move earns the step reward, and slips to one side with the chance of the noise. "
+        "An exit pays its number and ends the run."
+    )
     usual_map = "4x3"
     at: Square
 

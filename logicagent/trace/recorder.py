@@ -38,7 +38,7 @@ def describe(world: World, agent: str = "") -> Start:
         dict(board.legend),
         dict(rules.legend) if rules else {},
         rules.percept_key if rules else "",
-        rules.about if rules else "",
+        f"{world.about} {rules.about if rules and agent in world.agents else ''}".strip(),
     )
 
 

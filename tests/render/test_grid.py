@@ -11,7 +11,6 @@ PICTURE = Picture(Window.of((2, 2)), CELLS, "a & b", {(1, 1): NORTH, (2, 1): WES
 
 def test_text_has_the_agent_the_numbers_and_the_walls():
     assert text.draw(PICTURE) == [
-        "",
         "    2   >    .",
         "",
         "      ╶────┐",

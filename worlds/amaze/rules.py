@@ -50,16 +50,14 @@ class AMazeRules(Rules[Reading, str, Place]):
     lessons: tuple[tuple[str, str], ...] = ()  # (value, kind), as deduced in practice
 
     legend: ClassVar[Mapping[str, str]] = {
-        ON: "on the way",
+        ON: "the way",
         MAYBE: "perhaps the way",
         OFF: "not the way",
         ARROWS: "a sign",
     }
     about = (
-        "The agent seeks the one way from the start to the goal, and sees only its own cell. A "
-        "sign is an arrow with a number, and the number decides its kind: a clue shows the way, a "
-        "trap a wrong turning, and a lure points back or into a wall. The agent must deduce which "
-        "is which. Way[x,y] says that the passage which begins at [x,y] is part of the way."
+        "It must deduce which is which. Way[x,y] says that the passage which begins at [x,y] is "
+        "part of the way, and Clue[0.5] that signs of 0.5 are clues."
     )
 
     def in_words(self, percept: Reading) -> str:
@@ -138,7 +136,7 @@ class AMazeRules(Rules[Reading, str, Place]):
         if isinstance(subject, str):
             value = subject.removeprefix(_SIGN)
             yield from (Question(label, kind[value]) for label, kind in KINDS.items())
-            yield Question("no clue", CLUE[value], Verdict.REFUTED)
+            yield Question("not a clue", CLUE[value], Verdict.REFUTED)
             yield Question("perhaps a clue", CLUE[value], Verdict.UNKNOWN)
         else:
             yield Question(ON, WAY[subject])

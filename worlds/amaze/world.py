@@ -39,6 +39,11 @@ class AMazeWorld(World[Reading, Any]):
 
     actions = tuple(SIDES)
     agents = ("reader",)
+    about = (
+        "The agent seeks the one way to the goal, and sees only its own cell. A sign is an arrow "
+        "with a number, which tells its kind: a clue shows the way, a trap a wrong turning, and a "
+        "lure points back or into a wall."
+    )
 
     def __init__(
         self,

@@ -31,10 +31,8 @@ class CircularRules(Rules[Percept, str, Floats]):
     solver: Solver = steady_policy
 
     about = (
-        "Each row is a ring-shaped corridor, and the agent must Declare on its corridor's goal. "
-        "Left and Right may miss, and give a noisy reading of the cell; the greater kappa is, the "
-        "less noise. Sense tells the corridor. So it keeps a belief, its chance of being on each "
-        "square (~0 is below 0.005), and weighs each action by the reward to be expected."
+        "So it keeps a belief, its chance of being on each square (~0 is below 0.005), and weighs "
+        "each action by the reward to be expected."
     )
 
     def in_words(self, percept: Percept) -> str:
@@ -83,6 +81,11 @@ class CircularWorld(World[Percept, str]):
 
     actions = ACTIONS
     agents = ("point-based", "qmdp")
+    about = (
+        "Each row is a ring-shaped corridor, and the agent must Declare on its corridor's goal. "
+        "Left and Right may miss, and give a noisy reading of the cell; the greater kappa is, the "
+        "less noise. Sense tells the corridor."
+    )
     max_steps = 1000
     at: Square
 

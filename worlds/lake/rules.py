@@ -22,7 +22,6 @@ VALUES = (
     "A square's value is the reward to be expected from there on, discounted by γ at each step. "
     "An action is weighed in the same way."
 )
-_TASK = "The agent must reach the goal over ice on which it may slip, and a hole is deadly."
 _TARGET = (
     "This tile is a target for exploring. The lake pays nothing here: the reward of {:.4g} is the "
     "agent's own, and is greater the nearer the goal is. On arriving, it plans afresh."
@@ -43,7 +42,7 @@ class ClearRules(Rules[LakePercept, str, Square]):
     lake: Lake
     gamma: float
 
-    about = f"{_TASK} It sees the whole lake. {VALUES}"
+    about = f"It sees the whole lake. {VALUES}"
 
     def in_words(self, percept: LakePercept) -> str:
         return f"tile {grid.name(percept.at)}"
@@ -102,13 +101,13 @@ class FogRules(Rules[LakePercept, str, Position]):
         "C": "a creak was heard",
     }
     about = (
-        f"{_TASK} Fog hides the holes, but the ice creaks beside one. H[x,y] is a hole and C[x,y] "
-        "a creak. The agent aims only at OK tiles. The lake pays just for the goal, so to explore "
-        "it gives itself a reward of up to 1 for a new tile, and weighs its actions by that."
+        "Fog hides the holes, but the ice creaks beside one. H[x,y] is a hole and C[x,y] a creak. "
+        "The agent aims only at OK tiles. The lake pays just for the goal, so to explore it gives "
+        "itself a reward of up to 1 for a new tile, and weighs its actions by that."
     )
 
     def in_words(self, percept: LakePercept) -> str:
-        return "a creak" if percept.creak else "no creak"
+        return f"tile {grid.name(percept.at)}, {'a' if percept.creak else 'no'} creak"
 
     def contains(self, square: Square) -> bool:
         return 0 < square[0] <= self.size[0] and 0 < square[1] <= self.size[1]

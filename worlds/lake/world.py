@@ -36,6 +36,7 @@ class LakeWorld(World[LakePercept, str]):
     """The slippery frozen lake. The score is the reward: 1 for the goal."""
 
     agents = ("planner", "cautious")  # one agent, whose name in fog is "cautious"
+    about = "The agent must reach the goal over ice on which it may slip, and a hole is deadly."
     usual_map = "small"
     at: Square
 

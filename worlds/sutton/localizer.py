@@ -12,7 +12,6 @@ from logicagent.worlds import Goal, Heat, Knowledge, Question, Rules, Square, Ta
 from logicagent.worlds.knowledge import Subject, subjects_of
 from logicagent.worlds.sutton.maze import (
     ACTIONS,
-    TASK,
     Layout,
     Sensors,
     Walk,
@@ -41,7 +40,7 @@ class LocalizerRules(Rules[Sensors, str, Walk]):
         "S!": "the start",
     }
     about = (
-        f"{TASK} It has the map, but must deduce where it started: Start[x,y]. Wall and Paid count "
+        "It has the map, but must deduce where it started: Start[x,y]. Wall and Paid count "
         "from that start, so Wall[0,1] is a wall just north of it. An action is weighed as minus "
         "the steps to the goal, on average over the fields where it may be."
     )
@@ -124,8 +123,9 @@ class LocalizerRules(Rules[Sensors, str, Walk]):
             yield Goal(reason, fields[0], free, layout.goal.__eq__)
         elif state := (sets := self.sets()).state(fields):
             reason = f"it is on one of {len(starts)} fields; take the fewest steps on average"
-            here = [moved(start, known.state.offset) for start in starts]
-            belief = Heat("chance that it is here", dict.fromkeys(here, 1 / len(here)))
+            chances = dict.fromkeys(layout.starts, 0.0)
+            chances |= {moved(start, known.state.offset): 1 / len(starts) for start in starts}
+            belief = Heat("chance that it is here", chances)
             yield TabularGoal(reason, sets.mdp, 1, state, ACTIONS, heat=belief)
 
 

@@ -22,10 +22,6 @@ from logicagent.worlds.rows import Rows, letters, read_rows
 STEPS = {"North": (0, 1), "South": (0, -1), "East": (1, 0), "West": (-1, 0)}
 ACTIONS = tuple(STEPS)
 Move = Successor[str, Square]
-TASK = (
-    "The agent feels only the walls around it. On the goal it is paid, and put back on the start "
-    "for another trial."
-)
 MAPS = {"sutton": ".......#G/..#....#./S.#....#./..#....../.....#.../........."}
 
 _MEANINGS = "free", "blocked", "start", "goal"

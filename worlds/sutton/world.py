@@ -30,6 +30,10 @@ class SuttonWorld(World[Sensors, str]):
 
     actions = ACTIONS
     agents = ("mapper", "localizer")
+    about = (
+        "The agent feels only the walls around it. On the goal it is paid, and put back on the "
+        "start for another trial."
+    )
     usual_map = "sutton"
     at: Square
 

@@ -28,6 +28,7 @@ from logicagent.trace.events import End, Event, Start, Step
 from logicagent.wording import abridged, counted, plural, with_commas
 
 _SIGNS = "@", "-", "."  # in text: the agent, a visited square and any other
+_MOST_KNOWN = 100  # labels in a list
 _OUTCOMES = {
     "gold": "The agent has the gold.",
     "home": "The agent climbs out with nothing.",
@@ -154,20 +155,20 @@ def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Itera
 
 
 def known(scene: Scene) -> list[Block]:
-    """All the labels that no map shows. If their subjects are pairs, they make a table."""
-    on_map = reasons.SQUARE.fullmatch if scene.start.squares else lambda subject: False
-    labels = {name: signs for name, signs in scene.labels.items() if signs and not on_map(name)}
-    pairs = [subject.split(",") for subject in labels]
-    if pairs and all(len(pair) == 2 for pair in pairs):
-        rows, columns = (sorted(set(part), key=_natural) for part in zip(*pairs))
-        turned = len(columns) > len(rows)  # a page has more room down than across
-        cells = [[a, *(" ".join(labels.get(f"{a},{b}", ".")) for b in columns)] for a in rows]
-        table = [["", *columns], *cells]
+    """All the labels that no map shows: a table if their subjects are pairs, and else a list."""
+    off_map = (s for s in scene.labels if not (scene.start.squares and reasons.SQUARE.fullmatch(s)))
+    labels = {subject: " ".join(scene.labels[subject]) for subject in off_map}
+    subjects = sorted(filter(labels.get, labels), key=_natural)
+    if subjects and all(subject.count(",") == 1 for subject in subjects):
+        parts = zip(*(subject.split(",") for subject in subjects))
+        rows, columns = (sorted(set(part), key=_natural) for part in parts)
         if min(len(rows), len(columns)) <= MOST_LISTED:
-            return [
-                row("known", Columns(list(zip(*table)) if turned else table, wide=True, level=0))
-            ]
-    return [row("known", *reasons.by_label(labels, level=0))]
+            table = [("", *columns)]
+            table += ((a, *(labels.get(f"{a},{b}") or "." for b in columns)) for a in rows)
+            upright = table if len(columns) <= len(rows) else list(zip(*table))  # to fit the page
+            return [row("known", Columns(upright, wide=True, level=0))]
+    listed = abridged((f"{subject}: {labels[subject]}" for subject in subjects), _MOST_KNOWN)
+    return [row("known", Pieces(listed, 3))] if listed else []
 
 
 def _natural(name: str) -> tuple[bool, int, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from logicagent.render.blocks import Block, Labelled, Phrase, Pieces, indented
@@ -29,11 +30,11 @@ def clauses(step: Step) -> Iterator[Block]:
         yield from _entry(["clauses already"], with_commas(abridged(same, _MOST_SYMBOLS)))
     for sentence, cnf in (pair for pair in pairs if pair[0] not in same):
         heading = [shortened(sentence), f"becomes {counted(len(cnf), 'clause')}"]
-        ordinary = [clause for clause in cnf if not _EXTRA.search(clause)]
         if len(cnf) > _MOST_CLAUSES:
-            heading[-1] += f", such as {short(min(ordinary, key=len))}" if ordinary else ""
+            one = sentence.startswith("exactly(1,")
+            heading[-1] += ": one holds, and no two do" if one else ", which are left out"
             cnf = []
-        elif len(ordinary) < len(cnf):
+        elif any(map(_EXTRA.search, cnf)):
             heading.append("(_n is an extra variable)")
         yield from _entry(heading, *([clause] for clause in cnf))
 
@@ -103,7 +104,6 @@ def horizons(step: Step) -> Iterator[Block]:
 def labels(scene: Scene, step: Step) -> Iterator[Block]:
     """The first new labels with their reasons, and then a list of the others."""
     said = set(fluent_values(step))
-    rest = {subject: step.labels[subject] for subject in relabelled(step)}
     for first, *others in scene.explained:
         for label in step.labels[first]:
             grounds = step.why[first].get(label, ())
@@ -112,18 +112,11 @@ def labels(scene: Scene, step: Step) -> Iterator[Block]:
             yield Labelled(f"{lead} {label}", lines or ["neither proved nor ruled out"])
         if others:
             yield Labelled("likewise", [_subjects(others)], 9, level=2)
-        for subject in first, *others:
-            del rest[subject]
-    yield from by_label(rest)
-
-
-def by_label(labels: Mapping[str, Sequence[str]], level: int = 1) -> Iterator[Block]:
-    """Each set of labels, with the subjects that have it."""
-    subjects: dict[str, list[str]] = {}
-    for subject, signs in labels.items():
-        subjects.setdefault(" ".join(signs) or "no label", []).append(subject)
-    for label, names in subjects.items():
-        yield Labelled(label, [_subjects(names)], 7, level)
+    explained, rest = set(chain(*scene.explained)), dict[str, list[str]]()
+    for subject in relabelled(step):
+        if subject not in explained:
+            rest.setdefault(" ".join(step.labels[subject]) or "no label", []).append(subject)
+    yield from (Labelled(label, [_subjects(names)], 7) for label, names in rest.items())
 
 
 def _subjects(subjects: Sequence[str]) -> Pieces:

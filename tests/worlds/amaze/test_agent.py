@@ -65,8 +65,8 @@ def test_it_follows_every_proved_clue_and_no_refuted_sign(seed):
     while world.outcome is None:
         value, side = sign_in(world.percept())
         action = agent.act(world.percept())
-        if agent.known.arrived and not agent.known.has(str(value), "clue?") and value:
-            assert (action == SIDES[side]) == agent.known.has(str(value), "clue")
+        if agent.known.arrived and not agent.known.has(f"sign {value}", "perhaps a clue") and value:
+            assert (action == SIDES[side]) == agent.known.has(f"sign {value}", "clue")
             tested += 1
         world.execute(action)
     assert tested
@@ -88,7 +88,7 @@ def test_the_rules_do_not_tell_which_sign_is_which():
 def test_a_trace_in_each_mode(cli, mode):
     options = "--map", "M7_6x6_C1_l0.25_L.25_t0.5_T.5", "--mode", mode
     text = cli("run", "amaze", *options).stdout
-    assert "[0.25] no clue" in text
+    assert "sign 0.25: not a clue" in text
     assert "[0.5] trap" in text
     assert max(map(len, text.splitlines())) <= 80
     end = json.loads(cli("run", "amaze", *options, "--format", "jsonl").stdout.splitlines()[-1])
