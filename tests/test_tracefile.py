@@ -37,7 +37,7 @@ def changed(line, **fields):
 def test_a_trace_of_version_1_still_opens():
     events = list(tracefile.read(STORED))
     shown = text(layout.episode(events))
-    assert "[1,2] W!  W[1,2], because" in shown
+    assert "W[1,2], because there is exactly one wumpus" in shown
     assert events[-1].outcome == "home"
     assert [json.loads(each) for each in tracefile.to_lines(events)] == [*map(json.loads, LINES)]
 

@@ -80,12 +80,16 @@ class Scene:
         for claim in chain(fluent_values(step), *firsts):
             self.shown_at.setdefault(claim, step.step)
 
+    def basis(self, conclusion: str) -> object:
+        """Equal for conclusions that one line can explain. An argument is for just its own."""
+        found = self.derived[conclusion]
+        return conclusion if found.get("argument") else (*found["sentences"], *found["premises"])
+
     def _to_explain(self, step: Step) -> list[list[str]]:
-        """Of many new labels, those with the same sentences and premises go together."""
+        """Of many new labels, those with one basis go together."""
         subjects, alike = relabelled(step), dict[object, list[str]]()
         for subject in filter(step.why.__contains__, subjects):
-            lasts = [self.derived[ground] for ground in chain(*step.why[subject].values())]
-            reason = *step.labels[subject], *((*d["sentences"], *d["premises"]) for d in lasts)
+            reason = *step.labels[subject], *map(self.basis, chain(*step.why[subject].values()))
             alike.setdefault(reason if len(subjects) > _MOST_EXPLAINED else subject, []).append(
                 subject
             )

@@ -134,30 +134,35 @@ def explain(scene: Scene, conclusion: str, said: set[str], now: int = 0) -> Iter
         step = scene.shown_at.get(claim, now + 1)
         return "shown above" if claim in said else f"shown at step {step}" if step < now else ""
 
-    def deduce(claim: str) -> Iterator[Block]:
-        for premise in scene.derived[claim]["premises"]:
-            if premise in needed and premise not in said:
-                yield from deduce(premise)
-        yield from _deduction(scene, claim, place)
-        said.add(claim)
+    def deduce(claims: list[str]) -> Iterator[Block]:
+        for premise in scene.derived[claims[0]]["premises"]:
+            if premise not in said and premise in (alike := lines.get(scene.basis(premise), [])):
+                yield from deduce(alike)
+        yield from _deduction(scene, claims, place)
+        said.update(claims)
 
     if conclusion in said:
         yield Pieces([f"{short(conclusion)}, as above"], hang=2)
         return
+    lines = {scene.basis(conclusion): [conclusion]}  # claims with one basis share a line
     needed = [conclusion]
     for claim in needed:  # which grows meanwhile
         for premise in scene.derived[claim]["premises"]:
             lacking = not (premise in needed or place(premise) or _evident(scene, premise))
-            if lacking and len(needed) < _MOST_DEDUCTIONS:
+            alike = lines.get(basis := scene.basis(premise), [])
+            if lacking and (
+                0 < len(alike) < MOST_LISTED or (len(lines) < _MOST_DEDUCTIONS and not alike)
+            ):
+                lines[basis] = [*alike, premise]
                 needed.append(premise)
-    yield from deduce(conclusion)
+    yield from deduce([conclusion])
 
 
-def _deduction(scene: Scene, conclusion: str, place: Callable[[str], str]) -> list[Block]:
-    found, claim = scene.derived[conclusion], short(conclusion)
+def _deduction(scene: Scene, claims: Sequence[str], place: Callable[[str], str]) -> list[Block]:
+    found, claim = scene.derived[claims[0]], _all_of(list(map(short, claims)))
     meaning, cited = partial(_meaning, scene), partial(_cited, scene, place)
-    if is_told(scene, conclusion):
-        return [because(conclusion, [scene.notes.get(found["sentences"][0]) or TOLD])]
+    if is_told(scene, claims[0]):
+        return [because(claims[0], [scene.notes.get(found["sentences"][0]) or TOLD])]
     if found.get("argument"):
         return [(claim, BY_ARGUMENT), argued(found["argument"], meaning, cited)]
     claim += NO_ARGUMENT if "argument" in found else ""
