@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Sequence
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
@@ -10,12 +11,12 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from logicagent.errors import InputError
-from logicagent.site import help, jobs, opening, runtime
+from logicagent.site import help, jobs, opening, runtime, sheet
 
 MANIFEST = "logicagent-site.json"  # which also marks a folder as a site of ours
 
 
-def build(folder: Path) -> int:
+def build(folder: Path, sheets: Sequence[jobs.Json] = ()) -> int:
     """Returns the site's size in bytes. An earlier site's files are replaced once all the new ones
     are ready. Others that stand beside them, such as .git, are left alone."""
     folder = folder.resolve()
@@ -23,7 +24,7 @@ def build(folder: Path) -> int:
         earlier = _earlier_files(folder)
         beside = folder if folder.exists() else folder.parent  # on the same disk
         with TemporaryDirectory(prefix=".logicagent-", dir=beside) as scratch:
-            made = _write(Path(scratch))
+            made = _write(Path(scratch), sheets)
             folder.mkdir(exist_ok=True)
             for path in made:
                 path.replace(folder / path.name)
@@ -46,19 +47,20 @@ def _earlier_files(folder: Path) -> set[str]:
         raise InputError(cause, str(folder)) from None
 
 
-def _write(folder: Path) -> list[Path]:
+def _write(folder: Path, sheets: Sequence[jobs.Json]) -> list[Path]:
     runtime.fetch(folder)
     for path in Path(__file__).with_name("static").iterdir():
         shutil.copyfile(path, folder / path.name)
     _pack(folder / "logicagent.zip")
     files = sorted(folder.iterdir())
-    manifest = _manifest() | {"sizes": {path.name: path.stat().st_size for path in files}}
+    manifest = _manifest(sheets) | {"sizes": {path.name: path.stat().st_size for path in files}}
     (folder / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
     return [folder / MANIFEST, *files]
 
 
 def _pack(destination: Path) -> None:
-    """This package as it installs. In a checkout, kb/ and worlds/ lie beside it."""
+    """This package as it installs. In a checkout, kb/ and worlds/ lie beside it. The example of an
+    assignment is left out, as a teacher's may have kept some of its keys."""
     packages = "logicagent", "logicagent.kb", "logicagent.worlds"
     files = {}
     for package in packages:
@@ -67,16 +69,17 @@ def _pack(destination: Path) -> None:
             if path.is_file() and not {"__pycache__", "static"} & {*path.relative_to(root).parts}:
                 files[f"{package.replace('.', '/')}/{path.relative_to(root).as_posix()}"] = path
     with ZipFile(destination, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in sorted(files):
+        for name in sorted(name for name in files if not name.endswith(".toml")):
             archive.write(files[name], name)
 
 
-def _manifest() -> dict[str, Any]:
+def _manifest(sheets: Sequence[jobs.Json]) -> dict[str, Any]:
     """What the page needs to show something before Python has loaded."""
     reads = {name: list(signature(jobs.job(name)).parameters) for name in jobs.JOBS}
     requests = ([name, [opening.FIELDS[key] for key in reads[name]]] for name in opening.JOBS)
     return {
-        "places": opening.PLACES,
+        "places": opening.PLACES | ({"sheet": sheet.fields(sheets)} if sheets else {}),
+        "sheets": sheets,
         "help": help.topics(),
         "choices": opening.CHOICES,
         "examples": opening.EXAMPLES,

@@ -19,6 +19,8 @@ JOBS = (
     *(f"cave:{name}" for name in ("generate", "rules", "watch", "play", "ask")),
     *(f"logic:{name}" for name in ("ask", "plan", "check")),
     "planning:sweep",
+    *(f"practice:{name}" for name in ("pose", "read", "mark", "hint")),
+    *(f"sheet:{name}" for name in ("identify", "hand_in")),
 )
 
 

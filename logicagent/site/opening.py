@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from logicagent import examples as shipped
 from logicagent.site.cave import AGENTS
 from logicagent.teaching.inquiry import METHODS
+from logicagent.teaching.practice import KINDS
+from logicagent.teaching.questions.exercise import LEVELS
 from logicagent.worlds.gridworld import MAPS
 from logicagent.worlds.wumpus.cave import TEXTBOOK
 
@@ -73,9 +75,13 @@ PLACES = {
         "grid": _GRIDS["4x3"], "gamma": "1", "noise": "0.2", "reward": "-0.04",
         "solver": "vi", "sweep": "0", "backup": "",
     },
+    "practice": {
+        "kind": KINDS[0], "difficulty": LEVELS[0], "number": "1", "released": "",
+        "works": "", "tries": "",
+    },
 }  # fmt: skip
 FIELDS = {name: text for fields in PLACES.values() for name, text in fields.items()}
-CHOICES = {"agent": AGENTS, "method": METHODS}
+CHOICES = {"agent": AGENTS, "method": METHODS, "kind": KINDS, "difficulty": LEVELS}
 EXAMPLES = {  # for each list on the page, the fields that each example fills
     "caves": {"the textbook's cave": _CAVE},
     "puzzles": {"breezes": _ASK} | _PUZZLES,

@@ -79,7 +79,7 @@ class ModelCount(Exercise[int]):
 
     @classmethod
     def read_back(cls, answer: Source, given: Formula) -> ReadBack:
-        return [(1, counted(cls((), 0).read(answer), "model"))]
+        return [(1, str(cls((), 0).read(answer)))]
 
     def judge(self, answer: int) -> Mark:
         if answer == self.count:

@@ -10,7 +10,7 @@ from random import Random
 from logicagent.errors import InputError
 from logicagent.kb import Formula, KnowledgeBase, Model, Symbol, all_of
 from logicagent.kb.syntax.formula import literal
-from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, indented, listed, plain
+from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, indented, listed
 from logicagent.source import Source
 from logicagent.teaching.questions.drawing import LEVELS, knowledge
 from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right, wrong
@@ -146,8 +146,7 @@ class FindModel(Exercise[Literals]):
         else:
             look = "See where ", symbol, " occurs, and find a value that suits it there."
         step = "Take ", assignment({symbol: model[symbol]}), "."
-        then = (plain(assignment({s: v})) for s, v in (given | {symbol: model[symbol]}).items())
-        return Hint(look, step, "\n".join(then))
+        return Hint(look, step, _written(list((given | {symbol: model[symbol]}).items())))
 
     def _spoilt(self, given: dict[Symbol, bool]) -> Model | None:
         """An assignment with these values in which something that is wanted is false."""

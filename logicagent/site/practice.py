@@ -1,0 +1,118 @@
+"""One question on the page: posed, read back as it is typed, marked, and helped with.
+
+A `problem` is JSON that the page puts together: the kind, difficulty and number of a drawn one,
+or else a question as `sheet.published` gives it, and the student's id.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from logicagent.errors import InputError
+from logicagent.grading.assignment import item_of
+from logicagent.kb import parse
+from logicagent.render.blocks import Figure
+from logicagent.render.blocks.html_writer import html
+from logicagent.render.grid import ARROWS, UNKNOWN, Picture
+from logicagent.site.jobs import Json, whole_number
+from logicagent.source import Source
+from logicagent.teaching import practice
+from logicagent.teaching.questions import kind_named
+from logicagent.teaching.questions.exercise import AnyExercise
+from logicagent.teaching.questions.keys import Keys
+from logicagent.trace.events import key
+
+_HEADLINES = "Right.", "Not yet.", "There is no answer."  # which the page says in its own way
+
+
+def pose(problem: str) -> Json:
+    return posed(_exercise(problem))
+
+
+def posed(exercise: AnyExercise) -> Json:
+    """The statement and the blank. A picture is left out of the one to be the other's board."""
+    blank, blocks = exercise.blank(), list(exercise.problem())
+    pictures = [one for block in blocks if isinstance(block, Figure) for one in block.pictures]
+    return blank._asdict() | {
+        "kind": exercise.kind,
+        "html": html(block for block in blocks if not isinstance(block, Figure)),
+        "board": [row for picture in pictures for row in _board(picture)],
+        "how": html(blank.how),
+        "heading": [html([title]) for title in blank.heading],
+        "given": str(blank.given),
+    }
+
+
+def _board(picture: Picture) -> Iterator[list[Json]]:
+    agent = {picture.agent: ARROWS.get(picture.facing or "", "")}
+    for y in reversed(picture.window.ys):
+        row = {(x, y): picture.cells.get((x, y), UNKNOWN) for x in picture.window.xs}
+        yield [
+            {"name": key(at), "text": agent.get(at, "") + cell.text, "style": cell.style}
+            for at, cell in row.items()
+        ]
+
+
+def read(blank: str, work: str, problem: str) -> Json:
+    """How the work is read. Only where there is a `problem` are its lines marked too."""
+    reply = read_back(json.loads(blank), work)
+    if problem and reply["lines"]:
+        with suppress(InputError):  # the limits of checking are for `mark` to tell
+            readable = _above(work, reply["faults"][0][0]) if reply["faults"] else work
+            reply["right"] = _exercise(problem).right_lines(Source(readable))
+    return reply
+
+
+def read_back(blank: Json, work: str) -> Json:
+    """The lines that are read, and what cannot be, each with its number or its cell's name."""
+    kind, given = kind_named(blank["kind"]), parse(blank["given"])
+    faults: list[tuple[int | str | None, str]] = []
+    if blank["shape"] == "cells":
+        for line in Source(work).lines():
+            name = max(filter(line.text.startswith, blank["cells"]), key=len, default="")
+            try:
+                kind.read_back(Source(line.text.removeprefix(name)), given)
+            except InputError as error:
+                faults.append((name, error.cause))
+        return {"lines": [], "faults": faults}
+    while work.strip():  # a fault leaves the lines above it to be read
+        try:
+            lines = [(n, html([said])) for n, said in kind.read_back(Source(work), given)]
+            return {"lines": lines, "faults": faults}
+        except InputError as error:
+            if error.line or not faults:
+                faults = [(error.line, error.cause + "".join(str(error).partition("\n")[1:]))]
+            work = _above(work, error.line)
+    return {"lines": [], "faults": faults}
+
+
+def _above(work: str, line: int | None) -> str:
+    return "\n".join(work.split("\n")[: (line or 1) - 1])
+
+
+def mark(problem: str, work: str) -> Json:
+    marked = practice.Attempt(_exercise(problem)).mark(work)
+    feedback = (block for block in marked.feedback if block not in _HEADLINES)
+    return {"status": marked.status, "html": html(feedback)}
+
+
+def hint(problem: str, work: str, stage: str) -> Json:
+    """`then` is the work with the next step taken, if there is one to take."""
+    attempt = practice.Attempt(_exercise(problem))
+    blocks, found = attempt.hint(work, int(stage)), attempt.exercise.hint(work)
+    return {"html": html(blocks), "seen": attempt.has_seen_answer, "then": found and found.then}
+
+
+@lru_cache(maxsize=32)
+def _exercise(problem: str) -> AnyExercise:
+    asked = json.loads(problem)
+    if "table" not in asked:
+        number = whole_number(asked["number"], "number")
+        return practice.problem(asked["kind"], asked["difficulty"], number)
+    with TemporaryDirectory() as folder:
+        for name, text in asked["files"].items():
+            Path(folder, name).write_text(text, encoding="utf-8")
+        return item_of(Keys(asked["table"], Path(folder)), asked["seed"]).exercise(asked["student"])

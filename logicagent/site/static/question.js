@@ -1,0 +1,197 @@
+// One question: its statement, its blank, how the work is read and, in practice, marks and hints.
+
+import { inputFor } from "./blanks.js";
+import { button, make } from "./page.js";
+
+const TYPING = 250; // milliseconds without a key, after which the work is read
+const STAGES = ["Hint", "Show the next step", "Show the worked answer"];
+const TITLES = ["Where to look", "The next step", "The worked answer"];
+const VERDICTS = {
+  right: ["correct", "Right"],
+  partly: ["unknown", "Partly right"],
+  wrong: ["wrong", "Not right yet"],
+  held: ["unknown", "That cannot be marked"],
+  missing: ["unknown", "There is no answer yet"],
+};
+
+document.head.append(make("link", { rel: "stylesheet", href: "practice.css" }));
+
+/** A field of the state that holds a table, as JSON. It may have come from anyone's link. */
+export class Table {
+  constructor(site, field) {
+    Object.assign(this, { site, field });
+  }
+
+  all() {
+    try {
+      return Object.fromEntries(Object.entries(JSON.parse(this.site.fields[this.field])).filter(([, text]) => typeof text === "string"));
+    } catch {
+      return {};
+    }
+  }
+
+  get = (key) => this.all()[key];
+  with = (key, text) => ({ [this.field]: JSON.stringify({ ...this.all(), [key]: text }) });
+}
+
+/** A try is "open", "right" or "shown". Whichever of the last two comes first stands. */
+export function tally(tries) {
+  return tries.length ? `${tries.filter((outcome) => outcome === "right").length} of ${tries.length} right` : "";
+}
+
+export class Question {
+  stage = 0;
+  readBack = make("div", { className: "read-back", "aria-live": "polite" });
+  verdict = make("div", { className: "result verdict", "aria-live": "polite" });
+  hints = make("div", { className: "hints", "aria-live": "polite" });
+  hintButton = make("button", {}, STAGES[0]);
+
+  /** The work is kept in the table `works`, and the outcome in `tries`, each under `key`. Without a
+   * `problem` there are no marks. `where` has the fields that lead here, for Undo to restore. */
+  constructor(site, { blank, problem = "", works, tries, key, where = {}, onEdit, onTry, onRight = [] }) {
+    Object.assign(this, { site, blank, problem, works, tries, key, where, onEdit, onTry, onRight });
+    this.input = inputFor(blank);
+    const clear = button("Clear", () => this.replace("clearing an answer", undefined));
+    const controls = problem ? [make("button", { className: "main" }, "Check"), this.hintButton] : [];
+    const answering = [this.input.element, this.readBack, make("div", { className: "controls" }, ...controls, clear)];
+    const replies = [make("div", { className: "problem" }), this.verdict, this.hints, ...(this.input.manual ?? [])];
+    this.element = make(
+      "form",
+      { className: "question", oninput: () => this.edit() },
+      make("div", { className: "result statement", innerHTML: blank.html }),
+      make("div", { className: "answering" }, ...answering, ...replies),
+    );
+    // The site then calls `refresh`, as it does for "Try again".
+    this.element.onsubmit = ({ submitter }) => (this.wish = submitter === this.hintButton ? this.hint : this.check);
+  }
+
+  get isAnswered() {
+    return !["", this.blank.start.trim()].includes(this.work.trim());
+  }
+
+  /** Follow the state, which Undo or a link may have changed. */
+  refresh(submitted) {
+    const kept = this.works.get(this.key);
+    if (this.work === undefined || (kept ?? this.blank.start) !== this.work) {
+      this.input.write(kept);
+      this.changed();
+    }
+    if (!this.isRead) this.read();
+    if (submitted && this.problem) this.wish?.();
+  }
+
+  edit() {
+    if (this.input.read() === this.work) return;
+    this.site.note(this.works.with(this.key, this.input.read()));
+    this.changed();
+    this.timer = setTimeout(() => this.read(), TYPING);
+  }
+
+  replace(deed, work) {
+    this.site.replace(deed, { ...this.where, ...this.works.with(this.key, work) });
+  }
+
+  /** No verdict outlives the text that it was for. A hint stays, as the student is following it. */
+  changed() {
+    if (this.input.read() === this.work) return;
+    clearTimeout(this.timer);
+    Object.assign(this, { work: this.input.read(), stage: 0, wish: null, isRead: false });
+    this.verdict.replaceChildren();
+    this.readBack.classList.add("outdated");
+    this.input.point?.([]);
+    for (const hint of [...this.hints.children]) {
+      if (hint.matches(".passing")) hint.remove();
+      hint.classList.add("earlier");
+      hint.querySelector("button")?.remove();
+    }
+    this.drawStage();
+    this.onEdit?.();
+  }
+
+  drawStage() {
+    this.hintButton.textContent = STAGES[Math.min(this.stage, STAGES.length - 1)];
+  }
+
+  async ask(job, part, show, extra = {}) {
+    const { work, problem } = this;
+    const ifCurrent = (reply) => work === this.work && show(reply);
+    await this.site.run(`practice:${job}`, ifCurrent, part, { work, problem, ...extra });
+  }
+
+  read() {
+    if (!this.input.point) return;
+    const show = ({ lines, faults, right }) => {
+      const rows = lines.map(([number, innerHTML], at) => {
+        const mark = typeof right !== "number" || at > right ? "" : at < right ? "right" : "wrong";
+        const sign = make("span", { className: `tick ${mark}`, role: "img", "aria-label": mark }, { right: "✓", wrong: "✗" }[mark] ?? "");
+        const margin = this.blank.shape === "formulas" ? [make("small", {}, number)] : [];
+        return make("div", { className: "line" }, ...(mark || typeof right === "number" ? [sign] : []), ...margin, make("div", { innerHTML }));
+      });
+      const title = lines.length ? [make("p", { className: "help" }, "Read as")] : [];
+      this.readBack.replaceChildren(...title, ...rows, ...faults.map((fault) => this.complaint(...fault)));
+      this.readBack.classList.remove("outdated");
+      this.input.point(faults.length ? faults.map(([place]) => place) : [lines[right]?.[0]]);
+      this.isRead = true;
+    };
+    if (this.isAnswered) return this.ask("read", this.readBack, show, { blank: JSON.stringify(this.blank) });
+    this.site.forget(this.readBack);
+    show({ lines: [], faults: [] });
+  }
+
+  complaint(place, message) {
+    const [cause, ...excerpt] = message.split("\n");
+    const what = !place || this.blank.shape === "formula" ? "This" : typeof place === "string" ? place : this.lineName(place);
+    const box = make("div", { className: "warning" }, `${what} cannot be read: ${cause}.`);
+    if (excerpt.length) box.append(make("pre", {}, excerpt.join("\n")));
+    return box;
+  }
+
+  /** A proof has its own numbers, and the editor shows no others. */
+  lineName = (number) => (this.blank.shape === "proof" ? "The tinted line" : `Line ${number}`);
+
+  check() {
+    return this.ask("mark", this.verdict, ({ status, html }) => {
+      const [tone, words] = VERDICTS[status];
+      const counts = this.record(status === "right" ? "right" : status === "missing" ? undefined : "open");
+      const remark = status === "right" && !counts ? ", but the worked answer was shown" : "";
+      this.verdict.dataset.verdict = tone;
+      this.verdict.replaceChildren(make("div", { className: "headline" }, `${words}${remark}.`), make("div", { innerHTML: html }));
+      if (status === "right") {
+        this.verdict.append(...this.onRight);
+        this.hints.replaceChildren();
+      }
+      this.wish = null;
+      this.verdict.scrollIntoView({ block: "nearest" });
+    });
+  }
+
+  hint() {
+    const stage = Math.min(this.stage, STAGES.length - 1);
+    const show = ({ html, then, seen }) => {
+      const isHint = then !== null;
+      const box = make("div", { className: isHint ? "hint result" : "hint result passing", innerHTML: html });
+      if (isHint) box.prepend(make("h3", {}, TITLES[stage]));
+      const isWorking = ["formulas", "proof"].includes(this.blank.shape);
+      if (isHint && isWorking && stage === 1) box.append(button("Take this step", () => this.take(then)));
+      this.hints.replaceChildren(...[...this.hints.children].slice(0, stage), box);
+      if (isHint) this.record(seen ? "shown" : "open");
+      Object.assign(this, { stage: isHint ? stage + 1 : 0, wish: null });
+      this.drawStage();
+      box.scrollIntoView({ block: "nearest" });
+    };
+    return this.ask("hint", this.hints, show, { stage: String(stage) });
+  }
+
+  take(work) {
+    this.replace("taking a step", `${work}\n`);
+    this.hints.replaceChildren();
+    this.hintButton.focus();
+  }
+
+  /** Gives whether the question counts as right. */
+  record(outcome) {
+    if (outcome && (this.tries.get(this.key) ?? "open") === "open") this.site.note(this.tries.with(this.key, outcome));
+    this.onTry?.();
+    return this.tries.get(this.key) === "right";
+  }
+}
