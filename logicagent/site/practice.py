@@ -1,6 +1,6 @@
 """One question on the page: posed, read back as it is typed, marked, and helped with.
 
-A `problem` is JSON that the page puts together: the kind, difficulty and number of a drawn one,
+A `recipe` is JSON that the page puts together: the kind, difficulty and number of a drawn one,
 or else a question as `sheet.published` gives it, and the student's id.
 """
 
@@ -28,8 +28,8 @@ from logicagent.trace.events import key
 _HEADLINES = "Right.", "Not yet.", "There is no answer."  # which the page says in its own way
 
 
-def pose(problem: str) -> Json:
-    return posed(_exercise(problem))
+def pose(recipe: str) -> Json:
+    return posed(_exercise(recipe))
 
 
 def posed(exercise: AnyExercise) -> Json:
@@ -56,13 +56,13 @@ def _board(picture: Picture) -> Iterator[list[Json]]:
         ]
 
 
-def read(blank: str, work: str, problem: str) -> Json:
-    """How the work is read. Only where there is a `problem` are its lines marked too."""
+def read(blank: str, work: str, recipe: str) -> Json:
+    """How the work is read. Only where there is a `recipe` are its lines marked too."""
     reply = read_back(json.loads(blank), work)
-    if problem and reply["lines"]:
+    if recipe and reply["lines"]:
         with suppress(InputError):  # the limits of checking are for `mark` to tell
             readable = _above(work, reply["faults"][0][0]) if reply["faults"] else work
-            reply["right"] = _exercise(problem).right_lines(Source(readable))
+            reply["right"] = _exercise(recipe).right_lines(Source(readable))
     return reply
 
 
@@ -93,22 +93,22 @@ def _above(work: str, line: int | None) -> str:
     return "\n".join(work.split("\n")[: (line or 1) - 1])
 
 
-def mark(problem: str, work: str) -> Json:
-    marked = practice.Attempt(_exercise(problem)).mark(work)
+def mark(recipe: str, work: str) -> Json:
+    marked = practice.Attempt(_exercise(recipe)).mark(work)
     feedback = (block for block in marked.feedback if block not in _HEADLINES)
     return {"status": marked.status, "html": html(feedback)}
 
 
-def hint(problem: str, work: str, stage: str) -> Json:
+def hint(recipe: str, work: str, stage: str) -> Json:
     """`then` is the work with the next step taken, if there is one to take."""
-    attempt = practice.Attempt(_exercise(problem))
+    attempt = practice.Attempt(_exercise(recipe))
     blocks, found = attempt.hint(work, int(stage)), attempt.exercise.hint(work)
     return {"html": html(blocks), "seen": attempt.has_seen_answer, "then": found and found.then}
 
 
 @lru_cache(maxsize=32)
-def _exercise(problem: str) -> AnyExercise:
-    asked = json.loads(problem)
+def _exercise(recipe: str) -> AnyExercise:
+    asked = json.loads(recipe)
     if "table" not in asked:
         number = whole_number(asked["number"], "number")
         return practice.problem(asked["kind"], asked["difficulty"], number)

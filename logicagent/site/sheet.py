@@ -41,11 +41,11 @@ def _question(item: Item, title: str, is_marked: bool) -> Json:
         "field": f"{title}: {item.file or item.name}" if is_typed else None,  # of the page's state
         "marked": is_marked,
         "blank": None if item.level else posed(item.sample),
-        "problem": _problem(item) if item.level or is_marked else None,
+        "recipe": _recipe(item) if item.level or is_marked else None,
     }
 
 
-def _problem(item: Item) -> Json:
+def _recipe(item: Item) -> Json:
     """What it takes to make the exercise again. The teacher's files get names of ours."""
     table, files = dict(item.keys.values), {}
     for key in item.sample.keys:
@@ -68,7 +68,7 @@ def identify(student: str) -> Json:
         return {"id": folded(*student_ids([Line(student, 0)]))}
 
 
-def hand_in(title: str, labels: str, student: str, answers: str) -> Json:
+def hand_in(title: str, names: str, student: str, answers: str) -> Json:
     """The text of each file, and each answer that `grade` could not read in it, with the cause.
     An answer is its question's name, file and blank, and the work."""
     form = [f"# {' '.join(title.split())}", *([f"{STUDENT}: {student.strip()}"] if student else [])]
@@ -76,7 +76,7 @@ def hand_in(title: str, labels: str, student: str, answers: str) -> Json:
         if not file:
             form.append(f"{name}:" + ("\n" if "\n" in work.strip() else " ") + work.strip("\n"))
     files, unread = {FORM: "\n\n".join(form) + "\n"}, {}
-    handed_in = read_form(files[FORM], json.loads(labels))
+    handed_in = read_form(files[FORM], json.loads(names))
     for name, file, blank, work in json.loads(answers):
         if file:
             files[file] = work

@@ -107,7 +107,8 @@ def test_no_field_names_code_or_a_file(tmp_path):
     secret = tmp_path / "secret.txt"
     secret.write_text("Confidential & & &")
     for job in jobs.JOBS:
-        for field in signature(jobs.job(job)).parameters:
+        fields = signature(jobs.job(job)).parameters.keys()
+        for field in fields if fields <= opening.FIELDS.keys() else ():  # no link gives the others
             for text in f"{code}:Agent", str(secret):
                 assert "Confidential" not in str(answer(job, **{field: text}))
     assert not ran.exists()

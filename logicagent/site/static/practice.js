@@ -57,10 +57,10 @@ export default function practice(site, root) {
     $(".tally", root).hidden = !$(".tally output", root).textContent;
   }
 
-  function pose(blank, problem, where) {
+  function pose(blank, recipe, where) {
     const next = Object.assign(button("Next problem", () => move(1)), { className: "main" });
     const [key, hadFocus] = [Object.values(where).join(" "), $(".posed", root).contains(document.activeElement)];
-    question = new Question(site, { blank, problem, works, tries, key, where, onTry: drawTally, onRight: [next] });
+    question = new Question(site, { blank, recipe, works, tries, key, where, onTry: drawTally, onRight: [next] });
     const title = make("h2", { tabIndex: -1 }, `${TITLES[where.kind] ?? where.kind}: ${where.difficulty} problem ${where.number}`);
     $(".posed", root).replaceChildren(title, question.element);
     question.refresh();
@@ -78,9 +78,9 @@ export default function practice(site, root) {
   return (submitted) => {
     const { kind, difficulty } = site.fields;
     const where = { kind, difficulty, number: site.fields.number.trim().replace(/^0+(?=\d)/, "") };
-    const problem = JSON.stringify(where);
+    const recipe = JSON.stringify(where);
     drawTally();
-    if (question?.problem !== problem) return site.run("practice:pose", (blank) => pose(blank, problem, where), $(".posed", root), { problem });
+    if (question?.recipe !== recipe) return site.run("practice:pose", (blank) => pose(blank, recipe, where), $(".posed", root), { recipe });
     site.forget($(".posed", root));
     question.refresh(submitted);
   };

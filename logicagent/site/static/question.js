@@ -47,12 +47,12 @@ export class Question {
   hintButton = make("button", {}, STAGES[0]);
 
   /** The work is kept in the table `works`, and the outcome in `tries`, each under `key`. Without a
-   * `problem` there are no marks. `where` has the fields that lead here, for Undo to restore. */
-  constructor(site, { blank, problem = "", works, tries, key, where = {}, onEdit, onTry, onRight = [] }) {
-    Object.assign(this, { site, blank, problem, works, tries, key, where, onEdit, onTry, onRight });
+   * `recipe` there are no marks. `where` has the fields that lead here, for Undo to restore. */
+  constructor(site, { blank, recipe = "", works, tries, key, where = {}, onEdit, onTry, onRight = [] }) {
+    Object.assign(this, { site, blank, recipe, works, tries, key, where, onEdit, onTry, onRight });
     this.input = inputFor(blank);
     const clear = button("Clear", () => this.replace("clearing an answer", undefined));
-    const controls = problem ? [make("button", { className: "main" }, "Check"), this.hintButton] : [];
+    const controls = recipe ? [make("button", { className: "main" }, "Check"), this.hintButton] : [];
     const answering = [this.input.element, this.readBack, make("div", { className: "controls" }, ...controls, clear)];
     const replies = [make("div", { className: "problem" }), this.verdict, this.hints, ...(this.input.manual ?? [])];
     this.element = make(
@@ -77,7 +77,7 @@ export class Question {
       this.changed();
     }
     if (!this.isRead) this.read();
-    if (submitted && this.problem) this.wish?.();
+    if (submitted && this.recipe) this.wish?.();
   }
 
   edit() {
@@ -113,9 +113,9 @@ export class Question {
   }
 
   async ask(job, part, show, extra = {}) {
-    const { work, problem } = this;
+    const { work, recipe } = this;
     const ifCurrent = (reply) => work === this.work && show(reply);
-    await this.site.run(`practice:${job}`, ifCurrent, part, { work, problem, ...extra });
+    await this.site.run(`practice:${job}`, ifCurrent, part, { work, recipe, ...extra });
   }
 
   read() {

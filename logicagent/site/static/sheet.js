@@ -80,10 +80,10 @@ class Sheet {
   async pose(part, id, submitted) {
     const { site, tries } = this;
     const key = `${part.field} ${id}`;
-    const problem = JSON.stringify({ ...part.problem, student: id });
+    const recipe = JSON.stringify({ ...part.recipe, student: id });
     const show = (blank) => {
       const events = { onEdit: () => this.summary.replaceChildren(), onTry: () => this.drawTally() };
-      part.question = new Question(site, { blank, problem: part.marked ? problem : "", works: new Table(site, part.field), tries, key, ...events });
+      part.question = new Question(site, { blank, recipe: part.marked ? recipe : "", works: new Table(site, part.field), tries, key, ...events });
       part.body.replaceChildren(part.question.element);
     };
     if (part.question?.key !== key) {
@@ -91,7 +91,7 @@ class Sheet {
       site.forget(part.body);
       if (part.blank) show(part.blank);
       else part.body.replaceChildren(make("p", { className: "help" }, id ? "Drawing your problem…" : "Give your id at the top of the page to see this problem."));
-      if (id) await site.run("practice:pose", show, part.body, { problem });
+      if (id) await site.run("practice:pose", show, part.body, { recipe });
     }
     part.question?.refresh(submitted);
   }
@@ -107,7 +107,7 @@ class Sheet {
       return this.summary.replaceChildren(make("p", { className: "warning" }, why, ...toId));
     }
     const answers = () => JSON.stringify(typed.map(({ name, file, question }) => [name, file, question?.blank, question?.isAnswered ? question.work : ""]));
-    const sent = { title: this.title, labels: JSON.stringify(this.labels), student: this.student, answers: answers() };
+    const sent = { title: this.title, names: JSON.stringify(this.labels), student: this.student, answers: answers() };
     await this.site.run("sheet:hand_in", (reply) => answers() === sent.answers && this.offer(typed, reply), this.summary, sent);
   }
 
