@@ -7,8 +7,9 @@ place. Most calls are spared, as the mutants of a sentence can share the models 
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -121,6 +122,13 @@ class _Outcome(NamedTuple):
     mentioned: set[Symbol]  # by its assumptions
 
 
+class _Fixed:
+    """Formulas that stay for many calls, so their selectors are looked up once for each solver."""
+
+    def __init__(self, *formulas: Formula) -> None:
+        self.selectors = lru_cache(1)(lambda cnf: list(map(cnf.switch, formulas)))
+
+
 class _Oracle:
     """One solver for everything, in which a selector switches each formula on."""
 
@@ -128,13 +136,13 @@ class _Oracle:
         self._cnf, self._stale = Compiled(), 0
 
     def model(
-        self, fixed: Sequence[Formula], tried: Sequence[Formula], symbols: Iterable[Symbol]
+        self, fixed: _Fixed, tried: Sequence[Formula], symbols: Iterable[Symbol]
     ) -> Assignment | None:
         """The symbols' values in a model of all the formulas. The `tried` are soon forgotten."""
         if self._stale > _STALE:
             self._cnf, self._stale = Compiled(), 0
         cnf = self._cnf
-        selectors = list(map(cnf.switch, fixed))
+        selectors = [*fixed.selectors(cnf)]
         before = len(cnf.variables.symbol)
         selectors += map(cnf.switch, tried)
         self._stale += len(cnf.variables.symbol) - before
@@ -150,7 +158,7 @@ class _Oracle:
     def outcome(self, check: Check) -> _Outcome:
         formulas = [rule.formula for rule in check.rules]
         mentioned = set(all_of(check.assumed).symbols())
-        model = self.model([*formulas, *check.assumed], (), all_of(formulas).symbols())
+        model = self.model(_Fixed(*formulas, *check.assumed), (), all_of(formulas).symbols())
         used = self._cnf.solver.core() if model is None else set()
         core = {formula for formula in formulas if used and self._cnf.switch(formula) in used}
         return _Outcome(check, model, core, mentioned)
@@ -193,12 +201,21 @@ class _Context:
         except LimitError:
             return True
 
+    def refutes(self, formulas: Sequence[Formula]) -> bool:
+        """Asks the solver at once, for formulas that no model found so far can satisfy."""
+        with suppress(LimitError):
+            return self._solve(formulas or [TRUE]) is None
+        return False
+
+    @cached_property
+    def _fixed(self) -> _Fixed:
+        return _Fixed(*(r.formula for r in self.rules if r is not self._rule), *self._assumed)
+
     def _solve(self, formulas: Sequence[Formula]) -> Assignment | None:
         if self.too_hard:
             raise LimitError("too many conflicts")
-        fixed = [rule.formula for rule in self.rules if rule is not self._rule] + [*self._assumed]
         try:
-            model = self.oracle.model(fixed, formulas, self._rule.formula.symbols())
+            model = self.oracle.model(self._fixed, formulas, self._rule.formula.symbols())
         except LimitError:
             self.too_hard = True
             raise
@@ -269,7 +286,7 @@ class _Use:
         kept = {symbol: literal(symbol, value) for symbol, value in model.items()}
         for symbol in sorted(model, key=model.__getitem__):
             fewer = {other: fact for other, fact in kept.items() if other is not symbol}
-            if not context.may_allow(*fewer.values()):
+            if context.refutes([*fewer.values()]):
                 kept = fewer
         return tuple(kept.values())
 
