@@ -1,10 +1,12 @@
 """An agent in a world, from the first percept to the end: played, or traced as events."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from logicagent.agent import KnowledgeAgent
 from logicagent.display import printed
 from logicagent.errors import InputError
 from logicagent.loop import Agent, Episode
@@ -43,8 +45,15 @@ def trace(
     agent = agent or world.agents[0]
     start, episode = describe(world, agent_name(agent)), Episode(world)
     inference = inference or ("sat" if asks else usual_inference(start))
-    player = make_agent(world, agent, planner, inference, seed)
-    recorder = Recorder(episode, player, start, why, risk, asks)
+    watch = None
+    if agent not in world.agents:
+        from logicagent.trace.watch import Watch
+
+        watch = Watch()
+    with watch.watching() if watch else nullcontext():  # a constructor may tell the axioms
+        player = make_agent(world, agent, planner, inference, seed)
+    watch = None if isinstance(player, KnowledgeAgent) else watch  # whose thoughts are traced
+    recorder = Recorder(episode, player, start, why, risk, asks, watch)
     yield start
     yield from map(recorder.after, episode.turns(recorder))
     yield ending(episode)

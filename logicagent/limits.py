@@ -65,6 +65,7 @@ LAKE_TILES = 2000 * 2000
 HORIZON = 1_000_000  # sweeps that are asked for by number
 GRID_WORLD_SQUARES = 300 * 300
 TRACED_VALUES = 32 * 32  # squares; a larger map's values are left out of a trace
+REPLAY_WORLDS = 100_000_000  # symbols × calls to the solver, for the drawn worlds of one replay
 EXACT_FORMULA_STATES = 100  # for a value as a formula in γ
 OPTIMAL_CAVE_SQUARES = 16
 MAZE_NAME = 10_000  # characters

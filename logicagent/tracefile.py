@@ -217,6 +217,14 @@ _OUTCOMES = {str: [(str, [(str, _finite, _finite)])]}
 _MODEL = {"gamma": _finite, "value": {str: _finite}, "outcomes": _OUTCOMES}
 _MODEL |= {"heat?": str, "notes?": {str: str}}
 _FLUENT = {"axiom": str, "value?": _or_null(str), "change": _or_null(str)}
+_CALL = {"kb": _whole, "like?": _whole, "told?": [str], "retracted?": [str]}
+_CALL |= {"ask?": str, "query?": str, "answer?": str}
+_UNPROVED = {"square": str, "hazards": [str], "certain?": bool, "world?": {str: str}}
+_GAVE_UP = {
+    **{name: [str] for name in ("open?", "deadly?", "safe?")},
+    "worlds?": [{"hazards": {str: str}, "world": {str: str}}],
+    "weak?": {"missed": [str], "lacks": [(str, str)]},
+}
 # For each group of fields, the shape that they must have, and the same in words.
 _FIELDS = {
     "version step steps": (_whole, "a whole number"),
@@ -230,8 +238,12 @@ _FIELDS = {
     "walls": ({str: _whole}, "an object of whole numbers"),
     "percept action": (_shallow, f"nested at most {limits.NESTING} deep"),
     "summary": ({str: _shallow}, f"an object, nested at most {limits.NESTING} deep"),
-    "told notes": ([str], "a list of texts"),
+    "told notes given": ([str], "a list of texts"),
     "labels": ({str: [str]}, "an object with a list of labels for each subject"),
+    "hazards": ({str: [str]}, "an object with a list of formulas for each square"),
+    "calls": ([_CALL], "objects with the number of a kb, and what it was told or asked"),
+    "unproved": (_UNPROVED, "an object with a square, its hazards and any world"),
+    "gave_up": (_GAVE_UP, "an object with lists of squares, and any worlds"),
     "why": ({str: {str: [str]}}, "lists of conclusions, by subject and label"),
     "derived": ([_DEDUCTION], "objects with a conclusion, sentences, premises and any argument"),
     "plan": (_PLAN, "an object with a reason, actions and any [text, number] choices"),

@@ -91,6 +91,10 @@ class RulesDefaults(Generic[Percept, Action, State]):
         """The square that an action aims to enter, so that a player can be warned."""
         return None
 
+    def true_rules(self) -> Rules[Percept, Action, State]:
+        """By which a move is judged. They are others if these rules hold a student's axioms."""
+        return self  # type: ignore[return-value]
+
     def untold(self, known: Knowledge, symbol: Symbol) -> Iterable[Tellable]:
         """Axioms that the agent had no need of, but a player's question about a symbol has."""
         return ()
@@ -106,6 +110,7 @@ class WorldDefaults(Generic[Percept, Action]):
     # Episodes that end badly.
 
     max_steps: int = 100_000  # after which the outcome is "timeout"
+    giving_up: ClassVar[Collection[str]] = ("stuck",)  # the outcomes of going no further
 
     def failure_score(self) -> float:
         """The episode's score if the agent now crashes, runs out of time or takes an action that

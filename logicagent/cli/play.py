@@ -190,7 +190,7 @@ class Session:
     def present(self) -> None:
         game = self.game
         if game.over:
-            say(*layout.ending(game.end()), "Type undo to go back, or quit to see the true map.")
+            say(*view.ending(game), "Type undo to go back, or quit to see the true map.")
             return
         if self.quizzed and (squares := quiz.squares_to_label(game)):
             say("", *view.quiz(game, squares, quiz.labels_on_offer(game, squares[0])))

@@ -47,6 +47,7 @@ class Record:
         self.outcomes: Counter[str] = Counter()
         self.worst: list[tuple[float, int, str | None, EpisodeResult]] = []
         self.first_failure: dict[str, Any] | None = None
+        self.first_death: dict[str, Any] | None = None
 
     def add(self, episode: Round, result: EpisodeResult) -> None:
         self.score.add(result.score)
@@ -59,6 +60,8 @@ class Record:
             self.steps.add(result.steps)
         elif self.first_failure is None:
             self.first_failure = _replayable(episode.seed, episode.map, result)
+        if result.outcome == "dead" and self.first_death is None:
+            self.first_death = _replayable(episode.seed, episode.map, result)
         if len(self.worst) < _WORST or result.score < self.worst[-1][0]:
             listed = [(score, map) for score, _, map, _ in self.worst]
             if episode.map and (result.score, episode.map) in listed:
@@ -78,6 +81,7 @@ class Record:
             "outcomes": dict(sorted(self.outcomes.items())),
             "worst": [_replayable(*episode[1:]) for episode in self.worst],
             "first_failure": self.first_failure,
+            "first_death": self.first_death,
         }
 
 

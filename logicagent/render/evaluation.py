@@ -47,11 +47,16 @@ def _figures(record: Record, summary: Summary) -> Iterator[tuple[str, Phrase]]:
         for episode in fields["worst"]
     ]
     yield "worst", Pieces(worst, 3)
+    shown = []  # the episodes to replay, each under a line about it
     if failure := record.first_failure:
-        yield "failed", Pieces(failure["error"].split())
-    if record.name in summary.experiment.entrants:  # a class itself cannot be named in a command
-        episode = failure or fields["worst"][0]
-        yield "replay", Verbatim(_replay(episode, record.name, summary.experiment))
+        shown.append(("failed", failure["error"], failure))
+    if death := record.first_death:
+        shown.append(("died", f"first with seed {death['seed']}, at step {death['steps']}", death))
+    for label, words, episode in shown or [("", "", fields["worst"][0])]:
+        if label:
+            yield label, Pieces(words.split())
+        if record.name in summary.experiment.entrants:  # a class cannot be named in a command
+            yield "replay", Verbatim(_replay(episode, record.name, summary.experiment))
 
 
 def _estimate(mean: Mean, sign: str = "") -> str:

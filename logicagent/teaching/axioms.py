@@ -37,6 +37,7 @@ from logicagent.kb.syntax.formula import operands
 from logicagent.kb.vocabulary import Told
 from logicagent.kb.wording import spelling
 from logicagent.teaching.cave_rules import built_in
+from logicagent.why_not import granting
 from logicagent.worlds.wumpus.axioms import B, P, S, W
 from logicagent.worlds.wumpus.names import cave_kinds, square_of, standard_names
 
@@ -296,9 +297,9 @@ class _Search:
         self.kb, self.group, self.shared = KnowledgeBase(*rules), group, shared
         self.tried = 0
 
-    def find(self, wish: Formula = TRUE) -> Model | None:
+    def find(self, wishes: Sequence[Formula] = ()) -> Model | None:
         """Whenever a model does have such values, every model that they suit is ruled out."""
-        while (found := self.kb.model([wish])) is not None:
+        while (found := self.kb.model(wishes)) is not None:
             model = Model({symbol: found.get(symbol, False) for symbol in self.shared})
             values = self.group.on(model).model()
             if values is None:
@@ -314,12 +315,7 @@ class _Search:
         """A model that grants each wish in turn, if it can."""
         model = self.find()
         assert model is not None
-        for wish in wishes:
-            granted = model if wish.holds(model) else self.find(wish)
-            if granted is not None:
-                model = granted
-                self.kb.tell(wish)
-        return model
+        return granting(wishes, model, self.find)
 
 
 def _constants(model: Model) -> dict[Symbol, Formula]:

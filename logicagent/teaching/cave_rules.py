@@ -6,8 +6,8 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import AtLeast, AtMost, Sentence
 from logicagent.worlds import grid
-from logicagent.worlds.wumpus import axioms
 from logicagent.worlds.wumpus.axioms import B, P, S, W
+from logicagent.worlds.wumpus.own_axioms import WordedRules
 from logicagent.worlds.wumpus.variant import Variant
 
 
@@ -23,16 +23,9 @@ def built_in(name: str, size: str | int | None, own_stench: bool) -> list[Senten
 
 def textbook(variant: Variant) -> Iterator[Sentence]:
     """What the agent is told, with the rules of every square."""
-    yield from axioms.axioms(variant)
-    near = "on it or beside it" if variant.own_stench else "beside it"
-    for square in variant.squares():
-        here = grid.name(square)
-        for stem, note in (
-            (B, f"{here} has a breeze exactly when a pit is beside it"),
-            (S, f"{here} has a stench exactly when the wumpus is {near}"),
-        ):
-            if rule := axioms.define(variant, stem[square]):
-                yield rule._replace(note=note)
+    rules = WordedRules(variant)
+    yield from rules.axioms()
+    yield from filter(None, (rules.define(stem[at]) for at in variant.squares() for stem in (B, S)))
 
 
 def uta() -> Iterator[Sentence]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from typing import Any
 
 from logicagent.agent import KnowledgeAgent
 from logicagent.episode import usual_inference
@@ -27,6 +28,7 @@ from logicagent.planning.planner import plan
 from logicagent.strategies import make_agent
 from logicagent.trace.events import End, Event, Step, json_value
 from logicagent.trace.recorder import Recorder, describe, ending
+from logicagent.why_not import Worlds
 from logicagent.wording import listing
 from logicagent.worlds import Goal, Plan, Question, Square, World, grid
 from logicagent.worlds.knowledge import Subject
@@ -51,21 +53,12 @@ class Evidence:
         return [self.kb.why(part) for part in parts or [self.formula]]
 
     def world(self, truth: bool) -> list[Symbol]:
-        """The true facts of a model in which the formula has this truth value. None of them can
-        be dropped, so that no stray pit distracts from the one that matters."""
+        """The true facts of a model in which the formula has this truth value."""
         claim = self.formula if truth else ~self.formula
-        kb = KnowledgeBase(*self.kb.sentences, claim)
-        model = kb.ask(claim).model_true
-        assert model is not None, "the verdict allows this value"
-        facts = [symbol for symbol in model if self.is_fact(symbol)]
-        kb.tell(*(~symbol for symbol in facts if not model[symbol]))
-        needed = []
-        for symbol in filter(model.get, facts):
-            if kb.entails(symbol):
-                needed.append(symbol)
-            else:
-                kb.tell(~symbol)
-        return needed
+        symbols = dict.fromkeys([*self.kb.symbols, *claim.symbols()])
+        world = Worlds(self.kb, list(filter(self.is_fact, symbols))).where(claim)
+        assert world is not None, "the verdict allows this value"
+        return world
 
 
 class Game:
@@ -127,6 +120,7 @@ class Game:
 
     def move(self, action: object) -> None:
         self._require_going()
+        self._recorder.action = action
         step = self._recorder.after(self._episode.step(action))
         self.steps.append(step._replace(action=json_value(action)))
         self._actions.append(action)
@@ -175,11 +169,17 @@ class Game:
         formula = self.read(query) if isinstance(query, str) else as_formula(query)
         kb = KnowledgeBase(self.agent.kb)
         kb.tell(*(self.rules.untold(self.known, symbol) for symbol in formula.symbols()))
+        true = self.rules.true_rules()
 
         def is_fact(symbol: Symbol) -> bool:
-            return self.rules.define(symbol) is None and symbol.stem not in self.rules.timed
+            return true.define(symbol) is None and symbol.stem not in self.rules.timed
 
         return Evidence(kb, formula, kb.verdict(formula), is_fact)
+
+    def weakness(self, formula: Formula) -> dict[str, Any]:
+        """What a student's axioms lack, if the true rules rule out more of a formula's symbols."""
+        onlooker = self._recorder.onlooker
+        return onlooker.weakness(onlooker.missed([*formula.symbols()])) if onlooker else {}
 
     def read(self, text: str) -> Formula:
         """A formula in this world's symbols, so that p22 is P[2,2]. To the logic it would be a new
@@ -218,10 +218,7 @@ class Game:
         return symbol.stem.name in self.start.map_legend or any(symbol in its for its in asked)
 
     def on_board(self, square: object) -> bool:
-        match square:
-            case int(x), int(y):
-                return self.start.contains(x, y)
-        return False
+        return self.start.has(square)
 
     def end(self) -> End:
         return ending(self._episode)

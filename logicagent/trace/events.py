@@ -34,6 +34,13 @@ class Start(NamedTuple):
         (left, bottom), (width, height) = self.corner, self.size
         return 0 <= x - left < width and 0 <= y - bottom < height
 
+    def has(self, subject: object) -> bool:
+        """Whether a symbol's index, or any other subject, is a square of the map."""
+        match subject:
+            case int(x), int(y):
+                return self.contains(x, y)
+        return False
+
 
 class Step(NamedTuple):
     """One action, and what the agent had perceived and worked out before it."""
@@ -62,6 +69,11 @@ class Step(NamedTuple):
     model: Mapping[str, Any] = {}
     hidden: Mapping[str, str] = {}  # the squares of the true map that the action changed
     percept_words: str = ""  # for a percept that does not speak for itself
+    calls: Sequence[Mapping[str, Any]] = ()  # what a user's agent told and asked, in order
+    unproved: Mapping[str, Any] = {}  # the "square" that the action risks, and its "hazards"
+    gave_up: Mapping[str, Any] = {}  # on the last step: how things stand with the untried squares
+    hazards: Mapping[str, Sequence[str]] = {}  # what would make each square deadly, if changed
+    given: Sequence[str] = ()  # what the percept says by the rules, if the agent is not told it
 
     def __str__(self) -> str:
         return printed(self)

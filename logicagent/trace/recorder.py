@@ -1,8 +1,9 @@
 """What an agent perceived, worked out and did, put down as events."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from math import isfinite
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from warnings import warn
 
 from logicagent.agent import KnowledgeAgent
@@ -15,9 +16,13 @@ from logicagent.planning.goals import Heat
 from logicagent.risk import risks
 from logicagent.trace.asks import Asks
 from logicagent.trace.events import VERSION, End, Start, Step, json_value, key
+from logicagent.trace.onlooker import Onlooker
 from logicagent.wording import abridged
 from logicagent.worlds import Plan, Question, Rules, Square, World
 from logicagent.worlds.knowledge import Subject
+
+if TYPE_CHECKING:
+    from logicagent.trace.watch import Watch
 
 T = TypeVar("T")
 
@@ -61,18 +66,23 @@ class Recorder:
         why: bool | None = None,
         risk: bool = False,
         asks: bool = False,
+        watch: "Watch | None" = None,
     ) -> None:
         self.episode, self.agent, self.start, self.risk = episode, agent, start, risk
         self.rules = episode.world.rules_for(start.agent)
         kb = agent.kb if isinstance(agent, KnowledgeAgent) else None
-        if risk and (kb is None or type(self.rules).dangers is Rules.dangers):
+        has_dangers = type(self.rules).dangers is not Rules.dangers
+        if risk and (kb is None or not has_dangers):
             warn("showing risks needs a knowledge agent, and rules with dangers()", InputWarning, 2)
         if asks and kb is None:
             warn("showing what is asked needs a knowledge agent", InputWarning, 2)
         why = start.squares <= 32 * 32 if why is None else why
         self._reasons = Reasons(kb) if why and kb is not None else None
         self._asks = Asks(kb) if asks and kb is not None else None
+        self._watch = watch
+        self.onlooker = Onlooker(self.rules, agent, start, why) if has_dangers else None
         self.step = Step(1, None, None, {}, None)
+        self.action: object = None  # the step's, as the world gets it
         self._rank: dict[Subject, int] = {}
         # A step holds only what has changed, so these keep what was last recorded.
         self._marks: dict[Square | None, str] = {}
@@ -85,7 +95,8 @@ class Recorder:
         self._outcomes: dict[str, Any] = {}
 
     def act(self, percept: object) -> object:
-        action = self.agent.act(percept)
+        with self._watch.watching() if self._watch else nullcontext():
+            action = self.agent.act(percept)
         self.look(percept, action)
         return action
 
@@ -98,6 +109,11 @@ class Recorder:
             more = self._thoughts(self.agent)
         else:
             more, self._percept = {"new_percept": percept != self._percept}, percept
+        if self._watch:
+            more |= self._watch.fields()
+        if self.onlooker:
+            more |= self.onlooker.look(percept)
+        self.action = action
         if self._marks.get(at, "") != (mark := self.rules.mark(percept)):
             more["mark"] = self._marks[at] = mark
         number, labels = self.episode.steps + 1, more.pop("labels", {})
@@ -108,8 +124,12 @@ class Recorder:
 
     def after(self, remark: str | None) -> Step:
         """The whole step, once its action has been carried out."""
-        step = self.step._replace(remark=remark) if remark else self.step
-        if (changes := self.episode.world.changes()) != self._changes:
+        step, world = self.step._replace(remark=remark) if remark else self.step, self.episode.world
+        if self.onlooker and self.episode.outcome in world.giving_up:
+            step = step._replace(gave_up=self.onlooker.gave_up())
+        elif self.onlooker and (unproved := self.onlooker.unproved(self.action, world.at)):
+            step = step._replace(unproved=unproved)
+        if (changes := world.changes()) != self._changes:
             new = {at: sign for at, sign in changes.items() if sign != self._changes.get(at)}
             step, self._changes = step._replace(hidden=_keyed(new)), dict(changes)
         return step

@@ -47,6 +47,19 @@ def read_axioms(path: str | PathLike[str], lets: Lets = NO_LETS) -> tuple[Senten
 
 
 @dataclass(frozen=True)
+class WordedRules(WumpusRules):
+    """Each rule is put in English too, so that naming it leaves the logic to the student."""
+
+    def define(self, symbol: Symbol) -> Sentence | None:
+        if (rule := super().define(symbol)) is None:
+            return None
+        near = "on it or beside it" if self.variant.own_stench else "beside it"
+        breeze = "a breeze exactly when a pit is beside it"
+        words = breeze if symbol.stem is B else f"a stench exactly when the wumpus is {near}"
+        return rule._replace(note=f"{grid.name(symbol.index)} has {words}")
+
+
+@dataclass(frozen=True)
 class OwnRules(WumpusRules):
     sentences: tuple[Sentence, ...]
 
@@ -57,6 +70,9 @@ class OwnRules(WumpusRules):
 
     def define(self, symbol: Symbol) -> None:
         return None
+
+    def true_rules(self) -> WordedRules:
+        return WordedRules(self.variant)
 
     def subject(self, symbol: Symbol) -> Square | None:
         return square_of(symbol)

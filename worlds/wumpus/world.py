@@ -57,6 +57,7 @@ class WumpusWorld(World[Percept, str]):
     actions = actions.ACTIONS
     agents = ("cautious", "gambler", "optimal", "hybrid")
     strategies: ClassVar = {"gambler": Gambler, "optimal": _optimal}
+    giving_up = ("stuck", "home")
     rules: WumpusRules
     at: Square
 

@@ -6,11 +6,14 @@ from typing import Any
 from logicagent.errors import InputError
 from logicagent.kb import Model, Sentence, Symbol
 from logicagent.kb.wording import model_in_words
-from logicagent.render.blocks import Block, Columns, Figure, Group, Outline, first_of, indented
-from logicagent.render.grid import Cell, Picture, Window
+from logicagent.render.blocks import Block, Columns, Group, Outline, first_of, indented
 from logicagent.render.json_values import json_value
 from logicagent.render.logic.answers import sentence_list
+from logicagent.render.trace import Scene
+from logicagent.render.trace.why_not import drawn
 from logicagent.teaching.axioms import Comparison, Counterexample
+from logicagent.trace.events import VERSION, Start
+from logicagent.why_not import letters
 from logicagent.wording import listing, plural
 from logicagent.worlds import Square
 from logicagent.worlds.wumpus.axioms import B, P, S, W
@@ -127,12 +130,12 @@ def _example_json(found: Counterexample, cave: bool) -> dict[str, Any]:
 def _model(model: Model, cave: bool) -> Iterator[Block]:
     """A cave is drawn twice: with its hazards, and with its percepts."""
     if cave:
-        titles = "Pits, wumpus", "Breeze, stench"
-        maps = _signs(model, (P, W)), _signs(model, (B, S))
-        hazards, percepts = ([title, *_map(signs)] for title, signs in zip(titles, maps))
-        width = max(map(len, hazards)) + 4
-        lines = [f"  {left:{width}}{right}" for left, right in zip(hazards, percepts)]
-        yield Figure(lines, map(_picture, titles, maps))
+        xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*_signs(model, ())))
+        scene = Scene(Start(VERSION, "", "", "", [len(xs), len(ys)], [xs.start, ys.start]))
+        true = [symbol for symbol, value in model.items() if value and square_of(symbol)]
+        hazards, percepts = (letters(s for s in true if s.stem in two) for two in ((P, W), (B, S)))
+        maps = [("Pits, wumpus", hazards, None), ("Breeze, stench", percepts, None)]
+        yield from drawn(scene, maps, side=max(scene.start.size))
     rest = {symbol: value for symbol, value in model.items() if not (cave and square_of(symbol))}
     if rest or not cave:
         yield indented([model_in_words(Model(rest))])
@@ -151,11 +154,6 @@ def _map(signs: Mapping[Square, str]) -> list[str]:
     xs, ys = (sorted({square[axis] for square in signs}) for axis in (0, 1))
     pad = max(map(len, signs.values()), default=0)
     return [" ".join((signs[x, y] or ".").ljust(pad) for x in xs).rstrip() for y in reversed(ys)]
-
-
-def _picture(title: str, signs: Mapping[Square, str]) -> Picture:
-    window = Window(*(range(min(axis), max(axis) + 1) for axis in zip(*signs)))
-    return Picture(window, {square: Cell(sign) for square, sign in signs.items()}, title)
 
 
 def _student(sentences: Sequence[Sentence]) -> Outline:

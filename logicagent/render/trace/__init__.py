@@ -19,6 +19,7 @@ class Scene:
 
     def __init__(self, start: Start) -> None:
         self.start, self.step = start, 0
+        self.last = Step(0, None, None, {}, None)
         self.at: Sequence[int] | None = None
         self.facing: str | None = None
         self.lost = False
@@ -58,6 +59,7 @@ class Scene:
             self.walk = []
 
     def apply(self, step: Step) -> None:
+        self.last = step
         self.step, self.at, self.facing, self.lost = step.step, step.at, step.facing, step.lost
         if step.at and not step.lost:
             here = key(tuple(step.at))
@@ -129,7 +131,9 @@ def _teaches(step: Step, reason: str | None) -> bool:
     learnt = step.told or step.asks or step.labels or heat_maps(step) or step.new_percept
     weighed = "choices" in step.plan and not action_values(step)
     decided = weighed or step.plan.get("reason", reason) != reason
-    return bool(learnt or decided or step.step == 1 or step.action is None)
+    return bool(
+        learnt or decided or step.calls or step.unproved or step.step == 1 or step.action is None
+    )
 
 
 def few(items: list[str]) -> list[str]:

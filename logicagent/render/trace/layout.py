@@ -23,6 +23,7 @@ from logicagent.render.trace import (
     maps,
     reasons,
     shortened,
+    why_not,
 )
 from logicagent.trace.events import End, Event, Start, Step
 from logicagent.wording import abridged, counted, plural, with_commas
@@ -83,6 +84,7 @@ def episode(
                     yield from _step(scene, event, reveal, sentences)
                 else:
                     yield from ending(event)
+                    yield from why_not.gave_up(scene, scene.last)
         except Exception:
             yield from _walk(scene.walk, None)  # what led to the fault
             raise
@@ -137,7 +139,7 @@ def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Itera
     yield heading(step)
     if step.told or step.labels or heat_maps(step) or step.mark or step.step == 1:
         yield maps.figure(scene, reveal, heat_maps(step))
-    yield from sentences(scene, step)
+    yield from why_not.calls(step) if step.calls else sentences(scene, step)
     if step.clauses or step.asks:
         yield row("CNF", *reasons.clauses(step))
         yield row("ask", *reasons.questions(step))
@@ -150,6 +152,7 @@ def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Itera
         yield row("plan", plan(step.plan["reason"], step.plan["actions"]))
     else:
         yield row("action", action_of(step))
+    yield from why_not.unproved(scene, step)
     if step.remark:
         yield row("then", Pieces(step.remark.split()))
 

@@ -1,23 +1,21 @@
 """What a player sees, at a terminal or on the site."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 
-from logicagent.kb import TRUE, Explanation, Formula, Or, Symbol, Verdict
+from logicagent.kb import Explanation, Formula, Or, Verdict
 from logicagent.kb.answer import TOO_LONG
 from logicagent.kb.proofs.proof import Proof, Rule, Step
 from logicagent.kb.syntax.formula import as_literal, operands
-from logicagent.render.blocks import Block, Figure, Group, Labelled, Pieces, indented, text_lines
-from logicagent.render.grid.text import arranged
-from logicagent.render.trace import Scene, few, layout, maps, shortened
+from logicagent.render.blocks import Block, Labelled, Pieces, indented
+from logicagent.render.trace import Scene, few, layout, maps, shortened, why_not
 from logicagent.teaching.game import Evidence, Game
 from logicagent.teaching.quiz import Mistake
 from logicagent.trace.events import key
+from logicagent.why_not import letters
 from logicagent.worlds import Plan, Square
 from logicagent.worlds.grid import name
 
 _WHOLE_MAP = 32  # squares across and down
-_SIDE = 9  # of a drawn world, around the square in question
 _ALIGNED = 44  # characters of the longest formula that a proof's reasons are lined up after
 _VERDICTS = {
     Verdict.ENTAILED: "true in every world that fits the percepts",
@@ -45,18 +43,18 @@ def situation(game: Game, told: bool = True) -> Iterator[Block]:
     yield from _position(game, scene)
     if told:
         yield from layout.told(scene, game.now)
-    off_map = [
-        f"{subject}: {', '.join(labels)}"
-        for subject, labels in game.known.labels.items()
-        if labels and not isinstance(subject, tuple)
-    ]
-    if off_map:
-        yield layout.row("known", Pieces(few(off_map), 3))
+    yield from layout.known(scene)
 
 
 def sentences(game: Game) -> Iterator[Block]:
     scene = _scene(game)
     yield indented(layout.sentence(s, scene.notes.get(n)) for n, s in enumerate(scene.sentences))
+
+
+def ending(game: Game) -> Iterator[Block]:
+    yield from layout.ending(game.end())
+    for last in game.steps[-1:]:
+        yield from why_not.gave_up(_scene(game), last)
 
 
 def truth(game: Game) -> Iterator[Block]:
@@ -87,11 +85,8 @@ def hint(game: Game, plan: Plan | None) -> Iterator[Block]:
 
 
 def warning(game: Game, square: Square, danger: Formula) -> str:
-    if danger == TRUE:  # in plain sight
-        return f"Careful: {name(square)} is deadly."
     certain = game.weigh(danger).verdict is Verdict.ENTAILED
-    state, ground = ("deadly", "entailed") if certain else ("not proved safe", "not ruled out")
-    return f"Careful: {name(square)} is {state}, as {danger} is {ground}."
+    return f"Careful: {why_not.risk(key(square), [str(danger)], certain)}"
 
 
 def verdict(evidence: Evidence) -> str:
@@ -115,6 +110,7 @@ def why(game: Game, evidence: Evidence, full: bool = False) -> Iterator[Block]:
     """A proof of the verdict or of the contradiction or, for unknown, a world each way."""
     if evidence.verdict is Verdict.UNKNOWN:
         yield from _worlds(game, evidence, [True, False])
+        yield from why_not.too_weak(game.weakness(evidence.formula))
         return
     for number, explanation in enumerate(evidence.proofs()):
         if number:
@@ -160,34 +156,19 @@ def _reason(step: Step, full: bool) -> str:
 def _worlds(game: Game, evidence: Evidence, truths: Sequence[bool]) -> Iterator[Block]:
     """For each truth value, a world that fits the percepts and gives the formula that value.
     It is drawn around the formula's first square, or else around the agent."""
-    scene, full = _scene(game), maps.whole(game.start)
+    scene, worlds, notes = _scene(game), [], []
     squares = [symbol.index for symbol in evidence.formula.symbols() if game.is_on_map(symbol)]
-    xs, ys = window = full.around(squares[0] if squares else scene.at, _SIDE, _SIDE)
-    scene.start = game.start._replace(size=[len(xs), len(ys)], corner=[xs.start, ys.start])
-    panels, pictures = [], []
     for truth in truths:
-        title = f"a world where it is {str(truth).lower()}"
-        drawn, notes = _world(game, scene, evidence.world(truth))
-        lines = text_lines([Group([maps.figure(drawn), Labelled("", [*notes], 2)])])
-        panels.append([f"    {title}", *lines])
-        pictures.append(maps.known(drawn, window)._replace(title="; ".join([title, *notes])))
-    yield Figure(arranged(panels), pictures)
-    if window != full:
-        yield f"    (part of the {full} map)"
-
-
-def _world(game: Game, scene: Scene, facts: Sequence[Symbol]) -> tuple[Scene, list[str]]:
-    """A scene with each true symbol's initial on its square, and notes for what it leaves out."""
-    drawn, stems = copy(scene), {}
-    drawn.labels = {}
-    for symbol in filter(game.is_on_map, facts):
-        square, stem = key(symbol.index), symbol.stem.name
-        drawn.labels[square] = [*drawn.labels.get(square, ()), stem[0]]
-        stems[stem[0]] = stem
-    notes = [f"{initial} is {stem}" for initial, stem in stems.items() if stem != initial]
-    if others := [str(symbol) for symbol in facts if not game.is_on_map(symbol)]:
-        notes.append(f"true: {' '.join(few(others))}")
-    return drawn, notes
+        title, facts = f"a world where it is {str(truth).lower()}", evidence.world(truth)
+        placed = list(filter(game.is_on_map, facts))
+        worlds.append((title, letters(placed), squares[0] if squares else scene.at))
+        stems = (fact.stem.name for fact in placed)
+        notes += [f"{stem[0]} is {stem}" for stem in stems if stem[1:]]
+        others = [str(fact) for fact in facts if fact not in placed]
+        if others or not game.start.squares:
+            notes.append(f"{title} has {' '.join(few(others)) or 'nothing'} true")
+    yield from why_not.drawn(scene, worlds)
+    yield indented(dict.fromkeys(notes))
 
 
 def unlabelled(game: Game, squares: Sequence[Square]) -> Scene:

@@ -1,0 +1,144 @@
+"""What the percepts prove, whatever the agent makes of them. The hidden truth has no part."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice, product
+from typing import Any
+
+from logicagent.agent import KnowledgeAgent
+from logicagent.kb import And, Formula, InconsistentError, KnowledgeBase, Or, Sentence, Symbol
+from logicagent.kb.syntax.formula import all_of, operands, opposite
+from logicagent.loop import Agent
+from logicagent.trace.events import Start, key
+from logicagent.why_not import Worlds, lacking, letters, possible
+from logicagent.worlds import Rules, Square
+
+_MOST_WORLDS = 3  # that are drawn for giving up
+
+
+class Onlooker:
+    """A `judge` with the true rules follows the percepts, unless the agent is such a one itself.
+    The worlds that are drawn fit the agent's own knowledge base, if it is a knowledge agent."""
+
+    def __init__(self, rules: Rules, agent: Agent, start: Start, draws: bool) -> None:
+        self.agent, self.start, self.draws = agent, start, draws
+        true = rules.true_rules()
+        is_judge = type(agent) is KnowledgeAgent and true is rules
+        self.judge: KnowledgeAgent = agent if is_judge else KnowledgeAgent(true)  # type: ignore[assignment]
+        self.knower = agent if isinstance(agent, KnowledgeAgent) else self.judge
+        self._has_own_axioms = true is not rules
+        self._hazards: dict[Square, tuple[Formula, ...]] = {}  # as last recorded
+
+    def look(self, percept: object) -> dict[str, Any]:
+        """A step's `hazards` and `given`, from which a replay works out its worlds."""
+        if self.judge is not self.agent:
+            with suppress(InconsistentError):  # which ends only an episode of its own
+                self.judge.perceive(percept)
+        news = self.knower.known.news
+        if not (self.draws and news):
+            return {}
+        new = {at: now for at, now in self._reviewed().items() if now != self._hazards.get(at)}
+        self._hazards |= new
+        given = [] if self.knower is self.agent else [str(sentence.formula) for sentence in news]
+        return {"hazards": {key(at): list(map(str, new[at])) for at in new}, "given": given}
+
+    def _reviewed(self) -> dict[Square, tuple[Formula, ...]]:
+        """`dangers` has only the squares that might be tried next, but any square can be OK."""
+        rules, known = self.knower.rules, self.knower.known
+        if "OK" not in rules.legend:
+            return {at: operands(danger, Or) for at, danger in rules.dangers(known).items()}
+        xs, ys = (range(low, low + n) for low, n in zip(self.start.corner, self.start.size))
+        squares = rules.review(known, known.news) if self._hazards else product(xs, ys)
+        return {
+            at: tuple(map(opposite, operands(question.formula, And)))
+            for at in dict.fromkeys(squares)
+            if self.start.has(at)
+            for question in rules.questions(known, at)
+            if question.label == "OK"
+        }
+
+    def unproved(self, action: object, arrival: Square | None) -> dict[str, Any]:
+        """What an action risked, if the square that it aimed at was not proved safe."""
+        rules, known = self.judge.rules, self.judge.known
+        known.action, aims = action, type(rules).destination is not Rules.destination
+        at = rules.destination(known, action) if aims else arrival
+        if at is None or known.has(at, "OK") or not known.kb.consistent():
+            return {}
+        danger = rules.dangers(known).get(at)
+        if danger is None or not (left := possible(known.kb, operands(danger, Or))):
+            return {}
+        first, certain = next(iter(left.items()))
+        hazards = [first] if certain else list(left)
+        found: dict[str, Any] = {"square": key(at), "hazards": list(map(str, hazards))}
+        if certain:
+            return found | {"certain": True}
+        if self.draws:
+            found["world"] = letters(self._worlds(known.kb, hazards).where(first) or ())
+        return found
+
+    def gave_up(self) -> dict[str, Any]:
+        """How things stand with each square that the agent might have tried next."""
+        rules, known = self.knower.rules, self.knower.known
+        if not (self.draws and known.kb.consistent()):
+            return {}
+        dangers = rules.dangers(known).items()
+        left = {at: possible(known.kb, operands(danger, Or)) for at, danger in dangers}
+        doubts = {at: list(some) for at, some in left.items() if some and not any(some.values())}
+        every = list(dict.fromkeys(hazard for some in doubts.values() for hazard in some))
+        missed = self.missed(every)
+        # Of a square's hazards, one that the true rules would have ruled out shows the most.
+        claims = [min(some, key=lambda hazard: hazard not in missed) for some in doubts.values()]
+        places = dict(zip(claims, doubts))
+        claims.sort(key=lambda hazard: hazard not in missed)
+        covered = self._worlds(known.kb, every).covering(claims)
+        found = {
+            "open": list(map(key, doubts)),
+            "worlds": [
+                {"hazards": {key(places[c]): str(c) for c in some}, "world": letters(world)}
+                for some, world in islice(covered, _MOST_WORLDS)
+            ],
+            "deadly": [key(at) for at, some in left.items() if any(some.values())],
+            "safe": [key(at) for at, some in left.items() if not some],
+            "weak": self.weakness(missed),
+        }
+        return {name: value for name, value in found.items() if value}
+
+    def missed(self, hazards: list[Formula]) -> list[Formula]:
+        """The hazards that a student's axioms leave open, and the true rules would rule out."""
+        if not self._has_own_axioms:
+            return []
+        still = possible(self.judge.kb, hazards)
+        return [hazard for hazard in possible(self.knower.kb, hazards) if hazard not in still]
+
+    def weakness(self, missed: list[Formula]) -> dict[str, Any]:
+        """The true rules that are lacking for those, each with the student's nearest sentence."""
+        own = self.knower.kb
+        rules = {r.formula: r for h in missed[:12] for r in lacking(own, self.judge.kb, h)}
+        lacks = [[rule.note or str(rule.formula), _nearest(own, rule)] for rule in rules.values()]
+        return {"missed": list(map(str, missed)), "lacks": lacks} if missed else {}
+
+    def _worlds(self, kb: KnowledgeBase, hazards: list[Formula]) -> Worlds:
+        symbols = [*kb.symbols, *all_of(hazards).symbols()]
+        return Worlds(kb, on_map(symbols, self.start, kinds_of(hazards)))
+
+
+def kinds_of(hazards: Iterable[Formula]) -> set[str]:
+    return {symbol.stem.name for hazard in hazards for symbol in hazard.symbols()}
+
+
+def on_map(symbols: Iterable[Symbol], start: Start, kinds: set[str]) -> dict[Symbol, None]:
+    """Those that put a thing on a square: one of these kinds, or one that the true map has."""
+    kinds = kinds.union(start.map_legend)
+    return {s: None for s in symbols if s.stem.name in kinds and start.has(s.index)}
+
+
+def _nearest(kb: KnowledgeBase, rule: Sentence) -> str:
+    """The line of a file that has most nearly the rule's symbols, if it shares half of them."""
+    wanted = set(rule.formula.symbols())
+
+    def likeness(sentence: Sentence) -> float:
+        used = set(sentence.formula.symbols())
+        return len(used & wanted) / len(used | wanted) if sentence.line else 0
+
+    best = max(kb, key=likeness)
+    return f"line {best.line.number}: {best.formula}" if best.line and likeness(best) >= 0.5 else ""

@@ -1,0 +1,102 @@
+"""What a user's agent tells and asks of its knowledge bases, seen with no change to its code."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from logicagent.kb import Formula, KnowledgeBase, Sentence
+from logicagent.wording import abridged
+
+_TELLS = ["tell", "retract"]
+_ASKS = ["entails", "verdict", "ask", "why", "read", "steps", "consistent", "clash", "entailed"]
+_ASKS += ["model", "models", "count", "probability", "probabilities"]
+_Contents = tuple[int, dict[Formula, Sentence]]  # a knowledge base's number, and its sentences
+
+
+class Watch:
+    """Keeps the calls that the agent itself makes, and not those that they make in turn."""
+
+    def __init__(self) -> None:
+        self._calls: list[dict[str, Any]] = []
+        self._told: dict[Formula, Sentence] = {}  # to any of them, ever
+        self._taken = 0  # how many of those have been given out
+        self._seen = WeakKeyDictionary[KnowledgeBase, _Contents]()
+        self._recent = deque[_Contents](maxlen=8)
+        self._touched: dict[KnowledgeBase, None] = {}
+        self._count = self._depth = 0
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """The methods are replaced only meanwhile, so nothing else is seen or slowed."""
+        methods = {name: vars(KnowledgeBase)[name] for name in _TELLS + _ASKS}
+        try:
+            for name, method in methods.items():
+                setattr(KnowledgeBase, name, self._watched(name, method))
+            yield
+        finally:
+            for name, method in methods.items():
+                setattr(KnowledgeBase, name, method)
+
+    def fields(self) -> dict[str, Any]:
+        """A step's `calls`, and as `told` the sentences that none was told before."""
+        self._note_changes()
+        calls, new = self._calls, list(self._told.values())[self._taken :]
+        self._calls, self._taken = [], len(self._told)
+        told = [str(sentence.formula) for sentence in new]
+        return {"calls": calls, "told": told, "notes": [sentence.note for sentence in new]}
+
+    def _watched(self, name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def call(kb: KnowledgeBase, *args: Any, **named: Any) -> Any:
+            self._depth += 1
+            try:
+                answer = method(kb, *args, **named)
+            finally:
+                self._depth -= 1
+            if not self._depth:
+                if name in _TELLS or kb not in self._seen:
+                    self._touched[kb] = None
+                if name in _ASKS:
+                    self._note_changes()
+                    query = _text([*args, *named.values()][:1])
+                    asked = {"ask": name, "query": query, "answer": _text(answer)}
+                    self._calls.append({"kb": self._seen[kb][0], **asked})
+            return answer
+
+        return call
+
+    def _note_changes(self) -> None:
+        """A new knowledge base is compared with the recent one that is most like it, since many
+        agents make theirs afresh at each step, or copy it for each question."""
+        for kb in self._touched:
+            now = {sentence.formula: sentence for sentence in kb.sentences}
+            if kb in self._seen:
+                number, _ = like, before = self._seen[kb]
+            else:
+                number = self._count = self._count + 1
+                earlier = [(number, {}), *self._recent]
+                like, before = min(earlier, key=lambda kept: len(kept[1].keys() ^ now))
+            change = {
+                "like": like != number and like,
+                "retracted": [str(formula) for formula in before if formula not in now],
+                "told": [str(formula) for formula in now if formula not in before],
+            }
+            if any(change.values()):
+                self._calls.append({"kb": number} | {k: v for k, v in change.items() if v})
+                self._recent.append((number, now))
+                self._told |= now
+            self._seen[kb] = number, now
+        self._touched.clear()
+
+
+def _text(thing: Any) -> str:
+    """A query or an answer in a line. An iterator is left for the agent to read."""
+    if isinstance(thing, Mapping):
+        thing = [name if value else f"¬{name}" for name, value in thing.items()]
+    if type(thing) in (list, tuple):
+        return ", ".join(abridged(map(_text, thing), 12, len(thing)))
+    thing = getattr(thing, "answer", thing)
+    return "…" if isinstance(thing, Iterator) else str(getattr(thing, "verdict", thing))
