@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from logicagent.errors import InputError
 from logicagent.grading.assignment import item_of
 from logicagent.kb import parse
-from logicagent.render.blocks import Figure
+from logicagent.render.blocks import Block, Figure
 from logicagent.render.blocks.html_writer import html
 from logicagent.render.grid import ARROWS, UNKNOWN, Picture
 from logicagent.site.jobs import Json, whole_number
@@ -25,7 +25,13 @@ from logicagent.teaching.questions.exercise import AnyExercise
 from logicagent.teaching.questions.keys import Keys
 from logicagent.trace.events import key
 
-_HEADLINES = "Right.", "Not yet.", "There is no answer."  # which the page says in its own way
+_HEADLINES = {
+    "right": "Right.",
+    "partly": "Partly right.",
+    "wrong": "Not yet.",
+    "held": "That cannot be marked.",
+    "missing": "There is no answer.",
+}
 
 
 def pose(recipe: str) -> Json:
@@ -94,9 +100,15 @@ def _above(work: str, line: int | None) -> str:
 
 
 def mark(recipe: str, work: str) -> Json:
-    marked = practice.Attempt(_exercise(recipe)).mark(work)
-    feedback = (block for block in marked.feedback if block not in _HEADLINES)
-    return {"status": marked.status, "html": html(feedback)}
+    """`stage` is the first stage of help that the feedback has not given."""
+    exercise = _exercise(recipe)
+    marked, stage = practice.Attempt(exercise).mark(work), practice.LOOK
+    headline: Block = _HEADLINES[marked.status]
+    feedback = [block for block in marked.feedback if block != headline]
+    if marked.status in ("wrong", "partly") and exercise.feedback_shows_key:
+        (headline, *feedback), stage = marked.feedback, practice.STEP
+    reply = {"headline": html([headline]), "html": html(feedback)}
+    return reply | {"status": marked.status, "stage": stage}
 
 
 def hint(recipe: str, work: str, stage: str) -> Json:

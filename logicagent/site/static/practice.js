@@ -22,23 +22,19 @@ const TITLES = {
 };
 
 const PAGE = `
-  <div class="panel">
-    <div class="row">
-      <label class="kind">Kind <select name="kind"></select></label>
-      <label>Difficulty <select name="difficulty"></select></label>
-    </div>
-    <div class="row">
-      <label class="inline">No. <input name="number" inputmode="numeric" aria-label="Problem number" autocomplete="off" data-live></label>
-      <button class="previous">Previous</button>
-      <button class="next">Next problem</button>
-    </div>
-    <p class="tally"><output></output> <button>Count afresh</button></p>
-    <p class="help">Try as often as you like. A problem counts once you get it right, unless its worked answer was shown first.</p>
+  <div class="picking">
+    <label class="kind">Kind <select name="kind"></select></label>
+    <label>Difficulty <select name="difficulty"></select></label>
+    <label class="number">Number <input name="number" inputmode="numeric" autocomplete="off" data-live></label>
+    <button class="previous">Previous</button>
+    <button class="next">Next problem</button>
+    <p class="tally"><output></output> <button title="Start the tally again">Reset</button></p>
   </div>
   <div class="sheet" role="region" aria-label="The problem">
     <p class="warning" data-when="released=on" hidden>The problems have changed since this exercise was saved or linked to. This one is of the same kind, but is not the same problem.</p>
     <div class="problem"></div>
     <div class="posed"><p class="help">The problem appears once Python has loaded.</p></div>
+    <p class="help scoring">Try as often as you like. A problem counts once you get it right, unless its worked answer was shown first.</p>
   </div>`;
 
 export default function practice(site, root) {
@@ -61,7 +57,7 @@ export default function practice(site, root) {
     const next = Object.assign(button("Next problem", () => move(1)), { className: "main" });
     const [key, hadFocus] = [Object.values(where).join(" "), $(".posed", root).contains(document.activeElement)];
     question = new Question(site, { blank, recipe, works, tries, key, where, onTry: drawTally, onRight: [next] });
-    const title = make("h2", { tabIndex: -1 }, `${TITLES[where.kind] ?? where.kind}: ${where.difficulty} problem ${where.number}`);
+    const title = make("h2", { tabIndex: -1 }, TITLES[where.kind] ?? where.kind, " ", make("small", {}, `${where.difficulty}, number ${where.number}`));
     $(".posed", root).replaceChildren(title, question.element);
     question.refresh();
     $(".sheet", root).scrollTop = 0;
@@ -72,8 +68,8 @@ export default function practice(site, root) {
   $("[name=difficulty]", root).append(...choices.difficulty.map((level) => new Option(level)));
   $(".previous", root).onclick = () => move(-1);
   $(".next", root).onclick = () => move(1);
-  $(".tally button", root).onclick = () => site.replace("counting afresh", { tries: "" });
-  $(".panel", root).addEventListener("input", ({ target }) => site.note({ [target.name]: target.value, released: "" }));
+  $(".tally button", root).onclick = () => site.replace("resetting the tally", { tries: "" });
+  $(".picking", root).addEventListener("input", ({ target }) => site.note({ [target.name]: target.value, released: "" }));
 
   return (submitted) => {
     const { kind, difficulty } = site.fields;

@@ -1,18 +1,12 @@
 // One question: its statement, its blank, how the work is read and, in practice, marks and hints.
 
 import { inputFor } from "./blanks.js";
-import { button, make } from "./page.js";
+import { button, make, showResult } from "./page.js";
 
 const TYPING = 250; // milliseconds without a key, after which the work is read
-const STAGES = ["Hint", "Show the next step", "Show the worked answer"];
+const STAGES = ["Hint", "Show next step", "Show the answer"];
 const TITLES = ["Where to look", "The next step", "The worked answer"];
-const VERDICTS = {
-  right: ["correct", "Right"],
-  partly: ["unknown", "Partly right"],
-  wrong: ["wrong", "Not right yet"],
-  held: ["unknown", "That cannot be marked"],
-  missing: ["unknown", "There is no answer yet"],
-};
+const TONES = { right: "correct", wrong: "wrong" };
 
 document.head.append(make("link", { rel: "stylesheet", href: "practice.css" }));
 
@@ -67,6 +61,10 @@ export class Question {
 
   get isAnswered() {
     return !["", this.blank.start.trim()].includes(this.work.trim());
+  }
+
+  get hasGaps() {
+    return this.blank.shape === "cells" && this.work.split("\n").length < this.blank.cells.length;
   }
 
   /** Follow the state, which Undo or a link may have changed. */
@@ -125,11 +123,12 @@ export class Question {
         const mark = typeof right !== "number" || at > right ? "" : at < right ? "right" : "wrong";
         const sign = make("span", { className: `tick ${mark}`, role: "img", "aria-label": mark }, { right: "✓", wrong: "✗" }[mark] ?? "");
         const margin = this.blank.shape === "formulas" ? [make("small", {}, number)] : [];
-        return make("div", { className: "line" }, ...(mark || typeof right === "number" ? [sign] : []), ...margin, make("div", { innerHTML }));
+        return make("div", { className: "line" }, ...(typeof right === "number" ? [sign] : []), ...margin, make("div", { innerHTML }));
       });
       const title = lines.length ? [make("p", { className: "help" }, "Read as")] : [];
       this.readBack.replaceChildren(...title, ...rows, ...faults.map((fault) => this.complaint(...fault)));
       this.readBack.classList.remove("outdated");
+      this.readBack.scrollTop = (faults.length ? undefined : rows[right]?.offsetTop) ?? this.readBack.scrollHeight;
       this.input.point(faults.length ? faults.map(([place]) => place) : [lines[right]?.[0]]);
       this.isRead = true;
     };
@@ -150,17 +149,16 @@ export class Question {
   lineName = (number) => (this.blank.shape === "proof" ? "The tinted line" : `Line ${number}`);
 
   check() {
-    return this.ask("mark", this.verdict, ({ status, html }) => {
-      const [tone, words] = VERDICTS[status];
+    return this.ask("mark", this.verdict, ({ status, headline, html, stage }) => {
       const counts = this.record(status === "right" ? "right" : status === "missing" ? undefined : "open");
-      const remark = status === "right" && !counts ? ", but the worked answer was shown" : "";
-      this.verdict.dataset.verdict = tone;
-      this.verdict.replaceChildren(make("div", { className: "headline" }, `${words}${remark}.`), make("div", { innerHTML: html }));
+      showResult(this.verdict, { verdict: TONES[status] ?? "unknown", headline, html });
       if (status === "right") {
-        this.verdict.append(...this.onRight);
+        const remark = counts ? [] : [make("p", { className: "help" }, "It does not count, as the worked answer was shown.")];
+        this.verdict.append(...remark, ...this.onRight);
         this.hints.replaceChildren();
       }
-      this.wish = null;
+      Object.assign(this, { stage: Math.max(stage, this.stage), wish: null });
+      this.drawStage();
       this.verdict.scrollIntoView({ block: "nearest" });
     });
   }
@@ -169,11 +167,12 @@ export class Question {
     const stage = Math.min(this.stage, STAGES.length - 1);
     const show = ({ html, then, seen }) => {
       const isHint = then !== null;
-      const box = make("div", { className: isHint ? "hint result" : "hint result passing", innerHTML: html });
+      const box = make("div", { className: isHint ? "hint result" : "hint result passing", innerHTML: html, stage });
       if (isHint) box.prepend(make("h3", {}, TITLES[stage]));
       const isWorking = ["formulas", "proof"].includes(this.blank.shape);
       if (isHint && isWorking && stage === 1) box.append(button("Take this step", () => this.take(then)));
-      this.hints.replaceChildren(...[...this.hints.children].slice(0, stage), box);
+      const before = [...this.hints.children].filter((hint) => hint.stage < stage && !hint.matches(".earlier"));
+      this.hints.replaceChildren(...before, box);
       if (isHint) this.record(seen ? "shown" : "open");
       Object.assign(this, { stage: isHint ? stage + 1 : 0, wish: null });
       this.drawStage();

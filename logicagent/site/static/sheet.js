@@ -65,9 +65,11 @@ class Sheet {
     this.wishesToSave = false;
     const typed = this.parts.filter(({ field }) => field);
     const drawing = typed.filter(({ blank }) => blank).map((part) => this.pose(part, "", submitted));
+    const turn = (this.turn = Symbol());
     let id = "";
     if (this.isDrawn && site.fields.student.trim()) await site.run("sheet:identify", (reply) => (id = reply.id), this.checking);
     else site.forget(this.checking);
+    if (turn !== this.turn) return; // a later refresh has taken over
     if (id !== this.id) this.summary.replaceChildren();
     Object.assign(this, { id, student: id && site.fields.student });
     drawing.push(...typed.filter(({ blank }) => !blank).map((part) => this.pose(part, id, submitted)));
@@ -116,8 +118,13 @@ class Sheet {
     const faults = this.parts.filter(({ name }) => Object.hasOwn(unread, name));
     const goTo = ({ name, heading }) => button(name, () => heading.focus());
     const lines = faults.map((part) => make("p", { className: "error" }, goTo(part), ` cannot be read: ${unread[part.name]}.`));
-    const empty = typed.filter(({ question }) => !question.isAnswered);
-    if (empty.length) lines.push(make("p", { className: "warning" }, "Not answered: ", ...empty.flatMap((part) => [goTo(part), " "])));
+    const lacking = {
+      "Not answered: ": typed.filter(({ question }) => !question.isAnswered),
+      "Not all filled in: ": typed.filter(({ question }) => question.isAnswered && question.hasGaps),
+    };
+    for (const [what, parts] of Object.entries(lacking)) {
+      if (parts.length) lines.push(make("p", { className: "warning" }, what, ...parts.flatMap((part) => [goTo(part), " "])));
+    }
     const saved = this.files.filter((file) => files[file]);
     const links = saved.map((file) => {
       const href = URL.createObjectURL(new Blob([files[file]], { type: "application/octet-stream" }));

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
 
 from logicagent.errors import InputError
 from logicagent.kb import Formula, Sentence, all_of
@@ -56,11 +55,11 @@ class Axioms(Equivalence[Sequence[Sentence]]):
     @classmethod
     def read_back(cls, answer: Source, given: Formula) -> ReadBack:
         """Of a template's sentences, the first stands for the rest."""
-        sentences = cls(given, (), ()).read(answer)
-        for line, run in groupby(sentences, lambda sentence: sentence.line):
-            first, *rest = run
-            more = f", and {len(rest):,} more" if rest else ""
-            yield line.number if line else 1, (Bracketed(first.formula), more)
+        by_line: dict[int, list[Formula]] = {}
+        for told in cls(given, (), ()).read(answer):
+            by_line.setdefault(told.line.number if told.line else 1, []).append(told.formula)
+        for number, (first, *rest) in by_line.items():
+            yield number, (Bracketed(first), f", and {len(rest):,} more" if rest else "")
 
     def judge(self, answer: Sequence[Sentence]) -> Mark:
         if not answer:

@@ -37,6 +37,7 @@ from logicagent.teaching.questions.written import as_meant, uses_xor
 _STEPS = {"easy": 4, "medium": 6, "hard": 8}  # beside the premises; a short cut may save a few
 _SYMBOLS = symbols("A B C D G H J K L M N P Q S")  # none reads as a rule, a constant or "or"
 _MOST_TRIES = 400
+_MOST_COPIED = 12  # premises, with which a blank starts. Of more, a proof needs only some
 
 Argument = tuple[list[Formula], Formula]  # premises and a goal
 
@@ -91,7 +92,9 @@ class ProofExercise(Exercise[CheckedProof]):
             how += ["To refute, assume the negated goal, get clauses by CNF, and end at False."]
         if any(map(allowed.permits, DISCHARGING)):
             how += ['Give each subproof line a bar, as in "4. | X  assumption". Cite it as 4-6.']
-        premises = enumerate(formulas_of(self.premises), 1)
+        premises = enumerate(
+            formulas_of(self.premises) if len(self.premises) <= _MOST_COPIED else (), 1
+        )
         start = "".join(f"{number}. {premise}   premise\n" for number, premise in premises)
         return Blank("proof", how, given=self._problem, start=start)
 
