@@ -17,7 +17,8 @@ from logicagent import limits
 from logicagent.errors import InputError, printable
 from logicagent.evaluate.own_agents import AgentError, HostProcess, packed, read_literal
 from logicagent.evaluate.timed_call import CRASH, ENDLESS, Call, TimedFunction
-from logicagent.testing.tasks import TASKS, Case, Task
+from logicagent.testing.tasks import TASKS
+from logicagent.testing.tasks.task import Case, Task
 from logicagent.wording import counted
 
 CALL_SECONDS = 2  # after which a call is taken to be endless, unless the function is slow

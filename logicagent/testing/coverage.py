@@ -39,7 +39,7 @@ class CoverageReport:
         """The percentage of mutants that are killed. To test nothing scores 0."""
         return 100 * self.killed / self.mutants if self.mutants else 100.0 * bool(self.sentences)
 
-    def to_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         return {
             "score": self.score,
             "sampled": self.sampled,

@@ -86,7 +86,7 @@ class CoverageSession:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
         if option.kb_coverage_json:
             path = self._config.invocation_params.dir / option.kb_coverage_json
-            text = json.dumps(report.to_json(), indent=2, ensure_ascii=False)
+            text = json.dumps(report.as_json(), indent=2, ensure_ascii=False)
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with staged(path) as scratch:

@@ -16,7 +16,6 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.grading import read_assignment
 from logicagent.kb import Iff, Not, parse
-from logicagent.planning.tabular import MDP, solve
 from logicagent.testing import algorithms, assert_implements, strategies
 from logicagent.testing.algorithms import CHANGED, CRASH, ENDLESS, WRONG, check_function
 from logicagent.testing.tasks import task_named
@@ -125,11 +124,11 @@ def test_what_is_no_list_of_values_is_wrong(got):
         assert_implements(lambda table, gamma: got, "value-iteration", table, 0.5)
 
 
-def test_the_expected_values_are_those_of_our_solver():
+def test_the_expected_values_are_those_of_a_plain_value_iteration():
     dice = random.Random(0)
     for _ in range(40):
         table, gamma = VALUES.draw(dice)
-        solved = solve(MDP.from_gymnasium(table), gamma=gamma).value[: len(table)]
+        solved = right.value_iteration(table, gamma, theta=1e-6)
         assert VALUES.expected(table, gamma) == pytest.approx(solved, abs=1e-3)
 
 
