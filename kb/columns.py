@@ -36,14 +36,12 @@ def _connect(formula: Formula, args: list[int], every: int) -> int:
         case Iff():
             return every ^ args[0] ^ args[1]
         case Count(bounds=(low, high)):
-            return between(low, high, args, every)
+            return _between(low, high, args, every)
     raise TypeError(f"cannot tabulate a {type(formula).__name__}")
 
 
-def between(low: int, high: int, columns: Sequence[int], every: int) -> int:
+def _between(low: int, high: int, columns: Sequence[int], every: int) -> int:
     """The rows in which from `low` to `high` of the columns are true."""
-    if (low, high) == (1, len(columns)):  # a clause
-        return reduce(or_, columns, 0)
     exactly = [every]  # exactly[k]: the rows in which k of the columns so far are true
     for true in columns:
         false, pairs = every ^ true, zip([*exactly, 0], [0, *exactly])

@@ -10,30 +10,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from logicagent.kb.columns import between, every_row, first_columns
 from logicagent.kb.counting import BoundedSet, clause, occurrences
 from logicagent.kb.incremental.connected import connected
 from logicagent.limits import Budget
 
-LITERAL, NUMBER, SUM, PRODUCT = range(4)
-TABULATED = 18  # variables; with more, a truth table is slower than a search
+LITERAL, SUM, PRODUCT = range(3)
 ZERO, ONE = 0, 1  # the first two nodes of every circuit
 _WIDE = 12  # literals in a clause that is split, or neighbours of a variable that is no cut
 _DENSE = 10**9  # the rank of variables that have no narrow place to cut
 
 
 class Circuit:
-    """`nodes` lists (kind, left, right) with operands first. A leaf has its value on the left.
+    """`nodes` lists (kind, left, right) with operands first. A leaf has its literal on the left."""
 
-    If only a `plain` count is wanted, a small component is just the NUMBER of its models.
-    """
-
-    def __init__(
-        self, constraints: Sequence[BoundedSet], variables: int, budget: Budget, plain: bool
-    ) -> None:
+    def __init__(self, constraints: Sequence[BoundedSet], variables: int, budget: Budget) -> None:
         self.nodes: list[tuple[int, int, int]] = [(SUM, ZERO, ZERO), (PRODUCT, ONE, ONE)]
         self.leaves: dict[int, int] = {}  # by literal
-        self._budget, self._plain = budget, plain
+        self._budget = budget
         self._cache: dict[frozenset[BoundedSet], int] = {}
         constraints, variables = _split_wide_clauses(constraints, variables)
         self._rank = _elimination_ranks(constraints)
@@ -49,12 +42,7 @@ class Circuit:
         key = frozenset(constraints)
         if key not in self._cache:
             self._budget.spend(20 + sum(len(literals) for _, _, literals in key) // 3)
-            part = _Indexed(list(key))
-            if self._plain and len(part.occurs) <= TABULATED:
-                models = part.count_by_table()
-                self._cache[key] = self._node(NUMBER, models, 0) if models else ZERO
-            else:
-                self._cache[key] = self._decide(part)
+            self._cache[key] = self._decide(_Indexed(list(key)))
         return self._cache[key]
 
     def _decide(self, part: "_Indexed") -> int:
@@ -113,14 +101,6 @@ class _Indexed:
 
     def __init__(self, constraints: Sequence[BoundedSet]) -> None:
         self.constraints, self.occurs = constraints, occurrences(constraints)
-
-    def count_by_table(self) -> int:
-        rows = every = every_row(len(self.occurs))
-        true = dict(zip(self.occurs, first_columns(len(self.occurs))))
-        for low, high, literals in self.constraints:
-            columns = [true[n] if n > 0 else every ^ true[-n] for n in literals]
-            rows &= between(low, high, columns, every)
-        return rows.bit_count()
 
     def best_variable(self, rank: dict[int, int]) -> int:
         """Of those with the highest rank, the one that is most in short constraints."""

@@ -23,7 +23,6 @@ from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.columns import rows_where
 from logicagent.kb.counting import BoundedSet, ProbabilisticCount, clause, occurrences, weighted
-from logicagent.kb.counting.decision_dnnf import TABULATED
 from logicagent.kb.counting.model_counter import ModelCounter, SymbolWeights
 from logicagent.kb.counting.sweep import count_by_sweep
 from logicagent.kb.incremental.conclusions import Conclusions
@@ -33,6 +32,7 @@ from logicagent.kb.sat.tseitin import Clauses, Variables, encode, encode_bounds
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import Symbol
 
+TABULATED = 18  # symbols; with more, a truth table is slower than a search
 _FIRST, _SECOND = 1 / 25, 1 / 5  # shares of the limits, in the first two turns
 _SHORT = 12  # literals in a constraint; Ganak is slow on the counter for a longer one
 _GANAK = """
@@ -99,17 +99,14 @@ def _count_component(constraints: list[BoundedSet], problem: weighted.WeightedPr
     ganak_suits = find_spec("pyganak") and all(len(c[2]) <= _SHORT for c in constraints)
     refusal = ""
     # The second search is the last. It is kept short if Ganak is likely to be quicker.
-    for sweep_share, search_share in (_FIRST, _FIRST), (_SECOND, _SECOND if ganak_suits else 1):
-        if (
-            swept := count_by_sweep(constraints, int(sweep_share * limits.SWEEP_STATES))
-        ) is not None:
+    for sweep, search in (_FIRST, _FIRST), (_SECOND, _SECOND if ganak_suits else 1), (1, 0):
+        if (swept := count_by_sweep(constraints, int(sweep * limits.SWEEP_STATES))) is not None:
             return swept
         try:
-            return weighted.count(problem, search_share)
+            if search:
+                return weighted.count(problem, search)
         except LimitError as error:
             refusal = error.cause
-    if (swept := count_by_sweep(constraints, limits.SWEEP_STATES)) is not None:
-        return swept
     return count_by_ganak(constraints, sorted(occurrences(constraints)), refusal)
 
 

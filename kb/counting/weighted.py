@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from logicagent import limits
 from logicagent.kb.counting import BoundedSet
-from logicagent.kb.counting.decision_dnnf import LITERAL, NUMBER, ONE, PRODUCT, SUM, Circuit
+from logicagent.kb.counting.decision_dnnf import LITERAL, ONE, PRODUCT, SUM, Circuit
 from logicagent.limits import Budget
 
 Number = Any
@@ -68,9 +68,7 @@ def count(problem: WeightedProblem, share: float = 1) -> int:
     ]
     left_out = prod(comb(size, fewest) for size, fewest, _ in windows)
     put_in = prod(perm(most, most - fewest) for _, fewest, most in windows)
-    return int(
-        _Evaluation(problem, share, plain=not problem.cardinalities).total * left_out // put_in
-    )
+    return int(_Evaluation(problem, share).total * left_out // put_in)
 
 
 def marginals(problem: WeightedProblem) -> tuple[Number, list[Number], list[Number]]:
@@ -88,10 +86,10 @@ def _cached_marginals(problem: WeightedProblem) -> tuple[Number, list[Number], l
 class _Evaluation:
     """The upward pass. `tallies` has each node's value, and `total` the weighted count."""
 
-    def __init__(self, problem: WeightedProblem, share: float = 1, plain: bool = False) -> None:
+    def __init__(self, problem: WeightedProblem, share: float = 1) -> None:
         steps = int(share * limits.COUNTING_STEPS) + 200 * len(problem.constraints)
         self.problem, self.budget = problem, Budget(steps, _TOO_LONG)
-        self.circuit = Circuit(problem.constraints, len(problem.weights), self.budget, plain)
+        self.circuit = Circuit(problem.constraints, len(problem.weights), self.budget)
         bounds = [(cardinality.low, cardinality.high) for cardinality in problem.cardinalities]
         (low, self.high), (second_low, self.second_high), *_ = *bounds, (0, 0), (0, 0)
         self.strides: dict[int, int] = {}  # what a true literal adds to a tally's key
@@ -142,8 +140,6 @@ class _Evaluation:
 
     def _tally(self, kind: int, left: int, right: int) -> Tally:
         """A node's value from its operands', without the entries that pass an upper bound."""
-        if kind == NUMBER:
-            return {0: left}
         if kind == LITERAL:
             weights = self.problem.weights
             weight = weights[abs(left) - 1][left < 0] if abs(left) <= len(weights) else 1

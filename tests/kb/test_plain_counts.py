@@ -273,9 +273,7 @@ def test_counts_and_projections_equal_brute_force(monkeypatch, tabulated):
         assert unweighted.count(kb.sentences, shown) == expected
 
 
-@pytest.mark.parametrize("tabulated", [0, 4, 18])
-def test_the_search_with_truth_tables_equals_brute_force(monkeypatch, tabulated):
-    monkeypatch.setattr("logicagent.kb.counting.decision_dnnf.TABULATED", tabulated)
+def test_the_search_equals_brute_force():
     rng = Random(4)
     for _ in range(100):
         among = [rng.sample(range(1, 10), rng.randint(2, 5)) for _ in range(rng.randint(2, 8))]
