@@ -42,7 +42,7 @@ _HEAD = r"""\documentclass{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \raggedright"""
-_SUBSCRIPTED = re.compile(r"([A-Za-z][A-Za-z0-9]*)\[([A-Za-z0-9,]+)\]")
+_SUBSCRIPTED = re.compile(r"([A-Za-z][A-Za-z0-9]*)\[([A-Za-z0-9,.-]+)\]")
 _LONG_WORD = re.compile(r"(?<=\S{40})(?=\S)")
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')")  # TeX would join -- into a dash
 

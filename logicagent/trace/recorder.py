@@ -104,7 +104,7 @@ class Recorder:
         """Begin a step, with all that comes before its action is carried out."""
         world, at = self.episode.world, self.episode.world.at
         if at and not self.start.contains(*at):
-            raise InputError(f"the agent is at {at}, off the board; see Board.corner")
+            raise InputError(f"the agent is at {at}, off the board; see board() and its corner")
         if isinstance(self.agent, KnowledgeAgent):
             more = self._thoughts(self.agent)
         else:

@@ -67,7 +67,8 @@ def test_a_world_whose_rules_roll_dice_is_repeatable(cli, tmp_path):
     ("right", "wrong", "cause"),
     [
         ("seed=0", "", "named seed"),
-        ("def board", "def bored", "needs the method board"),
+        ("def board", "def bored", "see board()"),
+        ("def percept", "def precept", "needs the method percept"),
         ("yield Plan", "return Plan", "must yield"),
         ("(1, 1)\n", "(0, 0)\n", "off the board"),
     ],

@@ -31,7 +31,7 @@ class CircularRules(Rules[Percept, str, Floats]):
     solver: Solver = steady_policy
 
     about = (
-        "So it keeps a belief, its chance of being on each square (~0 is below 0.005), and weighs "
+        "So it keeps a belief, its chance of being on each square (≈0 is below 0.005), and weighs "
         "each action by the reward to be expected."
     )
 

@@ -19,8 +19,8 @@ class HybridRules(WumpusRules):
     timed = fluents.TIMED
     about = (
         "This agent deduces even where it is. What can change has the time as its last index, and "
-        'step 1 is time 0: L[2,1,3] says that it is on [2,1] at time 3. Each step\'s "now" gives '
-        "what has changed, by the successor-state axiom that says so."
+        "step 1 is time 0: L[2,1,3] says that it is on [2,1] at time 3. Each step gives what has "
+        "now changed, and by which successor-state axiom."
     )
 
     def axioms(self) -> Iterator[Sentence]:

@@ -29,8 +29,9 @@ from logicagent.render.latex_text import document, escape, math
 
 _LONG_LINE = re.compile(r"(?m)^.{1000,}")  # TeX reads lines of limited length
 _PARAGRAPH = 10_000  # characters of prose; TeX holds a whole paragraph in its limited memory
+_PIECE = 30  # characters that are kept on one line
 _PAGE, _LETTER = 480, 6  # widths in points
-_SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[\d+(?:,\d+)*\])")
+_SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[[A-Za-z0-9,.-]+\])")
 
 
 def latex_document(blocks: Iterable[Block]) -> str:
@@ -59,7 +60,8 @@ def _lines(block: Block) -> Iterator[str]:
         case Outline():
             yield r"{\setlength{\parskip}{0pt}\raggedright"
             for level, item in block.levelled():
-                yield rf"\hangindent={level + 3}em\hspace*{{{level + 1}em}}{_phrase(item)}\par"
+                hang = level + 1 + block.hang / 2
+                yield rf"\hangindent={hang:g}em\hspace*{{{level + 1}em}}{_phrase(item)}\par"
             yield "}"
         case Labelled():
             yield from _labelled(block)
@@ -134,7 +136,7 @@ def _phrase(phrase: Phrase) -> str:
         case Pieces(parts, 1):
             return _phrase(listed(parts, " "))
         case Pieces(parts):
-            return "\\quad\n".join(map(_phrase, parts))
+            return "\\quad\n".join(map(_unbroken, parts))
         case Math():
             return f"${phrase.latex}$"
         case Verbatim(text):
@@ -143,6 +145,10 @@ def _phrase(phrase: Phrase) -> str:
         case Bracketed(formula):
             return math(formula, all_brackets=True)
     return math(phrase)
+
+
+def _unbroken(piece: Phrase) -> str:
+    return rf"\mbox{{{_phrase(piece)}}}" if len(plain(piece)) <= _PIECE else _phrase(piece)
 
 
 @lru_cache(maxsize=4096)  # a trace repeats its labels and sentences many times

@@ -12,7 +12,6 @@ from logicagent.render.blocks import (
     Labelled,
     Outline,
     Pieces,
-    indented,
 )
 from logicagent.render.trace import (
     MOST_LISTED,
@@ -106,11 +105,14 @@ def header(
 ) -> Iterator[Block]:
     yield Heading(Pieces([f"{start.title},", f"{start.agent} agent"]), underlined=False)
     if start.about:
-        yield indented([Pieces(start.about.split())])
+        yield Outline([(0, start.about)], hang=0)
     shown = "".join(start.public.values())
     public = {sign: meaning for sign, meaning in start.map_legend.items() if sign in shown}
     own = _own_signs(start, first, *signs) if start.squares and isinstance(first, Step) else {}
-    yield maps.legend({**own, **public, **start.legend})
+    legend = {**own, **public, **start.legend}
+    if isinstance(first, Step) and first.new_percept:  # a user's agent leaves marks, but no labels
+        legend = {sign: legend[sign] for sign in legend if sign != "OK" and sign[-1:] not in "!?"}
+    yield maps.legend(legend)
     if start.percept_key:
         yield Labelled("percept:", [Pieces(start.percept_key.split())], 9)
     if reveal and start.squares:

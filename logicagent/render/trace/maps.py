@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from logicagent.render.blocks import Block, Figure, Outline, Pieces, indented
+from logicagent.render.blocks import Block, Figure, Outline, Pieces, Verbatim
 from logicagent.render.grid import Cell, Picture, Style, Window, text
 from logicagent.render.trace import Scene
 from logicagent.trace.events import Start
@@ -45,8 +45,8 @@ def of_world(world: object) -> list[Block]:
 
 
 def legend(meanings: Mapping[str, str]) -> Outline:
-    entries = [f"{sign} {meaning}" for sign, meaning in meanings.items()]
-    return indented([Pieces(entries, 3)] if entries else [])
+    entries = [(Verbatim(sign), f" {meaning}") for sign, meaning in meanings.items()]
+    return Outline([(0, Pieces(entries, 3))] if entries else [], hang=0)
 
 
 def known(scene: Scene, window: Window) -> Picture:
@@ -101,7 +101,7 @@ def _number(value: float) -> str:
         return f"{value:.0f}"
     if abs(value) >= 0.995:
         return f"{value:.1f}"
-    return f"{value:.2f}".replace("0.", ".") if abs(value) >= 0.005 else "~0"
+    return f"{value:.2f}".replace("0.", ".") if abs(value) >= 0.005 else "≈0"
 
 
 def _keys(window: Window) -> list[tuple[Square, str]]:
