@@ -183,6 +183,10 @@ def _finite(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < 1e300
 
 
+def _some_texts(value: Any) -> bool:
+    return bool(value) and _test([str])(value)
+
+
 def _shallow(value: Any, depth: int = limits.NESTING) -> bool:
     if type(value) not in (list, dict):
         return True
@@ -219,7 +223,7 @@ _MODEL |= {"heat?": str, "notes?": {str: str}}
 _FLUENT = {"axiom": str, "value?": _or_null(str), "change": _or_null(str)}
 _CALL = {"kb": _whole, "like?": _whole, "told?": [str], "retracted?": [str]}
 _CALL |= {"ask?": str, "query?": str, "answer?": str}
-_UNPROVED = {"square": str, "hazards": [str], "certain?": bool, "world?": {str: str}}
+_UNPROVED = {"square": str, "hazards": _some_texts, "certain?": bool, "world?": {str: str}}
 _GAVE_UP = {
     **{name: [str] for name in ("open?", "deadly?", "safe?")},
     "worlds?": [{"hazards": {str: str}, "world": {str: str}}],

@@ -28,8 +28,13 @@ class Worlds:
     such as pits, that are true in a model."""
 
     def __init__(
-        self, kb: KnowledgeBase, facts: Collection[Symbol], budget: Budget | None = None
+        self,
+        kb: KnowledgeBase,
+        facts: Collection[Symbol],
+        budget: Budget | None = None,
+        least: bool = True,
     ) -> None:
+        self._least = least
         self._cnf, self._budget, settled = kb.engine.cnf(), budget, kb.conclusions().values
         self._certain = [fact for fact in facts if settled.get(fact)]
         self._open = [fact for fact in facts if fact not in settled]
@@ -37,8 +42,8 @@ class Worlds:
             self._cnf.variables.of(fact)
 
     def where(self, *claims: Formula) -> list[Symbol] | None:
-        """A world in which the claims hold, or None. No fact of it can be dropped, so that no
-        stray pit distracts from the one that matters."""
+        """A world in which the claims hold, or None. If it is to be `least`, no fact of it can be
+        dropped, so that no stray pit distracts from the one that matters."""
 
         def find(wishes: list[Formula]) -> Model | None:
             if self._budget:
@@ -47,9 +52,9 @@ class Worlds:
 
         if (model := find([])) is None:
             return None
-        # The false ones come first and so stay false, or the wumpus would be chased round the map.
-        needed, facts = set(claims), sorted(self._open, key=model.__getitem__)
-        model = granting((~fact for fact in facts if fact not in needed), model, find)
+        if self._least:  # the false ones come first, or the wumpus would be chased round the map
+            needed, facts = set(claims), sorted(self._open, key=model.__getitem__)
+            model = granting((~fact for fact in facts if fact not in needed), model, find)
         return [*self._certain, *(fact for fact in self._open if model[fact])]
 
     def covering(self, claims: Iterable[Formula]) -> Iterator[tuple[list[Formula], list[Symbol]]]:

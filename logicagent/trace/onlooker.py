@@ -48,10 +48,10 @@ class Onlooker:
         if "OK" not in rules.legend:
             return {at: operands(danger, Or) for at, danger in rules.dangers(known).items()}
         xs, ys = (range(low, low + n) for low, n in zip(self.start.corner, self.start.size))
-        squares = rules.review(known, known.news) if self._hazards else product(xs, ys)
+        changed = [*rules.review(known, known.news), *known.relabelled]
         return {
             at: tuple(map(opposite, operands(question.formula, And)))
-            for at in dict.fromkeys(squares)
+            for at in dict.fromkeys(changed if self._hazards else product(xs, ys))
             if self.start.has(at)
             for question in rules.questions(known, at)
             if question.label == "OK"

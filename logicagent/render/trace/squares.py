@@ -2,11 +2,13 @@
 trace's sentences, so that a run which is only read as text pays nothing for it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from logicagent import limits
 from logicagent.errors import InputError, LimitError
 from logicagent.kb import Formula, KnowledgeBase, Symbol, all_of, parse
+from logicagent.kb.syntax.formula import Count
 from logicagent.render.trace import maps
 from logicagent.render.trace.why_not import ALLOWED, risk
 from logicagent.trace.events import Start, Step, key
@@ -46,6 +48,8 @@ class _Doubts:
         self.labels: dict[str, Sequence[str]] = {}
         self.kinds: set[str] = set()
         self.facts: dict[Symbol, None] = {}
+        # Symbols that occur only in the same counts, or nowhere, have the same role.
+        self.roles: dict[Formula, tuple[object, ...]] = {}
 
     def after(self, step: Step) -> tuple[list[dict[str, str]], dict[str, Case | None]]:
         """The worlds and the cases, where this step can have changed them."""
@@ -58,29 +62,49 @@ class _Doubts:
         self.kb.tell(told := list(map(parse, step.given if self.is_given else step.told)))
         self.kinds |= kinds_of(hazard for some in new.values() for hazard in some)
         self.facts |= on_map(all_of(told).symbols(), self.start, self.kinds)
-        mentioned = self.kb.vocabulary.symbols()
+        for number, sentence in enumerate(told, len(self.kb) - len(told)):
+            symbols = sentence.symbols()
+            is_count = isinstance(sentence, Count) and sentence.args == tuple(symbols)
+            for symbol in symbols:
+                self.roles[symbol] = (*self.roles.get(symbol, ()), number if is_count else symbol)
         cases: dict[str, Case | None] = {}
-        claims: dict[Formula, list[str]] = {}
+        alike: dict[object, dict[str, Formula]] = {}  # the open hazards, by their role
         for at, some in list(self.hazards.items()):
-            if some and type(some[0]) is Symbol and some[0] not in mentioned:
-                if at in new:  # nothing is said of it, so it can be added to any world
-                    cases[at] = _case(0, at, some[0], False)
-            elif not (left := self._left(at)):
-                cases[at] = (
-                    (None, "", f"The percepts prove [{at}] safe.") if self.is_given else None
-                )
+            is_free = some and type(some[0]) is Symbol and some[0] not in self.roles
+            if not (left := {some[0]: False} if is_free else self._left(at)):
+                proved = f"The percepts prove [{at}] safe."
+                cases[at] = (None, "", proved) if self.is_given else None
                 del self.hazards[at]
-            elif any(left.values()):
-                cases[at] = _case(0, at, next(iter(left)), True)
+                continue
+            hazard, certain = next(iter(left.items()))
+            if certain:
+                cases[at] = (0, *_said(at, hazard, True))
             else:
-                claims.setdefault(next(iter(left)), []).append(at)
-        search = Worlds(self.kb, self.facts, self.budget)
-        groups = [[claim] for claim in claims] if self.start.squares <= _ONE_EACH else [[*claims]]
+                role = (hazard.stem, self.roles.get(hazard)) if type(hazard) is Symbol else hazard
+                alike.setdefault(role, {})[at] = hazard
+        return self._worlds(list(alike.values()), cases), cases
+
+    def _worlds(
+        self, groups: list[dict[str, Formula]], cases: dict[str, Case | None]
+    ) -> list[dict[str, str]]:
+        """Any world, and then those for the groups, whose cases are filled in."""
+        is_small = self.start.squares <= _ONE_EACH
+        search = Worlds(self.kb, self.facts, self.budget, least=is_small)
         worlds = [letters(search.where() or ())]
-        for held, world in (found for group in groups for found in search.covering(group)):
-            cases |= {at: _case(len(worlds), at, c, False) for c in held for at in claims[c]}
-            worlds.append(letters(world))
-        return worlds, cases
+        # Hazards with one role can be swapped. So one is put in a world, and then taken out to
+        # leave room for any of the others.
+        for group in (group for group in groups if len(group) > 1):
+            first = next(iter(group.values()))
+            world = dict.fromkeys(search.where(first) or ())
+            for at, hazard in group.items():
+                cases[at] = (len(worlds) + (hazard in world), *_said(at, hazard, False))
+            worlds += letters(fact for fact in world if fact is not first), letters(world)
+        alone = {hazard: at for group in groups if len(group) == 1 for at, hazard in group.items()}
+        for claims in [[hazard] for hazard in alone] if is_small else [list(alone)]:
+            for held, found in search.covering(claims):
+                cases |= {alone[h]: (len(worlds), *_said(alone[h], h, False)) for h in held}
+                worlds.append(letters(found))
+        return worlds
 
     def _left(self, at: str) -> dict[Formula, bool]:
         left = possible(self.kb, self.hazards[at])
@@ -90,9 +114,10 @@ class _Doubts:
         return left
 
 
-def _case(world: int, at: str, hazard: Formula, certain: bool) -> Case:
+@lru_cache(maxsize=4096)
+def _said(at: str, hazard: Formula, certain: bool) -> tuple[str, str]:
     sign = letters([hazard]).get(at, "") if isinstance(hazard, Symbol) else ""
-    return world, sign, f"{risk(at, [str(hazard)], certain)} {ALLOWED} this world:"
+    return sign, f"{risk(at, [str(hazard)], certain)} {ALLOWED} this world:"
 
 
 def _usual_hazards(start: Start, steps: Sequence[Step]) -> dict[str, list[Formula]]:
