@@ -16,7 +16,7 @@ from logicagent.errors import LimitError
 from logicagent.kb.sat.solver import Solver
 from logicagent.kb.sat.tseitin import Encoder, Variables, encode
 from logicagent.kb.sentence import Sentence
-from logicagent.kb.syntax.formula import FALSE, Formula, Symbol, as_literal, literal, opposite
+from logicagent.kb.syntax.formula import FALSE, Formula, Not, Symbol, as_literal, literal, opposite
 
 Literal = tuple[Symbol, bool]
 
@@ -131,7 +131,7 @@ class _Search:
             start = self._propagated(premises, list(self.rules))
             for width in _WIDTHS:
                 found.append(self._finished(start, width).lines)
-        return min(found, key=len, default=[])
+        return min(found, key=_length, default=[])
 
     def _propagated(self, known: Iterable[Literal], rules: list[Rule]) -> _Case:
         """The latest conclusion is followed up first, so that the lines form a chain."""
@@ -194,7 +194,7 @@ class _Search:
             self._joined(symbol, [self._finished(side, width) for side in splits[symbol]])
             for symbol in [symbol for symbol in ranked if not left(symbol)] or ranked[:width]
         )
-        return min(arguments, key=lambda argument: len(argument.lines))
+        return min(arguments, key=lambda argument: _length(argument.lines))
 
     def _joined(self, symbol: Symbol, arguments: list[_Argument]) -> _Argument:
         """One argument from those for the two values. An impossible case goes first."""
@@ -210,6 +210,11 @@ class _Search:
             lines += _supposing(literal(*other), second.lines)
             lines.append(Line("either", 0, _formulas(self.goals)))
         return _Argument(lines, (first.needs | second.needs) - {one, other}, second.impossible)
+
+
+def _length(lines: Sequence[Line]) -> tuple[int, int]:
+    """Of two with as many lines, the one that more often says what is so is easier to follow."""
+    return len(lines), sum(type(found) is Not for line in lines for found in line.conclusions)
 
 
 def _supposing(formula: Formula, lines: Iterable[Line]) -> list[Line]:

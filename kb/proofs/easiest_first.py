@@ -24,6 +24,7 @@ from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import TRUE, Formula, literal
 
 QUERY = Sentence(TRUE)  # stands for the clauses that define a compound goal, which assert nothing
+_LAST = limits.STEPS_TRIED + 1  # more than any literal costs
 _SHRUNK = 64  # how many of the solver's smallest cores are made minimal
 _CONFLICT = 50  # the effort of one of the solver's conflicts, in literals
 
@@ -124,9 +125,12 @@ class EasiestFirst(Propagator):
         wanted = sorted(self._goals) if ends(forced) else forced
         reasons = {number: self._needed(sentences, [[-number]]) for number in wanted}
         fewest = min((reason.sentences for reason in reasons.values()), key=len)
-        for number, reason in reasons.items():
-            if reason.sentences == fewest:
-                self._take(self._steps_behind(reason.premises), [number], reason)
+        # They wait at the back of the queue, as one may lead to the others by single sentences.
+        # A negation goes first: its argument supposes that something is so.
+        for number in sorted(wanted, key=lambda number: number > 0):
+            if (reason := reasons[number]).sentences == fewest:
+                behind = self._steps_behind(reason.premises)
+                heappush(self._queue, (_LAST, next(self._arrivals), behind, [number], reason))
 
     def _known(self, sentences: Sequence[Sentence]) -> Iterator[int]:
         """The literals on the trail that these sentences mention."""

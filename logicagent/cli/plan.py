@@ -26,7 +26,7 @@ from logicagent.render.logic import plans
     "--max-steps", type=click.IntRange(0), default=MAX_STEPS, help="The longest plan to look for."
 )
 @set_option
-@output_options("text", "json")
+@output_options("text", "json", "latex")
 def command(file: str, actions: Sequence[str], max_steps: int, lets: Lets, output: Output) -> None:
     """SATPlan: try T = 0, 1, 2 and so on, until the sentences of FILE have a model."""
     if "T" in lets.settings:

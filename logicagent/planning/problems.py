@@ -22,9 +22,11 @@ MAX_STEPS = 100
 
 
 class TimedPlan(list[list[Symbol]]):
-    """The actions that are true at each of the `times`, in a model for T = `horizon`."""
+    """The actions that are true at each of the `times`, in a model for T = `horizon`. `states`
+    has that model's values of the fluents, by time."""
 
     def __init__(self, horizon: int, times: Iterable[int], actions: dict[Symbol, int]) -> None:
+        self.states: dict[int, dict[Symbol, bool]] = {}
         self.horizon, self.times = horizon, sorted({*times, *actions.values()})
         taken = in_order(actions)
         super().__init__([action for action in taken if actions[action] == t] for t in self.times)
@@ -80,9 +82,20 @@ class Problem:
         if any(model.get(action) for action in late):
             idle = KnowledgeBase(*self._sentences(horizon).values(), *(~action for action in late))
             model = idle.model() or model
-        return TimedPlan(
-            horizon, steps, {action: time[action] for action in time if model.get(action)}
+        plan = TimedPlan(
+            horizon, steps, {action: t for action, t in time.items() if model.get(action)}
         )
+        fluents = self._fluents(horizon)
+        for fluent in sorted(in_order(fluents), key=fluents.__getitem__):
+            plan.states.setdefault(fluents[fluent], {})[fluent] = model[fluent]
+        return plan
+
+    def _fluents(self, horizon: int) -> dict[Symbol, int]:
+        """A family's last index is a time if it grows with T, as that of Wall[x,y] does not."""
+        now, later = self._times(horizon), self._times(horizon + 1)
+        reached = {(symbol.stem, t) for symbol, t in now.items()}
+        timed = {s.stem for s, t in later.items() if (s.stem, t) not in reached} - self.actions
+        return {symbol: t for symbol, t in now.items() if symbol.stem in timed}
 
     def _times(self, horizon: int) -> dict[Symbol, int]:
         """The symbols whose last index is a number, each with that number."""

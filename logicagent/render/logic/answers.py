@@ -30,7 +30,6 @@ from logicagent.wording import abridged, counted
 _MOST_LISTED = 20  # sentences; JSON has them all
 _MOST_ROWS = 100  # of a knowledge base's table
 _MOST_FORMULAS = 1000
-_TABLE_WIDTH = 78
 _PROBABILISTIC = (
     "This count is probabilistic. It comes from Ganak, which recognises a subproblem by a hash, "
     "so there is a very small chance that it is wrong."
@@ -177,13 +176,16 @@ def model_count(kb: KnowledgeBase) -> Iterator[Block]:
         yield from remarks([_PROBABILISTIC])
 
 
-def model_list(models: Sequence[Model], more: bool) -> Iterator[Block]:
-    if models and 0 < sum(len(str(symbol)) + 1 for symbol in models[0]) <= _TABLE_WIDTH:
+def model_list(
+    models: Sequence[Model], more: bool, sentences: Iterable[Sentence] = ()
+) -> Iterator[Block]:
+    """The `sentences` show where a grid has boxes."""
+    from logicagent.render.logic.drawings import series
+
+    if models:
         symbols = in_order(models[0])
-        rows = sorted(["FT"[model[symbol]] for symbol in symbols] for model in models)
-        yield Columns([symbols, *rows])
-    else:
-        yield from remarks(f"{n}. {model_in_words(model)}" for n, model in enumerate(models, 1))
+        ordered = sorted(models, key=lambda model: [model[symbol] for symbol in symbols])
+        yield from series(dict(enumerate(ordered, 1)), "Model", sentences)
     if more:
         yield f"These are only the first {len(models):,} that were found."
     elif not models:

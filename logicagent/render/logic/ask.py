@@ -59,7 +59,7 @@ class AskOutput:
         if self.entailed:
             yield self._entailed()
         if self.models:
-            yield answers.model_list(*first_models(self.kb, self.models))
+            yield answers.model_list(*first_models(self.kb, self.models), self.kb)
         if self.count:
             yield answers.model_count(self.kb)
         yield answers.remarks(f"Note: {note}" for note in self._notes())
@@ -74,16 +74,20 @@ class AskOutput:
         return notes
 
     def _entailed(self) -> Iterator[Block]:
-        from logicagent.render.logic import entailed
+        from logicagent.render.logic import drawings
 
         if not self.kb.consistent():
             yield "There is no model, so every literal is entailed, and its opposite too."
             return
         literals = self.kb.entailed()
-        yield from entailed.describe(self.kb, literals)
+        yield from drawings.entailed(self.kb, literals)
         if self.steps and literals:
             search = search_steps(lambda: solution(self.kb, worth_saying(literals, self.kb)))
-            yield from ("Step by step:", steps.outcome(*search))
+            yield "Step by step:"
+            if search.found is None:
+                yield steps.outcome(*search)
+            else:
+                yield from drawings.solution(self.kb, search.found)
 
     def as_json(self) -> dict[str, Any]:
         result: dict[str, Any] = {"answers": []}

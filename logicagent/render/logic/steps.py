@@ -74,13 +74,18 @@ def outcome(steps: Sequence[Deduction] | None, obstacle: str) -> Block:
 
 
 def outline(steps: Sequence[Deduction]) -> Outline:
+    return Outline([item for items in numbered(steps) for item in items])
+
+
+def numbered(steps: Sequence[Deduction]) -> Iterator[list[tuple[int, Phrase]]]:
+    """The lines of each step, as items of an outline."""
     files = {told.line.file for step in steps for told in step.sentences if told.line}
     same_file = f"{files.pop()}, " if len(files) == 1 else ""
     step_of: dict[Formula, int] = {}
 
-    def meaning(sentence: Sentence, told: bool = False) -> Phrase:
+    def meaning(sentence: Sentence, words: Phrase = "") -> Phrase:
         place = sentence.place.removeprefix(same_file)
-        return (sentence.note or TOLD) if told else _meaning(sentence), place and f" ({place})"
+        return words or sentence.note or Bracketed(sentence.formula), place and f" ({place})"
 
     def earlier(premises: Sequence[Formula]) -> Iterator[Phrase]:
         if not step_of.keys() >= set(premises):  # a step that is shown apart from the others
@@ -90,21 +95,17 @@ def outline(steps: Sequence[Deduction]) -> Outline:
                 listed(premises), list(dict.fromkeys(map(step_of.__getitem__, premises)))
             )
 
-    items: list[tuple[int, Phrase]] = []
     for number, step in enumerate(steps, 1):
         claim = listed("A contradiction" if c == FALSE else Bracketed(c) for c in step.conclusions)
         claim = f"{number:>{len(str(len(steps)))}}. ", claim
         if step.argument:
             lines = argued([line._asdict() for line in step.argument], meaning, earlier).items
-            items += [(0, (claim, BY_ARGUMENT)), *((3 + depth, line) for depth, line in lines)]
+            yield [(0, (claim, BY_ARGUMENT)), *((3 + depth, line) for depth, line in lines)]
         else:
-            grounds = [
-                meaning(told, step.conclusions == (told.formula,)) for told in step.sentences
-            ]
+            grounds = [meaning(told, _in_full(told, step)) for told in step.sentences]
             claim = claim, NO_ARGUMENT if len(grounds) > 1 else ""
-            items += _stated(claim, [*grounds, *earlier(step.premises)] or [_VALID])
+            yield _stated(claim, [*grounds, *earlier(step.premises)] or [_VALID])
         step_of |= dict.fromkeys(step.conclusions, number)
-    return Outline(items)
 
 
 def _stated(claim: Phrase, grounds: Sequence[Phrase]) -> list[tuple[int, Phrase]]:
@@ -115,8 +116,10 @@ def _stated(claim: Phrase, grounds: Sequence[Phrase]) -> list[tuple[int, Phrase]
     return [(0, line)] if fits else [(0, first), *((3, ground) for ground in rest)]
 
 
-def _meaning(sentence: Sentence) -> Phrase:
+def _in_full(sentence: Sentence, step: Deduction) -> Phrase:
     formula = Bracketed(sentence.formula)
+    if step.conclusions == (sentence.formula,):
+        return sentence.note or TOLD
     if sentence.note and len(plain(formula)) <= _SHORT:
         return sentence.note, ": ", formula
     return sentence.note or formula

@@ -4,12 +4,12 @@ from logicagent.kb import Sentence, Symbol
 from logicagent.kb.wording import model_in_words
 from logicagent.render import blocks
 from logicagent.render.blocks.latex_writer import latex
-from logicagent.render.logic import entailed, steps
+from logicagent.render.logic import drawings, steps
 
 
 def shown(*sentences, format=blocks.text):
     kb = KnowledgeBase(*sentences)
-    return format(entailed.describe(kb, kb.entailed()))
+    return format(drawings.entailed(kb, kb.entailed()))
 
 
 def test_a_sudoku_has_its_boxes_and_its_first_row_on_top():
