@@ -7,6 +7,16 @@ from logicagent.kb import AtMost, Exactly, Or, Sentence, any_of, symbols
 S, Q, In, On, Move = symbols("S Q In On Move")
 Colour, Nation, Drink, Smoke, Pet = symbols("Colour Nation Drink Smoke Pet")
 EASY = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
+HARDER = "4.....8.5.3..........7......2.....6.....8.4......1.......6.3.7.5..2.....1.4......"
+CAGES = """let D = 1..3
+forall r, c in D: exactly(1, K[r,c,d] for d in D)
+forall r, d in D: exactly(1, K[r,c,d] for c in D)
+forall c, d in D: exactly(1, K[r,c,d] for r in D)
+exists a, b in D where a + b = 3: K[1,1,a] & K[2,1,b]
+exists a, b in D where a * b = 6: K[1,2,a] & K[1,3,b]
+exists a, b in D where a + b = 5: K[3,1,a] & K[3,2,b]
+exists a, b, c in D where a + b + c = 5: K[2,2,a] & K[2,3,b] & K[3,3,c]
+"""
 
 
 def sudoku(givens, box=3):

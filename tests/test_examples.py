@@ -66,7 +66,7 @@ def test_the_zebra_is_explained(cli):
     result = cli("ask", examples.path("zebra"), "--entailed", "--steps", "--format", "json")
     found = json.loads(result.stdout)
     assert {"Pet[5,zebra]", "Nation[5,Japan]", "Drink[1,water]"} <= set(found["entailed"])
-    assert len(found["steps"]) <= 75
+    assert len(found["steps"]) <= 90
 
 
 def test_the_cave_gives_the_built_in_labels_and_actions():

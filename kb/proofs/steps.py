@@ -145,7 +145,7 @@ class Explainer:
         entailed, steps = verdict is Verdict.ENTAILED, []
         for part in operands(query, And if entailed else Or):
             if signed := as_literal(part):
-                steps.append(self._settled(signed[0]))
+                steps.append(self._plainest(self._settled(signed[0])))
             elif sentences := self.kb.why(part).sentences:  # a tautology needs none
                 steps.append(Deduction((part if entailed else ~part,), sentences))
         return steps
@@ -171,6 +171,18 @@ class Explainer:
             return step
         lines = argue(step.sentences, step.premises, step.conclusions, self._rule)
         return step._replace(argument=lines)
+
+    def _plainest(self, step: Deduction) -> Deduction:
+        """A fact that has been given since may need only one of the sentences. Once the wumpus
+        is found, it takes no argument to show that it is nowhere else."""
+        for sentence in step.sentences if len(step.sentences) > 1 else ():
+            rule = self._rule(sentence.formula)
+            for fact in filter(self._given.__contains__, rule.symbols):
+                if as_literal(step.conclusions[0]) in (
+                    rule.forces(frozenset({(fact, True)})) or ()
+                ):
+                    return Deduction(step.conclusions, (sentence,), (fact,))
+        return step
 
     def _settled(self, symbol: Symbol) -> Deduction:
         known = self.record

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -37,13 +38,51 @@ def test_the_river_takes_seven_crossings_and_nothing_is_eaten(cli):
     assert found["horizon"] == 7 and len(over) == 4
 
 
+def shown_states(cli, name, action):
+    """The rows of the printed table, each by column, and the actions above it."""
+    plan, table = cli("plan", examples.path(name), "--action", action).stdout.split("each time:")
+    header, *rows = (line.split("|")[1].split() for line in table.strip().splitlines())
+    return [dict(zip(header, row)) for row in rows], re.findall(rf"{action}\[(.*),\d+\]", plan)
+
+
+def test_the_states_shown_are_those_that_the_actions_lead_to(cli):
+    rows, crossings = shown_states(cli, "river", "Row")
+    over = [set()]
+    for load in crossings:
+        over.append(over[-1] ^ {"farmer", load})
+    assert [{name[5:-1] for name in row if row[name] == "T"} for row in rows] == over
+    rows, moves = shown_states(cli, "hanoi", "Move")
+    pegs = [{f"On[{disc},_]": "a" for disc in "123"}]
+    for disc, peg in (move.split(",") for move in moves):
+        pegs.append(pegs[-1] | {f"On[{disc},_]": peg})
+    assert rows == pegs and len(rows) == 8
+
+
+ROBOT = """let T = 0; let Side = 1..4
+At[1,1,0]; At[2,2,T]; Wall[1,2]
+forall t in 0..T: exactly(1, At[r,c,t] for r, c in Side)
+forall t in 0..T, r, c in Side: Wall[r,c] => ~At[r,c,t]
+forall t in 0..T-1, r, c in 1..3: At[r,c,t] => At[r+1,c,t+1] & Down[t] | At[r,c+1,t+1] & ~Down[t]
+"""
+
+
+def test_a_state_with_a_shape_is_drawn_and_what_has_no_time_is_left_out(cli):
+    states = planned(cli, "-", "--action", "Down", input=ROBOT)["states"]
+    assert states == [["At[1,1,0]"], ["At[2,1,1]"], ["At[2,2,2]"]]
+    shown = cli("plan", "-", "--action", "Down", input=ROBOT).stdout
+    assert "    2  . . . .     2  A . . .     2  . A . .\n" in shown
+    written = cli("plan", "-", "--action", "Down", "--format", "latex", input=ROBOT).stdout
+    assert written.count(r"\begin{tikzpicture}") == 3
+
+
 def test_no_plan_within_the_limit(cli):
     assert planned(cli, "-", "--action", "Flick", input=LAMP) == {
         "horizon": 1,
         "plan": [["Flick[0]"]],
+        "states": [[], ["Lit[1]"]],
     }
     none = planned(cli, "-", "--action", "Flick", "--max-steps", 0, input=LAMP)
-    assert none == {"horizon": None, "plan": None}
+    assert none == {"horizon": None, "plan": None, "states": None}
 
 
 def test_sentences_that_come_and_go_with_the_horizon():

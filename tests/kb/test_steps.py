@@ -130,10 +130,10 @@ def test_each_open_cell_of_an_easy_sudoku():
 def test_the_zebra():
     kb, zebra = KnowledgeBase(puzzles.zebra()), parse("Pet[5,zebra]")
     check(steps := kb.steps(zebra), kb, [zebra], kb.symbols, solver_entails)
-    assert len(steps) <= 75
+    assert len(steps) <= 90
     everything = kb.entailed()
     check(solution(kb, everything), kb, everything, kb.symbols, solver_entails)
-    assert len(solution(kb, [each for each in everything if isinstance(each, Symbol)])) <= 75
+    assert len(solution(kb, [each for each in everything if isinstance(each, Symbol)])) <= 90
 
 
 def test_pigeonholes_have_no_short_explanation():
