@@ -175,12 +175,12 @@ class Explainer:
     def _plainest(self, step: Deduction) -> Deduction:
         """A fact that has been given since may need only one of the sentences. Once the wumpus
         is found, it takes no argument to show that it is nowhere else."""
-        for sentence in step.sentences if len(step.sentences) > 1 else ():
-            rule = self._rule(sentence.formula)
+        if len(step.sentences) < 2 or self._given.issuperset(step.conclusions):
+            return step
+        for sentence in step.sentences:
+            rule, goal = self._rule(sentence.formula), as_literal(step.conclusions[0])
             for fact in filter(self._given.__contains__, rule.symbols):
-                if as_literal(step.conclusions[0]) in (
-                    rule.forces(frozenset({(fact, True)})) or ()
-                ):
+                if goal in (rule.forces(frozenset({(fact, True)})) or ()):
                     return Deduction(step.conclusions, (sentence,), (fact,))
         return step
 

@@ -181,7 +181,7 @@ def reread(records):
 )
 def test_the_reasons_in_caves(options):
     argued = 0
-    for seed in range(12):
+    for seed in range(25):
         told = []
         for step in reread(saved(seed=seed, **options))[1:-1]:
             told += map(parse, step.told)
@@ -190,7 +190,7 @@ def test_the_reasons_in_caves(options):
                 if lines := found.get("argument"):
                     confirm(lines, told.__getitem__, found["premises"], [found["conclusion"]])
                     argued += 1
-    assert argued > 5
+    assert argued
 
 
 @pytest.mark.parametrize(

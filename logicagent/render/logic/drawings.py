@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from math import prod
 
-from logicagent.kb import Formula, KnowledgeBase, Sentence, Symbol
+from logicagent.kb import Formula, KnowledgeBase, Model, Sentence, Symbol
 from logicagent.kb.families import counts, in_order, indices, natural, worth_saying
 from logicagent.kb.proofs.steps import Deduction
 from logicagent.kb.syntax.formula import as_literal
@@ -281,7 +281,7 @@ def series(
         yield table
         return
     if not shapes:
-        yield Outline([(0, f"{n}. {model_in_words(values)}") for n, values in samples.items()], 2)
+        yield Outline([(0, f"{n}. {model_in_words(Model(values))}") for n, values in samples.items()], 2)
         return
     yield from map(_caption, shapes)
     rest = in_order(set(symbols).difference(*(family.members for family in families)))
@@ -290,7 +290,7 @@ def series(
         yield from _side_by_side(titled)
         return
     for n, values in samples.items():
-        others = model_in_words({symbol: values[symbol] for symbol in rest if symbol in values})
+        others = model_in_words(Model((s, values[s]) for s in rest if s in values))
         yield f"{noun} {n} ({others}):" if rest else f"{noun} {n}:"
         yield from _drawings(shapes, values)
 
@@ -313,7 +313,8 @@ def _side_by_side(titled: Iterable[tuple[str, Figure | Columns]]) -> Iterator[Bl
             panels.append([" " * MARGIN + title] * bool(title) + list(drawing.text or ()))
             pictures += [picture._replace(title=title) for picture in drawing.pictures]
         else:
-            yield from [f"{title}:", drawing] if title else [drawing]
+            yield from [f"{title}:"] if title else []
+            yield drawing
     if panels:
         yield Figure(list(arranged(panels)), pictures)
 
