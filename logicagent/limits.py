@@ -29,6 +29,7 @@ STEP_SENTENCES = 20  # that one step may combine
 STEP_EFFORT = 10_000_000  # literals looked at, in search of steps that combine sentences
 ARGUMENT_LINES = 40  # of the argument for one such step
 ARGUMENT_EFFORT = 20_000  # uses of a sentence, in search of it
+ARGUMENTS_EFFORT = 200_000  # the same for a whole solution or run; then only easy ones are found
 CORE_CONFLICTS = 5_000  # in one call of the solver, in search of the sentences behind a verdict
 CORE_VISITS = 15_000_000  # variables that it may set, over all calls of that search
 PARITY_LITERALS = 60_000  # in clauses among which a hard call looks for parity constraints

@@ -5,7 +5,7 @@ a symbol is supposed true, and then false. Of the symbols that are tried, the on
 argument is kept, and a line that nothing rests on is dropped.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations
@@ -22,6 +22,7 @@ Literal = tuple[Symbol, bool]
 
 KINDS = ("suppose", "then", "impossible", "so", "either")
 _WIDTHS = (1, 3)  # how many symbols are tried at each split: one for a quick answer, then more
+_EASY = 200  # uses of a sentence that an argument gets even when the shared effort is spent
 _CONFLICTS = 1000  # in one call of the solver, on one sentence
 
 
@@ -42,17 +43,17 @@ class Rule:
     def __init__(self, formula: Formula) -> None:
         self.formula, self.symbols = formula, formula.symbols()
         self.literals = {signed for symbol in self.symbols for signed in _both(symbol)}
-        self.forces: Callable[[frozenset[Literal]], frozenset[Literal] | None] = cache(self._forces)
+        self.forces = cache(self._solved)
         self._variables = Variables(self.symbols)
         if count := Encoder(self._variables).bounded(formula):
             self._bounds, self._operands = count[:2], self._named(count[2])
             self._opposites = frozenset(self.literals - self._operands)
-            self.forces = self._counted
+            self.forces = cache(self._counted)
         else:
             self._solver = Solver(encode(formula, self._variables))
 
-    def _forces(self, given: frozenset[Literal]) -> frozenset[Literal] | None:
-        """What holds of the symbols that are not `given`. None if the formula cannot hold."""
+    def _solved(self, given: frozenset[Literal]) -> frozenset[Literal] | None:
+        """What is forced of the other symbols, `given` these. None if the formula cannot hold."""
         number = self._variables.number
         assumed = sorted(number[symbol] if value else -number[symbol] for symbol, value in given)
         forced = self._solver.backbone(number.values(), assumed, self._model)
@@ -76,26 +77,31 @@ class Rule:
         return frozenset((self.symbols[abs(number) - 1], number > 0) for number in numbers)
 
 
-def argue(
-    sentences: Sequence[Sentence],
-    premises: Sequence[Formula],
-    conclusions: Sequence[Formula],
-    rule: Callable[[Formula], Rule] = Rule,
-) -> tuple[Line, ...]:
-    """The lines from the premises to the conclusions, or none if no short argument is found.
+class Arguer:
+    """Finds the arguments of one solution or one run, which share their rules and their effort."""
 
-    The conclusions are literals, or else one formula, whose opposite is then supposed."""
-    if len(sentences) >= limits.ARGUMENT_LINES:
-        return ()
-    goals = list(filter(None, map(as_literal, conclusions)))
-    denial = None if goals or conclusions[0] == FALSE else opposite(conclusions[0])
-    rules: dict[Rule, Sentence | None] = {rule(told.formula): told for told in sentences}
-    if denial is not None:
-        rules[Rule(denial)] = None
-    lines = _Search(rules, goals).shortest(filter(None, map(as_literal, premises)))
-    if lines and denial is not None:
-        lines = [*_supposing(denial, lines), Line("so", 0, tuple(conclusions))]
-    return tuple(lines) if len(lines) <= limits.ARGUMENT_LINES else ()
+    def __init__(self) -> None:
+        self.rule, self._effort = cache(Rule), limits.ARGUMENTS_EFFORT
+
+    def argue(
+        self, told: Sequence[Sentence], premises: Sequence[Formula], claims: Sequence[Formula]
+    ) -> tuple[Line, ...]:
+        """The lines from the premises to the claims, or none if no short argument is found.
+
+        The claims are literals, or else one formula, whose opposite is then supposed."""
+        if len(told) >= limits.ARGUMENT_LINES:
+            return ()
+        goals = list(filter(None, map(as_literal, claims)))
+        denial = None if goals or claims[0] == FALSE else opposite(claims[0])
+        rules: dict[Rule, Sentence | None] = {self.rule(s.formula): s for s in told}
+        if denial is not None:
+            rules[Rule(denial)] = None
+        search = _Search(rules, goals, min(max(self._effort, _EASY), limits.ARGUMENT_EFFORT))
+        lines = search.shortest(filter(None, map(as_literal, premises)))
+        self._effort -= search.effort.spent
+        if lines and denial is not None:
+            lines = [*_supposing(denial, lines), Line("so", 0, tuple(claims))]
+        return tuple(lines) if len(lines) <= limits.ARGUMENT_LINES else ()
 
 
 class _Case(NamedTuple):
@@ -115,9 +121,9 @@ class _Argument(NamedTuple):
 class _Search:
     """With no `goals`, the search is for a contradiction."""
 
-    def __init__(self, rules: dict[Rule, Sentence | None], goals: list[Literal]) -> None:
+    def __init__(self, rules: dict[Rule, Sentence | None], goals: list[Literal], most: int) -> None:
         self.rules, self.goals = rules, goals
-        self.effort = limits.Budget(limits.ARGUMENT_EFFORT, "uses of a sentence")
+        self.effort = limits.Budget(most, "uses of a sentence")
         # A symbol matters only if it is a goal, or carries something from one sentence to another.
         links = [symbol for symbol, _ in goals]
         for small, large in combinations(sorted(rules, key=lambda rule: len(rule.symbols)), 2):

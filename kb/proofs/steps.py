@@ -8,7 +8,6 @@ costs no search. For a puzzle, `easiest_first.py` makes the record anew.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from logicagent import limits
@@ -19,7 +18,7 @@ from logicagent.kb.families import in_order
 from logicagent.kb.incremental.component import Component
 from logicagent.kb.incremental.conclusions import Conclusions
 from logicagent.kb.incremental.propagation import Bound
-from logicagent.kb.proofs.arguments import Line, Rule, argue
+from logicagent.kb.proofs.arguments import Arguer, Line
 from logicagent.kb.proofs.easiest_first import QUERY, Contradiction, EasiestFirst
 from logicagent.kb.sentence import Sentence
 from logicagent.kb.syntax.formula import (
@@ -132,7 +131,7 @@ class Explainer:
         self.kb, self._record = kb, record
         self._given: set[Formula] = set()
         self._wide: dict[int, tuple[Deduction, Bound]] = {}  # by id; the bound keeps its id taken
-        self._rule = cache(Rule)
+        self._arguer = Arguer()
 
     @property
     def record(self) -> Conclusions:
@@ -169,7 +168,7 @@ class Explainer:
         """The step with its argument, if it uses several sentences."""
         if len(step.sentences) < 2:
             return step
-        lines = argue(step.sentences, step.premises, step.conclusions, self._rule)
+        lines = self._arguer.argue(step.sentences, step.premises, step.conclusions)
         return step._replace(argument=lines)
 
     def _plainest(self, step: Deduction) -> Deduction:
@@ -178,7 +177,7 @@ class Explainer:
         if len(step.sentences) < 2 or self._given.issuperset(step.conclusions):
             return step
         for sentence in step.sentences:
-            rule, goal = self._rule(sentence.formula), as_literal(step.conclusions[0])
+            rule, goal = self._arguer.rule(sentence.formula), as_literal(step.conclusions[0])
             for fact in filter(self._given.__contains__, rule.symbols):
                 if goal in (rule.forces(frozenset({(fact, True)})) or ()):
                     return Deduction(step.conclusions, (sentence,), (fact,))

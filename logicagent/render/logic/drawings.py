@@ -281,7 +281,9 @@ def series(
         yield table
         return
     if not shapes:
-        yield Outline([(0, f"{n}. {model_in_words(Model(values))}") for n, values in samples.items()], 2)
+        yield Outline(
+            [(0, f"{n}. {model_in_words(Model(values))}") for n, values in samples.items()], 2
+        )
         return
     yield from map(_caption, shapes)
     rest = in_order(set(symbols).difference(*(family.members for family in families)))
