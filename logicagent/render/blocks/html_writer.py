@@ -69,7 +69,7 @@ def _outline(outline: Outline) -> str:
 
 
 def _table(rows: Iterable[str]) -> str:
-    return f"<table>{''.join(rows)}</table>"
+    return f'<div style="overflow-x:auto"><table>{"".join(rows)}</table></div>'
 
 
 def _row(cells: Sequence[Phrase], tag: str, rules: Sequence[int] = ()) -> str:
@@ -82,7 +82,7 @@ def _row(cells: Sequence[Phrase], tag: str, rules: Sequence[int] = ()) -> str:
 
 def _figure(figure: Figure) -> str:
     if pictures := "".join(map(draw, figure.pictures)):
-        return f'<div style="display:flex;flex-wrap:wrap;gap:1em">{pictures}</div>'
+        return f'<div style="display:flex;flex-wrap:wrap;gap:1em;overflow-x:auto">{pictures}</div>'
     return f"<pre>{'<br>'.join(map(_phrase, figure.text or ()))}</pre>"
 
 

@@ -277,7 +277,7 @@ def series(
     symbols = list(dict.fromkeys(symbol for values in samples.values() for symbol in values))
     shapes = _shapes(symbols, list(samples.values()), sentences)
     families = [family for shape in shapes for family in shape]
-    if table := _rows(samples, noun, symbols, families):
+    if (table := _rows(samples, noun, symbols, families)) and _fits(table):
         yield table
         return
     if not shapes:
