@@ -18,7 +18,8 @@ from typing import Any
 from logicagent.errors import printable
 from logicagent.render.blocks import Block, Group, plain
 from logicagent.render.blocks.html_writer import html
-from logicagent.render.trace import Scene, layout, reasons
+from logicagent.render.trace import Scene, layout, reasons, why_not
+from logicagent.render.trace.squares import squares
 from logicagent.trace.events import End, Event, Step
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -52,12 +53,14 @@ def story(events: Iterable[Event]) -> dict[str, Any]:
     teaching = {event.step for event in scene.follow(rest) if isinstance(event, Step)}
     # A conclusion is cited by its number: it can be long, and cited by every square.
     numbers = {conclusion: number for number, conclusion in enumerate(scene.derived)}
-    frames = []
-    for event in rest:
-        if isinstance(event, Step):
-            frames.append(_frame(event, numbers, event.step in teaching))
-        elif isinstance(event, End):
-            frames.append({"at": event.at, "teaches": True, "ending": _html(layout.ending(event))})
+    steps = [event for event in rest if isinstance(event, Step)]
+    frames = [
+        _frame(step, numbers, step.step in teaching) | worlds
+        for step, worlds in zip(steps, squares(scene.start, steps))
+    ]
+    if rest and isinstance(end := rest[-1], End):
+        ending, excuse = _html(layout.ending(end)), _html(why_not.gave_up(scene, scene.last))
+        frames.append({"at": end.at, "teaches": True, "ending": ending, "gave_up": excuse})
     return {
         "start": scene.start._asdict(),
         "frames": frames,
@@ -71,7 +74,7 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
         given = step.why.get(subject, {}).get(label)
         return None if given is None else [numbers[conclusion] for conclusion in given]
 
-    work = [*layout.fluents(step), *layout.planning(step)]
+    move = step.unproved
     fields = {
         "at": step.at,
         "facing": step.facing,
@@ -83,6 +86,9 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
         "hidden": list(step.hidden.items()),
         "mark": step.mark,
         "teaches": teaches,
+        "calls": _html(why_not.calls(step)),
+        "unproved": move.get("square"),
+        "risk": move and why_not.risk(move["square"], move["hazards"], move.get("certain", False)),
         "told": len(step.told),
         "labels": [
             [subject, [[label, grounds(subject, label)] for label in step.labels[subject]]]
@@ -90,7 +96,7 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
         ],
         "clauses": step.clauses and _html(reasons.clauses(step)),
         "asks": [[ask["about"], _html(reasons.question(ask))] for ask in step.asks],
-        "work": work and _html(work),
+        "work": _html([*layout.fluents(step), *layout.planning(step)]),
         "plan": step.plan and plain(layout.plan(step.plan["reason"], step.plan["actions"])),
         "model": step.model,
         "heat": [[name, _heat(values)] for name, values in step.heat.items()],
@@ -99,7 +105,8 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
 
 
 def _html(blocks: Iterable[Block]) -> str:
-    return html([Group(blocks)])
+    """Empty if there are none."""
+    return html([Group(listed)]) if (listed := list(blocks)) else ""
 
 
 def _heat(values: Mapping[str, float]) -> list[str]:

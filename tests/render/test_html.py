@@ -2,6 +2,9 @@
 
 import shutil
 from html import escape
+from itertools import product
+from math import dist
+from pathlib import Path
 
 import pytest
 
@@ -111,7 +114,7 @@ def test_a_click_gives_the_reason_in_words_and_as_a_graph(replay):
     assert page.locator(".derived").all_inner_texts() == ["¬W[2,2]"]
     page.keyboard.press("Shift+ArrowUp")
     assert page.inner_text("#why h2") == "[2,4]"
-    assert "Nothing that the agent knows gives it a label" in page.inner_text("#why")
+    assert "P[2,4] is not ruled out" in page.inner_text("#why")
 
 
 def test_a_trace_without_reasons_says_how_to_get_them(replay):
@@ -363,6 +366,7 @@ def test_a_gamble_shows_whole_and_so_does_its_end(replay):
 def test_the_true_map_changes_in_text_and_in_a_saved_trace(cli, tmp_path):
     cli("run", "wumpus", "--agent", "gambler", "--seed", 150, "-o", tmp_path / "run.jsonl")
     before, after = cli("render", tmp_path / "run.jsonl", "--reveal").stdout.split("Step 23 ")
+    after = after.split("Step 31 ")[0]  # which draws a possible world too
     assert ("PW" in before, "PX" in before) == (True, False)
     assert ("PW" in after, "PX" in after) == (False, True)
 
@@ -514,3 +518,79 @@ def test_a_table_has_the_last_sweep_too(replay, cli, tmp_path):
     path.write_text("state,action,next_state,probability,reward\nbed,nap,bed,1,1\n")
     page = replay(cli("solve", path, "--gamma", 0.5, "--format", "html").stdout, step=4)
     assert page.locator(".states td").all_inner_texts() == ["bed", "1.5", "1.75", "nap"]
+
+
+def possible_world(page):
+    """The pits and the wumpuses of the world that is drawn for the chosen square."""
+    cells = {tuple(map(int, at.split(","))): text for at, text in texts(page, "possible").items()}
+    return [{at for at, text in cells.items() if sign in text} for sign in "PW"]
+
+
+def test_each_square_in_doubt_has_a_world_that_fits_the_percepts(replay):
+    episode = run("wumpus")
+    page = replay(episode, step="2-hidden")
+    for x, y in product(range(1, 5), repeat=2):
+        square(page, f"{x},{y}").click()
+        pits, wumpuses = possible_world(page)
+        if (x, y) in [(1, 1), (2, 1), (1, 2)]:
+            assert page.locator(".possible").count() == 0
+            continue
+        assert f"[{x},{y}] is not proved safe" in page.inner_text("#why")
+        assert (x, y) in pits | wumpuses and len(wumpuses) == 1
+        for step in episode.steps[:2]:
+            beside = [any(dist(step.at, at) <= 1 for at in kind) for kind in (wumpuses, pits)]
+            assert beside == list(map(bool, step.percept[:2]))
+
+
+def test_an_own_agent_shows_its_calls_and_its_risk(replay, cli, tmp_path, monkeypatch):
+    (tmp_path / "rash.py").write_text(
+        "from logicagent import KnowledgeBase\n"
+        "class Rash:\n"
+        "    def act(self, percept):\n"
+        "        KnowledgeBase('Sunny').entails('Lucky')\n"
+        "        return 'Forward'\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    shown = cli("run", "wumpus", "--agent", "rash:Rash", "--format", "html").stdout
+    page = replay(shown, "2-hidden", PHONE)
+    for words in "entails(Lucky) → False", "[3,1] is not proved safe":
+        assert words in page.inner_text("#now")
+    assert page.get_attribute(".known .unproved", "data-square") == "3,1"
+    assert (3, 1) in possible_world(page)[0]
+    assert faults_of_layout(page) == []
+
+
+def test_the_end_says_why_the_agent_went_no_further(replay):
+    page = replay(run("wumpus", seed=4), step=99)
+    assert "Not proved safe: [1,2], [2,1]" in page.inner_text("#now")
+    assert in_view(page, "#now table")
+
+
+def test_a_hard_step_is_argued(replay):
+    episode = run("wumpus", size=8, seed=3)
+    step, at = next(
+        (step.step, at)
+        for step in episode.steps
+        for deduction in step.derived
+        for at, why in step.why.items()
+        if deduction.get("argument") and any(deduction["conclusion"] in x for x in why.values())
+    )
+    reasons = replay(episode, f"{step}@{at}").inner_text("#why .reasons")
+    assert "Suppose" in reasons and "impossible" in reasons
+
+
+def test_a_target_for_exploring_has_no_false_backup(replay):
+    page = replay(run("lake", fog=True), "3@2,3")
+    assert "a target for exploring" in page.inner_text("#why")
+    assert page.locator(".backup").count() == 0
+    square(page, "1,2").click()
+    assert page.locator(".backup").count() == 1
+
+
+def test_a_trace_of_the_first_version_can_be_stepped_through(replay):
+    events = list(tracefile.read(Path(__file__).parents[1] / "trace_version_1.jsonl"))
+    page = replay(events)
+    for step in events[1:-1]:
+        assert page.inner_text("#now h2").startswith(f"Step {step.step}")
+        page.keyboard.press("ArrowRight")
+    assert page.inner_text("#counter") == "the end"

@@ -38,13 +38,14 @@ class Boards {
   /** For each panel that has something to show, its title, its class and its painter. */
   painters({ frame, reveal }) {
     const { story } = this;
-    const known = [story.isOpen ? "The map" : "The agent knows", "known", this.known];
+    const known = [story.isOpen || !story.hasKnown ? "The map" : "The agent knows", "known", this.known];
     const heat = [...story.heat.keys()].filter((name) => story.heat.at(name, frame)[1]?.[1]);
     const others = [
       ...(reveal && story.hasTruth ? [["The hidden truth", "truth", this.truth]] : []),
       ...heat.map((name) => [name, "heat", (view, scale) => this.heat(view, name, scale)]),
     ];
-    return story.hasKnown || !others.length ? [known, ...others] : others;
+    const needed = !others.length || (!reveal && Object.keys(story.start.public).length > 0);
+    return story.hasKnown || needed ? [known, ...others] : others;
   }
 
   /** Fit the panels into the room that there is, if either has changed. `whole` is undefined until
@@ -174,8 +175,8 @@ class Boards {
     const longest = Math.max(0, ...shown.map(([, word]) => word.length));
     const stacked = !agent && shown.length === 2; // two words may have a line each
     const size = look.size ?? Math.min(agent || stacked ? 0.36 : 0.44, 1.15 / (stacked ? longest : letters));
-    const { chosen, fresh, evidence } = look;
-    const flags = { chosen, fresh, evidence, stacked, walled: walls, bare: !letters && !agent };
+    const { chosen, fresh, evidence, unproved } = look;
+    const flags = { chosen, fresh, evidence, unproved, stacked, walled: walls, bare: !letters && !agent };
     cell.className = ["cell", tone, ...Object.keys(flags).filter((flag) => flags[flag])].join(" ");
     cell.style.cssText = `--size: ${size}; --level: ${level ?? 0}`;
     cell.replaceChildren();
@@ -206,6 +207,7 @@ class Boards {
         walls: this.walls(x, y, visited),
         fresh: since === frame && labels.length > 0,
         evidence: evidence.has(square),
+        unproved: square === story.frames[frame].unproved,
       };
     };
   }
@@ -227,7 +229,7 @@ class Boards {
       if (value === undefined) return { tone: "blank" };
       const look = shaded(value, low, high);
       if (this.cell[0] < 1.5 * this.em) return { ...look, tone: "level bar" };
-      return { ...look, sign: value && Math.abs(value) < 0.005 * Math.min(1, high - low) ? "~0" : brief(value) };
+      return { ...look, sign: value && Math.abs(value) < 0.005 ? "≈0" : brief(value) };
     };
   }
 
@@ -243,6 +245,23 @@ class Boards {
     const of = (square) => (seen(square) ? (all[square] ?? 0) : 0);
     const beyond = ([dx, dy], side) => ((of(`${x + dx},${y + dy}`) >> (side + 2) % 4) & 1) << side;
     return AROUND.map(beyond).reduce((bits, bit) => bits | bit, of(`${x},${y}`));
+  }
+}
+
+/** A world that the agent cannot rule out, with a hazard on the chosen square. */
+class PossibleWorld extends Boards {
+  painters() {
+    return [["A possible world", "possible", this.possible]];
+  }
+
+  possible({ frame, letters }) {
+    const known = this.known({ frame, evidence: new Set() });
+    return (square, x, y) => {
+      const { agent, mark, walls, sign: shown } = known(square, x, y);
+      const sign = letters[square] ?? shown;
+      const plain = this.story.marks.at(square, frame).length ? "visited" : "open";
+      return { tone: sign ? this.story.thing(sign) : plain, sign, agent, mark, walls };
+    };
   }
 }
 

@@ -15,6 +15,7 @@ class Why {
   /** Fill the panel, with shallower graphs if these are too wide for it. */
   drawIn(panel) {
     panel.replaceChildren(...this.elements());
+    this.drawWorld?.(); // only now has it a width
     const fits = [...panel.querySelectorAll(".graph")].every((each) => each.scrollWidth <= each.clientWidth);
     return fits || this.depth === 1 ? this : new Why(this.story, this.view, this.update, 1).drawIn(panel);
   }
@@ -23,7 +24,8 @@ class Why {
     const { story } = this;
     const { subject, frame, trail } = this.view;
     if (subject === undefined) {
-      const what = story.labels.size ? "why it has its label" : "its contents and its numbers";
+      const unlabelled = story.whyNot.size ? "whether it is proved safe" : "its contents and its numbers";
+      const what = story.labels.size ? "why it has its label" : unlabelled;
       return [make("p.hint", `Choose ${story.isDrawn ? "a square" : "something"} to see ${what}.`)];
     }
     const labels = story.labels.at(subject, frame)[1] ?? [];
@@ -41,9 +43,10 @@ class Why {
       return [heading, make("p", back), ...this.argument([trail.at(-1)])];
     }
     const reasons = labels.flatMap(([label, grounds]) => this.label(label, grounds, labels.length));
-    const unlabelled = story.labels.size && !labels.length;
+    const whyNot = this.whyNot();
+    const unlabelled = story.labels.size && !labels.length && !whyNot.length;
     const nothing = unlabelled && make("p.hint", "Nothing that the agent knows gives it a label.");
-    const parts = [heading, ...this.contents(), ...this.asked(), ...reasons, nothing];
+    const parts = [heading, ...this.contents(), ...this.asked(), ...reasons, nothing, ...whyNot];
     return [...parts, this.numbers(), ...(backup?.elements("h3") ?? [])].filter(Boolean);
   }
 
@@ -62,6 +65,28 @@ class Why {
     return lines.map(([lead, words]) => words && make("p.hint", `${lead}: ${words}.`));
   }
 
+  /** Why the square is not proved safe, with a world in which it is not. */
+  whyNot() {
+    const { story, view } = this;
+    const [, found] = story.whyNot.at(view.subject, view.frame);
+    if (!found) return [];
+    const [number, sign, words] = found;
+    if (number === null) return [make("p", words)];
+    const letters = { ...story.worlds.at(view.frame)[1][number] };
+    // Squares far from all percepts share one world, to which each adds its own hazard.
+    if (!letters[view.subject]?.includes(sign)) letters[view.subject] = sign + (letters[view.subject] ?? "");
+    const root = make("div.boards");
+    this.drawWorld = () => {
+      const world = new PossibleWorld(story, root, () => {});
+      world.arrange({});
+      world.follow(story.square(view.subject));
+      world.draw({ ...view, letters });
+    };
+    const things = Object.entries(story.start.map_legend).filter(([each]) => Object.values(letters).join("").includes(each));
+    const legend = things.map(([each, meaning]) => legendEntry(swatch(story.thing(each), each), meaning));
+    return [make("p", words), root, make("ul.legend", ...legend)];
+  }
+
   /** The solver's latest answers about the subject. */
   asked() {
     const [frame, asks] = this.story.asks.at(this.view.subject, this.view.frame);
@@ -74,6 +99,7 @@ class Why {
     const meaning = this.story.meanings.get(label) ?? "";
     const title = among > 1 && make("h3", this.story.badge([label]), ` ${meaning}`);
     if (grounds?.length) return [title, ...this.argument(grounds)];
+    if (grounds && this.story.whyNot.at(this.view.subject, this.view.frame)[1]) return [];
     const missing = "This trace has no reasons. Run it again with --why.";
     return [title, make("p.hint", grounds ? "It is neither proved nor ruled out." : missing)];
   }
@@ -95,7 +121,7 @@ class Why {
     const values = [...this.story.heat.keys()]
       .map((name) => [name, this.story.heatAt(name, frame).values.get(subject)])
       .filter(([, value]) => value !== undefined);
-    return values.length && make("p.numbers", values.map((each) => each.join(" ")).join(", "));
+    return values.length && make("p.numbers", values.map((each) => each.join(": ")).join("; "));
   }
 
   argument(conclusions) {

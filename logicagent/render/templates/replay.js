@@ -29,17 +29,19 @@ function now(frame) {
   if (frame.ending) {
     const last = story.frames[story.last - 1];
     const cause = row("after", view.reveal && last?.remark && action(last));
-    return [make("h2", "The end", make("small", place[0])), blocks(frame.ending), cause, offMap()];
+    return [make("h2", "The end", make("small", place[0])), blocks(frame.ending), cause, offMap(), frame.gave_up && blocks(frame.gave_up)];
   }
   return [
     make("h2", `Step ${view.frame + 1}`, make("small", place.filter(Boolean).join(" "))),
     row("percept", frame.percept),
+    frame.calls && blocks(frame.calls),
     row("asks", frame.asks && `${frame.asks.length} in all; choose a square to see those about it`),
     row("learns", frame.labels && chips(frame.labels.map(([subject]) => subject), 8)),
     offMap(),
     frame.work && blocks(frame.work),
     row("plan", story.plans.at(view.frame)[1]),
     row("action", action(frame)),
+    row("risk", frame.risk),
   ];
 }
 
@@ -102,7 +104,7 @@ function knowledge({ known, told = 0, clauses }, cited) {
     item.classList.toggle("cited", cited.has(number));
     list.append(item);
   }
-  const size = `${known} sentence${known === 1 ? "" : "s"}${told ? `, ${told} new (+)` : ""}`;
+  const size = `${known} sentence${known === 1 ? "" : "s"}${told ? `, ${told} new` : ""}`;
   const heading = make("h2", "Knowledge base", make("small", size));
   const cnf = clauses ? [make("h2", "The new sentences in CNF"), blocks(clauses)] : [];
   return [...cnf, heading, list, more(known - view.listed)].filter(Boolean);
@@ -111,8 +113,6 @@ function knowledge({ known, told = 0, clauses }, cited) {
 /** What the signs mean, for those that this run has. */
 function legend() {
   const { legend: labels, map_legend: things, public: shown, hidden } = story.start;
-  const entry = (sign, meaning, kind = "always") => make(`li.${kind}`, sign, ` ${meaning}`);
-  const swatch = (kind, ...inside) => make(`span.badge.${kind}`, ...inside);
   const marks = story.frames.map((frame) => frame.mark ?? "").join("");
   const changes = story.frames.flatMap((frame) => frame.labels ?? []);
   const used = new Set(changes.flatMap(([, each]) => each.map(([label]) => label)));
@@ -121,25 +121,28 @@ function legend() {
   const entries = [];
   if (story.frames.some((frame) => frame.at)) {
     const marker = agentMarker(story.frames[0].facing ?? "here");
-    entries.push(entry(marker, "the agent", story.marks.size ? "always" : "hidden"));
+    entries.push(legendEntry(marker, "the agent", story.marks.size ? "always" : "hidden"));
   }
-  if (story.marks.size) entries.push(entry(swatch("visited.bare"), "visited"));
+  if (story.marks.size) entries.push(legendEntry(swatch("visited.bare"), "visited"));
   for (const [sign, meaning] of Object.entries(labels)) {
-    if (used.has(sign)) entries.push(entry(story.badge([sign]), meaning));
+    if (used.has(sign)) entries.push(legendEntry(story.badge([sign]), meaning));
     else if (!/[!?]/.test(sign) && [...sign].some((letter) => marks.includes(letter))) {
-      entries.push(entry(swatch("mark", make("i", sign)), meaning));
+      entries.push(legendEntry(swatch("mark", make("i", sign)), meaning));
     }
   }
-  if (story.labels.size) entries.push(entry(swatch("open.fresh"), "new"));
-  if (story.deductions.length) entries.push(entry(swatch("open.evidence"), "evidence"));
-  else if (story.outcomes.size) entries.push(entry(swatch("open.evidence"), "a next state"));
+  if (story.labels.size) entries.push(legendEntry(swatch("open.fresh"), "new"));
+  if (story.frames.some((frame) => frame.unproved)) {
+    entries.push(legendEntry(swatch("open.unproved"), "a move not proved safe"));
+  }
+  if (story.deductions.length) entries.push(legendEntry(swatch("open.evidence"), "evidence"));
+  else if (story.outcomes.size) entries.push(legendEntry(swatch("open.evidence"), "a next state"));
   for (const [sign, meaning] of Object.entries(things)) {
     const kind = letters(shown).includes(sign) ? "always" : "hidden";
     if (used.has(sign) && labels[sign] === meaning) continue;
     if (kind === "hidden" && !(letters(hidden) + letters(later)).includes(sign)) continue;
-    entries.push(entry(swatch(story.thing(sign), sign), meaning, kind));
+    entries.push(legendEntry(swatch(story.thing(sign), sign), meaning, kind));
   }
-  if (story.start.percept_key) entries.push(entry("percept:", story.start.percept_key));
+  if (story.start.percept_key) entries.push(legendEntry("percept:", story.start.percept_key));
   return entries;
 }
 

@@ -46,6 +46,8 @@ class Story {
   models = new Timeline(); // of a policy: its γ and its values
   outcomes = new Timelines(); // by state: where each action may lead
   asks = new Timelines(); // by subject: the questions about it that the solver got in one step
+  worlds = new Timeline(); // a list of worlds that fit the percepts, each as letters by square
+  whyNot = new Timelines(); // by square: [the number of a world or null, its hazard's sign, words]
   topics = new Timeline(); // the subject of each step's most telling new label
 
   static async unpacked(base64) {
@@ -77,6 +79,8 @@ class Story {
       for (const subject of new Set(frame.asks?.flatMap(([about]) => about))) {
         this.asks.add(subject, index, frame.asks.filter(([about]) => about.includes(subject)));
       }
+      if (frame.worlds) this.worlds.add(index, frame.worlds);
+      for (const [square, found] of frame.why_not ?? []) this.whyNot.add(square, index, found);
       if (frame.model) this.models.add(index, frame.model);
       for (const [state, each] of Object.entries(frame.model?.outcomes ?? {})) {
         this.outcomes.add(state, index, each);
@@ -86,17 +90,19 @@ class Story {
       const inView = (subject) => this.square(subject) || !isPlace(subject);
       const labelled = frame.labels?.filter(([each, labels]) => labels[0] && inView(each)) ?? [];
       const topic = labelled.find(([subject]) => subject !== frame.here) ?? labelled[0];
-      if (topic) this.topics.add(index, topic[0]);
+      if (frame.gave_up) this.topics.add(index, undefined); // its own account needs the room
+      else if (frame.unproved) this.topics.add(index, frame.unproved);
+      else if (topic) this.topics.add(index, topic[0]);
       else if (isVisit && this.outcomes.size && !this.labels.size) this.topics.add(index, frame.here);
     });
     this.offMap = [...this.labels.keys()].filter((subject) => !isPlace(subject));
     const some = (map) => Object.keys(map ?? {}).length > 0;
     const labelsPlaces = this.offMap.length < this.labels.size;
     // Which maps would have anything on them.
-    this.hasKnown = this.marks.size > 0 || labelsPlaces || some(start.public);
+    this.hasKnown = this.marks.size > 0 || labelsPlaces;
     const secret = Object.entries(start.hidden ?? {}).some(([at, sign]) => sign !== start.public[at]);
-    this.hasTruth = secret || this.changed.size > 0 || some(start.walls) || frames.some((frame) => frame.lost);
-    this.isDrawn = this.hasMap && (this.hasKnown || this.hasTruth || this.heat.size > 0);
+    this.hasTruth = secret || this.changed.size > 0 || some(start.walls) || frames.some(({ at, lost }) => at && lost);
+    this.isDrawn = this.hasMap && (this.hasKnown || this.hasTruth || some(start.public) || this.heat.size > 0);
     this.isOpen = !this.hasTruth && !labelsPlaces; // the agent is shown all of the map
     let dark = 0;
     const kinds = Object.entries(start.map_legend);
@@ -199,6 +205,15 @@ function make(selector, ...children) {
 /** Blocks, as Python's HTML writer wrote and escaped them. */
 function blocks(markup) {
   return Object.assign(make("div.blocks"), { innerHTML: markup });
+}
+
+function swatch(kind, ...inside) {
+  return make(`span.badge.${kind}`, ...inside);
+}
+
+/** One of the `kind` "hidden" shows only with the truth. */
+function legendEntry(sign, meaning, kind = "always") {
+  return make(`li.${kind}`, sign, ` ${meaning}`);
 }
 
 function button(selector, onclick, ...children) {

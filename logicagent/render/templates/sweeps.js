@@ -113,12 +113,11 @@ function drawTable({ title, value }) {
 }
 
 function legend() {
-  const entry = (sign, meaning) => make("li", sign, ` ${meaning}`);
   return [
-    ...Object.entries(start.map_legend).map(([sign, meaning]) => entry(make("b", sign), meaning)),
-    entry(make("b", "·"), "no action is better than another"),
-    entry(make("span.badge.open.fresh"), "a new arrow"),
-    entry(make("span.badge.open.evidence"), "a next state"),
+    ...Object.entries(start.map_legend).map(([sign, meaning]) => legendEntry(make("b", sign), meaning)),
+    legendEntry(make("b", "·"), "no action is better than another"),
+    legendEntry(swatch("open.fresh"), "a new arrow"),
+    legendEntry(swatch("open.evidence"), "a next state"),
   ];
 }
 
