@@ -64,8 +64,8 @@ def _outline(outline: Outline) -> str:
     items = list(outline.levelled())
     if len(items) > _MOST_ITEMS:
         items[_MOST_ITEMS:] = [(0, f"… and {counted(len(items) - _MOST_ITEMS, 'more line')}")]
-    line = '<div style="margin-left:{}em;white-space:pre-wrap">{}</div>'
-    return "".join(line.format(1 + level, _phrase(item)) for level, item in items)
+    line = '<div style="margin-left:{}em;text-indent:-1em;white-space:pre-wrap">{}</div>'
+    return "".join(line.format(2 + level, _phrase(item)) for level, item in items)
 
 
 def _table(rows: Iterable[str]) -> str:
