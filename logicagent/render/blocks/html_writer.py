@@ -76,7 +76,7 @@ def _row(cells: Sequence[Phrase], tag: str, rules: Sequence[int] = ()) -> str:
     row = ""
     for column, cell in enumerate(cells):
         rule = ";border-left:1px solid;padding-left:.6em" if column in rules else ""
-        row += f'<{tag} style="text-align:left{rule}">{_phrase(cell)}</{tag}>'
+        row += f'<{tag} style="text-align:left;padding-right:.5em{rule}">{_phrase(cell)}</{tag}>'
     return f"<tr>{row}</tr>"
 
 
@@ -99,6 +99,8 @@ def _phrase(phrase: Phrase) -> str:
 
 def _piece(piece: Phrase, gap: int) -> str:
     """A line breaks before it rather than inside it."""
-    style = f"display:inline-block;vertical-align:top;margin-right:{(gap - 1) / 3:.1g}em"
+    style = (
+        f"display:inline-block;text-indent:0;vertical-align:top;margin-right:{(gap - 1) / 3:.1g}em"
+    )
     bare = gap == 1 and " " not in plain(piece)
     return _phrase(piece) if bare else f'<span style="{style}">{_phrase(piece)}</span>'
