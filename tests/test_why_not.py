@@ -1,4 +1,4 @@
-"""Drawn worlds are played in a simulator of the tests' own, and marks are held against all caves."""
+"""Drawn worlds are played in a simulator, and marks are held against all caves."""
 
 import io
 import json
@@ -6,8 +6,8 @@ import random
 from dataclasses import replace
 
 import pytest
-from caves import STEPS, Possible, near
 
+from caves import STEPS, Possible, near
 from logicagent import examples, tracefile
 from logicagent.episode import run
 from logicagent.errors import InputError
