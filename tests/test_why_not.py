@@ -313,6 +313,7 @@ def test_the_calls_say_what_each_knowledge_base_held_when_it_was_asked():
             fresh, twin = KnowledgeBase(), self.lasting.copy()
             for fact in self.facts:
                 fresh.tell(fact)
+            twin.retract(f"Z => G{len(self.facts)}")
             twin.tell(f"~G{self.dice.randrange(5)}")
             for kb in self.dice.sample([fresh, twin, self.lasting], 3):
                 kb.consistent()

@@ -1,6 +1,5 @@
 """What a user's agent tells and asks of its knowledge bases, seen with no change to its code."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
@@ -13,6 +12,7 @@ from logicagent.wording import abridged
 _TELLS = ["tell", "retract"]
 _ASKS = ["entails", "verdict", "ask", "why", "read", "steps", "consistent", "clash", "entailed"]
 _ASKS += ["model", "models", "count", "probability", "probabilities"]
+_RECENT = 8  # knowledge bases that a new one is compared with
 _Contents = tuple[int, dict[Formula, Sentence]]  # a knowledge base's number, and its sentences
 
 
@@ -24,7 +24,7 @@ class Watch:
         self._told: dict[Formula, Sentence] = {}  # to any of them, ever
         self._taken = 0  # how many of those have been given out
         self._seen = WeakKeyDictionary[KnowledgeBase, _Contents]()
-        self._recent = deque[_Contents](maxlen=8)
+        self._recent: list[_Contents] = []  # the latest of each
         self._touched: dict[KnowledgeBase, None] = {}
         self._count = self._depth = 0
 
@@ -86,7 +86,8 @@ class Watch:
             }
             if any(change.values()):
                 self._calls.append({"kb": number} | {k: v for k, v in change.items() if v})
-                self._recent.append((number, now))
+                others = [kept for kept in self._recent if kept[0] != number]
+                self._recent = [*others[-_RECENT:], (number, now)]
                 self._told |= now
             self._seen[kb] = number, now
         self._touched.clear()

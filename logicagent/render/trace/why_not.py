@@ -95,8 +95,8 @@ def calls(step: Step) -> Iterator[Block]:
     for number, its in groupby(shown, lambda call: call["kb"]):
         for place, call in enumerate(its):
             if several and not place:
-                like = f"new, and like KB {call['like']} but for this" if "like" in call else ""
-                yield Labelled(f"KB {number}", [like or " "], 7)
+                like = f"is new, with what KB {call['like']} holds" if "like" in call else " "
+                yield Labelled(f"KB {number}", [like], 7)
             yield from _call(call)
     if more := len(step.calls) - len(shown):
         yield indented([f"… and {counted(more, 'more call')}"])
