@@ -1,10 +1,8 @@
 """The grid of Russell and Norvig's chapter on MDPs, and of Berkeley's CS188. It has walls and
 exits, and one slips on it as on Gymnasium's frozen lake."""
 
-import random
 import re
-from collections.abc import Callable, Iterable, Iterator
-from copy import copy
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -12,11 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from logicagent import limits
 from logicagent.source import Source
-from logicagent.worlds import Board, Knowledge, Rules, Square, TabularGoal, World
+from logicagent.worlds import Board, Knowledge, Rules, Square, TabularGoal
 from logicagent.worlds.grid import name
 from logicagent.worlds.lake import lake
 from logicagent.worlds.lake.rules import VALUES
-from logicagent.worlds.options import check_action, check_range, cut_off, map_source
+from logicagent.worlds.lake.world import SlipperyWorld
+from logicagent.worlds.options import check_action, check_range, cut_off, map_name, map_source
 from logicagent.worlds.rows import Rows, read_rows, words
 
 if TYPE_CHECKING:
@@ -199,7 +198,7 @@ class GridRules(Rules[Square, str, Square]):
         return self.grid.step(known.state, action)
 
 
-class GridWorld(World[Square, str]):
+class GridWorld(SlipperyWorld[Square]):
     """The score is the step reward for each move, and the number on the exit."""
 
     agents = ("planner",)
@@ -208,7 +207,6 @@ class GridWorld(World[Square, str]):
         "An exit pays its number and ends the run."
     )
     usual_map = "4x3"
-    at: Square
 
     def __init__(
         self,
@@ -231,27 +229,17 @@ class GridWorld(World[Square, str]):
         physics = {option: value for option, value in given.items() if value is not None}
         if isinstance(map, Grid):
             physics, map = {"step_reward": map.step_reward, "noise": map.noise} | physics, map.rows
-        if isinstance(map, str | PathLike):
-            self.grid, self.origin = Grid.load(map, **physics), str(map)
-        else:
-            self.grid, self.origin = Grid(map, **physics), ""
+        self.grid = (
+            Grid.load(map, **physics) if isinstance(map, str | PathLike) else Grid(map, **physics)
+        )
+        self.origin = map_name(map, MAPS)
         self.gamma, self.actions = gamma, self.grid.actions
         self.rules = GridRules(self.grid, gamma)
         self.max_steps = cut_off(max_steps, 100 * len(self.grid.squares))
         self.at = self.grid.squares[self.grid.start]
         self.observation_sizes = (len(self.grid.squares),)
-        self.steps = self.slips = 0
         self.discounted_return = 0.0
-        self._seeded(seed or 0)
-
-    def _seeded(self, seed: int) -> "GridWorld":
-        self._rng = random.Random(f"slips {seed}")
-        return self
-
-    @classmethod
-    def maker(cls, **options: Any) -> Callable[[int], World]:
-        fresh = cls(**options)
-        return lambda seed: copy(fresh)._seeded(seed)
+        self.seeded(seed)
 
     @property
     def mdp(self) -> "MDP":
@@ -265,19 +253,14 @@ class GridWorld(World[Square, str]):
 
     def execute(self, action: str) -> str | None:
         check_action(action, self.actions)
-        grid, way = self.grid, self.grid.ice.draw(action, self._rng)
-        before, self.at = self.at, grid.step(self.at, way)
+        grid = self.grid
+        remarks = self.move(action, grid.ice, grid.step)
         prize = grid.exits.get(self.at, 0)
         # An exit's number is the value of the next state, so the Bellman equation discounts it.
         self.reward = grid.step_reward + self.gamma * prize
         self.discounted_return += self.gamma**self.steps * self.reward
         self.steps += 1
         self.score = round(self.steps * grid.step_reward + prize, 12)
-        remarks = []
-        if way != action:
-            self.slips += 1
-            where = "against a wall" if self.at == before else f"to {name(self.at)}"
-            remarks.append(f"slipped {way.lower()} {where}")
         if self.at in grid.exits:
             self.outcome = "goal" if grid.is_goal(prize) else "dead"
             remarks.append(f"{name(self.at)} is an exit worth {prize:g}")

@@ -1,11 +1,12 @@
 """Every reference in a printed trace is true, and looks back. The checker reads only the print."""
 
 import re
+from html import unescape
 
 import pytest
 
 from logicagent import run
-from logicagent.render import latex
+from logicagent.render import html, latex
 from logicagent.worlds.registry import world_class
 
 LITERAL = r"¬?[A-Z]\w*(?:\[[^\]]*\])?"
@@ -105,3 +106,17 @@ def test_each_line_in_latex_cites_earlier_ones(world, options):
     assert [int(number) for number, _ in lines] == list(range(1, len(lines) + 1)) != []
     for number, rest in lines:
         assert all(int(cited) < int(number) for cited in re.findall(r"R_\{(\d+)\}", rest))
+
+
+@pytest.mark.parametrize(("world", "options"), DRAWN)
+def test_the_replay(world, options):
+    """A step shows its work, and the reasons for a new label when its subject is chosen."""
+    story, printed = html.story(run(world, seed=2, **options)), ""
+    for number, frame in enumerate(story["frames"], 1):
+        printed += f"\nStep {number} {frame.get('work', '')}"
+        for _, labels in frame.get("labels", ()):
+            for ground in (ground for _, grounds in labels for ground in grounds):
+                printed += "".join(story["deductions"][ground]["words"])
+    inline = re.sub(r"</?(span|code)[^>]*>", "", printed)
+    count = checked(unescape(re.sub(r"<[^>]*>", " ", inline)))
+    assert count > 0 or options.get("agent") != "hybrid"

@@ -13,14 +13,13 @@ from typing import Annotated, Any
 from logicagent.planning.alpha import AlphaPolicy, qmdp
 from logicagent.planning.point_based import steady_policy
 from logicagent.planning.pomdp import POMDP, Floats
-from logicagent.wording import listing
+from logicagent.wording import counted, listing
 from logicagent.worlds import Board, Heat, Knowledge, Plan, Rules, Square, World, grid
 from logicagent.worlds.circular.maze import ACTIONS, DECLARE, Maze, choose_goals
 from logicagent.worlds.options import check_action
 
 Percept = str | None  # None before the first action
 Solver = Callable[[POMDP], AlphaPolicy]
-_QMDP = "the best value if all doubt were to vanish next, a hope that can make it wait for ever"
 
 
 @dataclass(frozen=True)
@@ -57,12 +56,17 @@ class CircularRules(Rules[Percept, str, Floats]):
         values = _policy(self.solver, self.maze.pomdp).action_values(belief)
         choices = [(ACTIONS[action], value) for action, value in values.items()]
         choices.sort(key=lambda choice: -choice[1])
-        reason = _QMDP if self.solver is qmdp else "the best value for this belief"
-        yield Plan(reason, [choices[0][0]], choices, lambda: self.heat(belief))
+        yield Plan(
+            "the best value for this belief", [choices[0][0]], choices, lambda: self.heat(belief)
+        )
 
     def heat(self, belief: Floats) -> Heat:
         cells = (self.maze.square(state) for state in range(len(belief) - 1))
         return Heat("belief", dict(zip(cells, belief)))
+
+
+class QmdpRules(CircularRules):
+    about = f"{CircularRules.about} QMDP expects all doubt to vanish next, so it may wait for ever."
 
 
 @lru_cache(maxsize=4)
@@ -115,7 +119,7 @@ class CircularWorld(World[Percept, str]):
         return {} if given else {"length": 10, "kappa": 16}
 
     def rules_for(self, agent: str) -> Rules[Percept, str]:
-        return CircularRules(self.maze, qmdp) if agent == "qmdp" else self.rules
+        return QmdpRules(self.maze, qmdp) if agent == "qmdp" else self.rules
 
     def percept(self) -> Percept:
         return self.maze.percepts[self._seen] if self._steps else None
@@ -153,7 +157,8 @@ class CircularWorld(World[Percept, str]):
     def title(self) -> str:
         maze = self.maze
         goals = listing(maze.goals, 8, ",")
-        return f"Circular maze, {maze.corridors}×{maze.length}, kappa {maze.kappa:g}, goals {goals}"
+        size = f"{counted(maze.corridors, 'ring')} of {maze.length}"
+        return f"Circular maze, {size}, kappa {maze.kappa:g}, goals {goals}"
 
     def facts(self) -> dict[str, Any]:
         maze, model = self.maze, self.maze.pomdp

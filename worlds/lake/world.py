@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -10,7 +11,8 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Square, World, grid
-from logicagent.worlds.lake.lake import GAMMA, LEGEND, MAPS, Lake, step
+from logicagent.worlds.knowledge import Percept
+from logicagent.worlds.lake.lake import GAMMA, LEGEND, MAPS, Ice, Lake, step
 from logicagent.worlds.lake.rules import ClearRules, FogRules, H, LakePercept
 from logicagent.worlds.options import (
     check_action,
@@ -32,13 +34,38 @@ _STUCK_IN_FOG = (
 )
 
 
-class LakeWorld(World[LakePercept, str]):
+class SlipperyWorld(World[Percept, str]):
+    """A map on which moves may slip. Episodes on one map share its model, and differ by seed."""
+
+    at: Square
+    steps = slips = 0
+
+    @classmethod
+    def maker(cls, **options: Any) -> Callable[[int], World]:
+        fresh = cls(**options)
+        return lambda seed: copy(fresh).seeded(seed)
+
+    def seeded(self, seed: int | None) -> World:
+        self._rng = random.Random(f"slips {seed or 0}")
+        return self
+
+    def move(self, action: str, ice: Ice, ahead: Callable[[Square, str], Square]) -> list[str]:
+        """Go the way that the ice decides. Returns a remark if that was a slip."""
+        way = ice.draw(action, self._rng)
+        before, self.at = self.at, ahead(self.at, way)
+        if way == action:
+            return []
+        self.slips += 1
+        where = "and stayed put" if self.at == before else f"to {grid.name(self.at)}"
+        return [f"slipped {way.lower()} {where}"]
+
+
+class LakeWorld(SlipperyWorld[LakePercept]):
     """The slippery frozen lake. The score is the reward: 1 for the goal."""
 
     agents = ("planner", "cautious")  # one agent, whose name in fog is "cautious"
     about = "The agent must reach the goal over ice on which it may slip, and a hole is deadly."
     usual_map = "small"
-    at: Square
 
     def __init__(
         self,
@@ -77,12 +104,7 @@ class LakeWorld(World[LakePercept, str]):
             else ClearRules(lake, gamma)
         )
         self.observation_sizes = (len(lake.tiles), 2) if fog else (len(lake.tiles),)
-        self.steps = self.slips = 0
-        self._seeded(seed or 0)
-
-    def _seeded(self, seed: int) -> "LakeWorld":
-        self._rng = random.Random(f"slips {seed}")
-        return self
+        self.seeded(seed)
 
     @classmethod
     def usual_agent(cls, options: Mapping[str, Any]) -> str:
@@ -95,10 +117,9 @@ class LakeWorld(World[LakePercept, str]):
 
     @classmethod
     def maker(cls, **options: Any) -> Callable[[int], World]:
-        if options.get("map") is None:
-            return super().maker(**options)
-        fresh = cls(**options)
-        return lambda seed: copy(fresh)._seeded(seed)
+        if options.get("map") is None:  # each seed generates a lake of its own
+            return lambda seed: cls(seed=seed, **options)
+        return super().maker(**options)
 
     @property
     def mdp(self) -> "MDP":
@@ -118,13 +139,7 @@ class LakeWorld(World[LakePercept, str]):
         if self.lake.tile(self.at) == "G":
             self.score, self.outcome = 1, "goal"
             return None
-        way = self.lake.ice.draw(action, self._rng)
-        before, self.at = self.at, step(self.at, way, self.size)
-        remarks = []
-        if way != action:
-            self.slips += 1
-            where = "against the edge" if self.at == before else f"to {grid.name(self.at)}"
-            remarks.append(f"slipped {way.lower()} {where}")
+        remarks = self.move(action, self.lake.ice, partial(step, size=self.size))
         if self.lake.tile(self.at) == "H":
             self.outcome = "dead"
             remarks.append(f"{grid.name(self.at)} is a hole")

@@ -74,7 +74,9 @@ def episode(
 
     def blocks(events: Iterator[Event]) -> Iterator[Block]:
         scene, first = Scene.opening(events), next(events)
-        yield from header(scene.start, first, reveal, signs)
+        yield from header(
+            scene.start, first if isinstance(first, Step) else scene.last, reveal, signs
+        )
         try:
             for event in scene.follow(chain([first], events)):
                 yield from _walk(scene.walk, event.at)
@@ -101,31 +103,28 @@ def one_step(step: Step) -> list[Block]:
 
 
 def header(
-    start: Start, first: Event, reveal: bool = False, signs: Sequence[str] = _SIGNS
+    start: Start, first: Step, reveal: bool = False, signs: Sequence[str] = _SIGNS
 ) -> Iterator[Block]:
+    """The legend has only what can be drawn, as far as the first step tells."""
     yield Heading(Pieces([f"{start.title},", f"{start.agent} agent"]), underlined=False)
-    if start.about:
-        yield Outline([(0, start.about)], hang=0)
+    yield Outline([(0, start.about)] if start.about else [], hang=0)
+    legend, (agent, visited, other) = {}, signs
+    if start.squares and (reveal or start.legend or not first.lost):
+        legend["> ^ < v" if first.facing and agent == "@" else agent] = "the agent"
+        in_sight = not start.legend and start.hidden.items() <= start.public.items()
+        legend |= {visited: "visited", other: "free" if in_sight else "nothing known"}
     shown = "".join(start.public.values())
-    public = {sign: meaning for sign, meaning in start.map_legend.items() if sign in shown}
-    own = _own_signs(start, first, *signs) if start.squares and isinstance(first, Step) else {}
-    legend = {**own, **public, **start.legend}
-    if isinstance(first, Step) and first.new_percept:  # a user's agent leaves marks, but no labels
-        legend = {sign: legend[sign] for sign in legend if sign != "OK" and sign[-1:] not in "!?"}
+    legend |= {sign: meaning for sign, meaning in start.map_legend.items() if sign in shown}
+    hidden = {sign: meaning for sign, meaning in start.map_legend.items() if sign not in shown}
+    for sign, meaning in start.legend.items():
+        is_label = sign == "OK" or sign.endswith(("!", "?"))
+        if not (is_label and first.new_percept):  # a user's agent leaves marks, but no labels
+            legend[sign] = meaning
     yield maps.legend(legend)
     if start.percept_key:
         yield Labelled("percept:", [Pieces(start.percept_key.split())], 9)
     if reveal and start.squares:
-        yield Labelled("true map:", [line for _, line in maps.legend(start.map_legend).items], 10)
-
-
-def _own_signs(start: Start, first: Step, agent: str, visited: str, other: str) -> dict[str, str]:
-    """What the format's own signs mean in this world."""
-    if first.lost and not start.legend:  # no label will ever place the agent
-        return {}
-    in_sight = not start.legend and start.hidden.items() <= start.public.items()
-    agent = "> ^ < v" if first.facing and agent == "@" else agent
-    return {agent: "the agent", visited: "visited", other: "free" if in_sight else "nothing known"}
+        yield Labelled("true map:", [line for _, line in maps.legend(hidden).items], 10)
 
 
 def heading(step: Step, *more: str) -> Heading:

@@ -122,15 +122,13 @@ def _walls(start: Start, window: Window, seen: Container[str]) -> dict[Square, i
 
 def _in_text(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[str]:
     full = whole(scene.start)
-    seen = known(scene, full.around(scene.at, 5 if reveal else 13, _ROWS))
+    seen = known(scene, full.around(scene.at, 5 if reveal and scene.start.legend else 13, _ROWS))
     xs, ys = seen.window
     if seen.cells and len(ys) > _FEW_ROWS and not reveal:
         rows = [y for _, y in seen.cells]
         ys = range(max(ys.start, min(rows) - 1), min(ys.stop, max(rows) + 2))
     window = Window(xs, ys)
-    maps = [seen._replace(window=window)] if _has_news(scene, seen) or not heats else []
-    if reveal:
-        maps.append(true(scene, window))
+    maps = _maps(scene, seen._replace(window=window), reveal, heats)
     panels = [[f"  {picture.title}", *text.draw(picture)] for picture in maps]
     as_bars = xs != full.xs and len(full.ys) <= _ROWS
     for name in heats:
@@ -142,9 +140,10 @@ def _in_text(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[str]:
         yield f"    ({which}part of the {full} map)"
 
 
-def _has_news(scene: Scene, seen: Picture) -> bool:
-    """With no agent and no labels on it, the known map stays as it was at the first step."""
-    return bool(seen.cells and (seen.agent or scene.labels or scene.step == 1))
+def _maps(scene: Scene, seen: Picture, reveal: bool, heats: Sequence[str]) -> list[Picture]:
+    """Beside a heat map, a known map with no agent and no labels is drawn only at first."""
+    wanted = not heats or (seen.cells and (seen.agent or scene.labels or scene.step == 1))
+    return ([seen] if wanted else []) + ([true(scene, seen.window)] if reveal else [])
 
 
 def _bars(scene: Scene, name: str) -> list[str]:
@@ -176,8 +175,5 @@ def _pictures(scene: Scene, reveal: bool, heats: Sequence[str]) -> Iterator[Pict
     full = whole(scene.start)
     window = full.around(scene.at, _LONGEST_STRIP if len(full.ys) < 4 else 10, _ROWS)
     title = "known" if window == full else f"known (part of the {full} map)"
-    if _has_news(scene, seen := known(scene, window)) or not heats:
-        yield seen._replace(title=title)
-    if reveal:
-        yield true(scene, window)
+    yield from _maps(scene, known(scene, window)._replace(title=title), reveal, heats)
     yield from (heat(scene, window, name) for name in heats)

@@ -25,7 +25,8 @@ def _entry(heading: Sequence[str], *lines: Sequence[str]) -> list[Block]:
 
 def clauses(step: Step) -> Iterator[Block]:
     """What each told sentence became, the simplest first. A long encoding is summed up."""
-    pairs = sorted(zip(step.told, step.clauses), key=lambda pair: len(pair[1]))
+    pairs = list(zip(step.told, step.clauses))
+    pairs.sort(key=lambda pair: (any(map(_EXTRA.search, pair[1])), len(pair[1])))
     if same := [sentence for sentence, cnf in pairs if [sentence] == list(cnf)]:
         yield from _entry(["clauses already"], with_commas(abridged(same, _MOST_SYMBOLS)))
     for sentence, cnf in (pair for pair in pairs if pair[0] not in same):
