@@ -77,9 +77,7 @@ class Answer:
     def verdict(self) -> Verdict:
         return Verdict.of(self.model_true is not None, self.model_false is not None)
 
-    def __bool__(self) -> NoReturn:
-        raise TypeError(_NO_TRUTH_VALUE)
-
+    __bool__ = Verdict.__bool__
     __str__ = printed
 
 
@@ -106,9 +104,7 @@ class Explanation:
         except (LimitError, RecursionError):  # what is that deep would be too long as well
             return None
 
-    def __bool__(self) -> NoReturn:
-        raise TypeError(_NO_TRUTH_VALUE)
-
+    __bool__ = Verdict.__bool__
     __str__ = printed
 
 

@@ -20,16 +20,7 @@ from logicagent.kb.methods import too_much_for
 from logicagent.kb.proofs import rewrite
 from logicagent.kb.proofs.proof import Proof, Rule
 from logicagent.kb.sentence import NormalForm
-from logicagent.kb.syntax.formula import (
-    FALSE,
-    And,
-    Formula,
-    Symbol,
-    all_of,
-    any_of,
-    literal,
-    opposite,
-)
+from logicagent.kb.syntax.formula import FALSE, And, Formula, Symbol, all_of, any_of, opposite
 from logicagent.kb.vocabulary import Told
 
 
@@ -42,10 +33,7 @@ class DNF(NormalForm):
     proof: Proof | None = None  # of the stepwise form
 
     def term_formulas(self) -> list[Formula]:
-        return [
-            all_of([literal(self.symbols[abs(number) - 1], number > 0) for number in term])
-            for term in self.terms
-        ]
+        return [all_of(self.literals(term)) for term in self.terms]
 
     @property
     def formula(self) -> Formula:

@@ -16,21 +16,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from logicagent.kb.syntax.formula import (
-    And,
-    AtLeast,
-    AtMost,
-    Count,
-    Exactly,
-    Formula,
-    Iff,
-    Implies,
-    Not,
-    Or,
-    Symbol,
-    Xor,
-    opposite,
-)
+from logicagent.kb import And, AtLeast, AtMost, Exactly, Formula, Iff, Implies, Not, Or, Symbol, Xor
+from logicagent.kb.syntax.formula import Count, opposite
 
 MOST_TRIED = 1000  # in the search for a mistake, so that a long answer is soon marked
 

@@ -51,10 +51,7 @@ class CNF(NormalForm):
     definitions: Sequence[Formula] = ()  # of the Tseitin form: what its new symbols mean
 
     def clause_formulas(self) -> list[Formula]:
-        return [
-            any_of([literal(self.symbols[abs(number) - 1], number > 0) for number in clause])
-            for clause in self.clauses
-        ]
+        return [any_of(self.literals(clause)) for clause in self.clauses]
 
     @property
     def formula(self) -> Formula:

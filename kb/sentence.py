@@ -45,6 +45,10 @@ class NormalForm(ABC):
     def formula(self) -> Formula:
         """The same, in the user's symbols."""
 
+    def literals(self, numbers: Sequence[int]) -> list[Formula]:
+        """The number n stands for `symbols[n - 1]`, and -n for its negation."""
+        return [literal(self.symbols[abs(number) - 1], number > 0) for number in numbers]
+
     def sentences(self) -> list[Sentence]:
         """The conjuncts. A symbol that they leave free still counts in a model, as A ∨ ¬A."""
         formula = self.formula

@@ -62,7 +62,6 @@ class Result:
         return self.work[0].proof if isinstance(self.work[0], resolution.Refutation) else None
 
     __bool__ = Verdict.__bool__
-
     __str__ = printed
 
 
