@@ -63,16 +63,20 @@ export default function cave(site, root) {
     $("#quiz div").replaceChildren(...(quiz ?? []).map(square));
   }
 
-  const generate = (extra) =>
-    site.run("cave:generate", (made) => site.replace("making a cave", { ...made, ...ANEW }), $("#made"), extra);
+  /** A job whose reply is new text for some fields. */
+  async function fill(job, deed, part, extra, also) {
+    const take = ({ warnings, ...fields }) => site.replace(deed, { ...fields, ...also });
+    if (await site.run(job, take, part, extra)) site.forget(part);
+  }
+
+  const generate = (extra) => fill("cave:generate", "making a cave", $("#made"), extra, ANEW);
   $("#generate").onsubmit = (event) => {
     event.stopPropagation();
     event.preventDefault();
     generate();
   };
   $("#dice").onclick = () => generate({ seed: String(Math.floor(Math.random() * 10000)) });
-  $("#textbook").onclick = () =>
-    site.run("cave:rules", ({ axioms }) => site.replace("filling in the axioms", { axioms }), $("#filled"));
+  $("#textbook").onclick = () => fill("cave:rules", "filling in the axioms", $("#filled"));
   $("[name=cave]").oninput = ({ target }) => site.replace(site.fields.moves && "editing the cave", { cave: target.value, ...ANEW });
   $("#quiz").onsubmit = () => {
     const ticked = (set) => $$(":checked", set).map((box) => box.value).join(" ") || "none";

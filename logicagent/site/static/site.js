@@ -97,6 +97,11 @@ function update(submitted = false) {
   site.submitted = submitted;
   refresh[state.place](submitted);
   site.submitted = false;
+  for (const [part, { holds, problems }] of asked) {
+    if (holds()) continue;
+    clearProblems(problems);
+    if (!part.firstChild) site.forget(part);
+  }
 }
 
 /** A notice is a bar under the header, which covers nothing and goes at the next edit. */
@@ -186,10 +191,12 @@ export async function start() {
   state.addEventListener("change", draw);
   const address = new Address(state, accept, notify);
   const open = async () => {
+    document.body.setAttribute("aria-busy", true);
     notify();
     await address.read();
     state.changed();
     update();
+    document.body.setAttribute("aria-busy", false);
   };
   await open();
   listen();
