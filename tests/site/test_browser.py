@@ -100,7 +100,15 @@ def test_sweeps_equal_the_command_lines(tab, seed):
     rng, method = random.Random(seed), ["vi", "pi"][seed % 2]
     rows = [" ".join(rng.choices([".", ".", ".", "#", "-1"], k=4)) for _ in range(2)] + ["S . . +2"]
     gamma, noise = str(rng.choice([0.8, 0.9])), str(rng.choice([0.1, 0.3]))
-    visit(tab, place="planning", grid="\n".join(rows), gamma=gamma, noise=noise, solver=method)
+    visit(
+        tab,
+        place="planning",
+        grid="\n".join(rows),
+        gamma=gamma,
+        noise=noise,
+        solver=method,
+        sweep="1",
+    )
     options = "--map", "/".join(rows), "--gamma", gamma, "--noise", noise, "--method", method
     expected = story(command("solve", "grid", *options, "--format", "html"))["frames"]
     for shown, frame in zip(shown_story(tab)["frames"], expected, strict=True):
@@ -118,7 +126,10 @@ def test_drawing_by_keyboard(tab):
 
 
 def test_asking_follows_the_step_and_the_axioms(tab):
-    assert verdict(enter(visit(tab, place="cave", step="6"), "formula", "P31"), "#answer") == "entailed"
+    assert (
+        verdict(enter(visit(tab, place="cave", step="6"), "formula", "P31"), "#answer")
+        == "entailed"
+    )
     replay(tab).locator("#back").click()
     expect(tab.locator("#answer")).to_contain_text("At step 6, P[3,1] is unknown", timeout=PATIENCE)
     tab.evaluate("document.querySelector('#rules').open = true")

@@ -55,7 +55,7 @@ const site = {
     if (!reply || asked.get(part) !== asking) return false;
     clearProblems(asking.problems);
     asking.problems.push(...showProblems(part, reply, () => update(true)));
-    asking.shown = !reply.error;
+    Object.assign(asking, { answered: true, shown: !reply.error });
     if (reply.error && insists && holds()) pointAt(reply.error);
     if (asking.shown) show(reply);
     dim();
@@ -71,8 +71,8 @@ const site = {
 };
 
 function dim() {
-  for (const [part, { holds, shown, problems }] of asked) {
-    const current = holds();
+  for (const [part, { holds, answered, shown, problems }] of asked) {
+    const current = answered && holds();
     part.classList.toggle("stale", !(shown && current));
     for (const box of problems) box.classList.toggle("stale", !current);
     if (!part.isConnected) site.forget(part);
