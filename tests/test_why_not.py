@@ -12,6 +12,7 @@ from logicagent import examples, tracefile
 from logicagent.episode import run
 from logicagent.errors import InputError
 from logicagent.kb import KnowledgeBase, Symbol, literal, parse
+from logicagent.kb.methods import infer
 from logicagent.render import latex
 from logicagent.render.trace.squares import squares
 from logicagent.trace.events import Step, key
@@ -199,7 +200,7 @@ def test_a_weak_axiom_is_named(cli, tmp_path, agent, old, new, missed, rule, nea
         assert "a world with P[1,2], P[2,1]" in text and "1  >    P    .    ." in text
         assert "too weak" in text and rule in text and nearest in text
     text = cli("play", "wumpus", *options, input=f"why {missed[2:5]}").stdout
-    assert f"rule out {missed}" in text and rule in text and nearest in text
+    assert f"prove ¬{missed}" in text and rule in text and nearest in text
 
 
 def test_right_axioms_are_not_blamed_and_a_false_one_is_no_proof(tmp_path):
@@ -209,6 +210,13 @@ def test_right_axioms_are_not_blamed_and_a_false_one_is_no_proof(tmp_path):
     assert any(endings) and not any("weak" in found for found in endings)
     path.write_text(examples.text("cave") + "~P[3,1]\n", encoding="utf-8")
     assert run("wumpus", axioms=path).steps[-1].unproved["hazards"] == ["P[3,1]"]
+
+
+def test_a_hazard_that_only_the_true_rules_prove_names_its_rule_too(cli, tmp_path):
+    path = tmp_path / "rules.txt"
+    path.write_text(examples.text("cave").replace("B[x,y] <=>", "B[x,y] | not"), encoding="utf-8")
+    text = cli("play", "wumpus", "--axioms", path, input="f\ngo 1,2\nwhy P[3,1]").stdout
+    assert "prove P[3,1], by" in text and "[2,1] has a breeze exactly when" in text
 
 
 Trap = Symbol("Trap")
@@ -328,6 +336,14 @@ def test_the_calls_say_what_each_knowledge_base_held_when_it_was_asked():
         rebuilt += [contents[call["kb"]]] if "ask" in call else []
     assert rebuilt == held
     assert told.count("F1") == 1  # though each new knowledge base is told it again
+
+
+def test_a_question_to_another_method_is_shown():
+    class Bookish:
+        def act(self, percept):
+            infer("dpll", "A; A => B", "B")
+
+    assert "told   A\n         A ⇒ B\n  asked  infer(B)\n" in str(run("wumpus", Bookish))
 
 
 def test_an_agent_that_raises_leaves_the_class_as_it_was():

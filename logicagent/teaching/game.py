@@ -177,9 +177,10 @@ class Game:
         return Evidence(kb, formula, kb.verdict(formula), is_fact)
 
     def weakness(self, formula: Formula) -> dict[str, Any]:
-        """What a student's axioms lack, if the true rules rule out more of a formula's symbols."""
+        """What a student's axioms lack, if the true rules settle more of a formula's symbols."""
         onlooker = self._recorder.onlooker
-        return onlooker.weakness(onlooker.missed([*formula.symbols()])) if onlooker else {}
+        either = [value for symbol in formula.symbols() for value in (symbol, ~symbol)]
+        return onlooker.weakness(onlooker.missed(either)) if onlooker else {}
 
     def read(self, text: str) -> Formula:
         """A formula in this world's symbols, so that p22 is P[2,2]. To the logic it would be a new

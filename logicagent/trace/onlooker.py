@@ -115,7 +115,7 @@ class Onlooker:
         own = self.knower.kb
         rules = {r.formula: r for h in missed[:12] for r in lacking(own, self.judge.kb, h)}
         lacks = [[rule.note or str(rule.formula), _nearest(own, rule)] for rule in rules.values()]
-        return {"missed": list(map(str, missed)), "lacks": lacks} if missed else {}
+        return {"missed": [str(opposite(h)) for h in missed], "lacks": lacks} if missed else {}
 
     def _worlds(self, kb: KnowledgeBase, hazards: list[Formula]) -> Worlds:
         symbols = [*kb.symbols, *all_of(hazards).symbols()]

@@ -1,5 +1,6 @@
 """What a user's agent tells and asks of its knowledge bases, seen with no change to its code."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
@@ -63,6 +64,8 @@ class Watch:
                     self._note_changes()
                     query = _text([*args, *named.values()][:1])
                     asked = {"ask": name, "query": query, "answer": _text(answer)}
+                    if name == "read":  # by a function such as `infer`, which answers by itself
+                        asked |= {"ask": sys._getframe(1).f_code.co_name, "answer": ""}
                     self._calls.append({"kb": self._seen[kb][0], **asked})
             return answer
 

@@ -1,13 +1,13 @@
 """For a replay: why each square is not proved safe, at each step. It is worked out from the
 trace's sentences, so that a run which is only read as text pays nothing for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 from logicagent import limits
 from logicagent.errors import InputError, LimitError
-from logicagent.kb import Formula, KnowledgeBase, Symbol, all_of, parse
+from logicagent.kb import Formula, KnowledgeBase, Symbol, parse
 from logicagent.kb.syntax.formula import Count
 from logicagent.render.trace import maps
 from logicagent.render.trace.why_not import ALLOWED, risk
@@ -17,16 +17,18 @@ from logicagent.why_not import Worlds, letters, possible
 
 _ONE_EACH = 8 * 8  # squares; on a larger map, a world has as many of the hazards as it can
 _BEYOND = "A replay this long draws no more worlds. In a game, `why` draws one at any step."
-Case = tuple[int | None, str, str]  # which world, a letter to put on the square in it, and words
+Letters = dict[str, str]  # a world, by square
+# By square: the number of a world, a letter to put on the square in it, and words.
+Cases = dict[str, tuple[int | None, str, str] | None]
 
 
 def squares(start: Start, steps: Sequence[Step]) -> list[dict[str, Any]]:
     """For each step, its `worlds` if they are new, and `why_not` for each square whose case has
     changed. None says that there is no case."""
     frames: list[dict[str, Any]] = []
-    said: dict[str, Case | None] = {}
+    said: Cases = {}
     try:
-        for worlds, cases in map(_Doubts(start, steps).after, steps):
+        for worlds, cases in _Doubts(start, steps).follow():
             new = [[at, case] for at, case in cases.items() if case != said.get(at)]
             frames.append({"worlds": worlds, "why_not": new} if worlds or new else {})
             said |= cases
@@ -40,34 +42,36 @@ class _Doubts:
     """The knowledge base as it grew, and the hazards of the squares that are still in doubt."""
 
     def __init__(self, start: Start, steps: Sequence[Step]) -> None:
-        self.start, self.kb = start, KnowledgeBase()
+        self.start, self.steps, self.kb = start, steps, KnowledgeBase()
         self.budget = limits.Budget(limits.REPLAY_WORLDS, "symbols")
         self.is_given = any(step.given for step in steps)
-        self.usual = {} if any(step.hazards for step in steps) else _usual_hazards(start, steps)
+        self.are_named = any(step.hazards for step in steps)
         self.hazards: dict[str, list[Formula]] = {}
         self.labels: dict[str, Sequence[str]] = {}
-        self.kinds: set[str] = set()
         self.facts: dict[Symbol, None] = {}
         # Symbols that occur only in the same counts, or nowhere, have the same role.
         self.roles: dict[Formula, tuple[object, ...]] = {}
 
-    def after(self, step: Step) -> tuple[list[dict[str, str]], dict[str, Case | None]]:
-        """The worlds and the cases, where this step can have changed them."""
-        new = {at: list(map(parse, some)) for at, some in step.hazards.items()}
-        new |= self.usual if step.step == 1 else {}
-        self.hazards |= new
-        self.labels.update(step.labels)
-        if not (self.hazards and (new or step.given or step.told)):
-            return [], {}
-        self.kb.tell(told := list(map(parse, step.given if self.is_given else step.told)))
-        self.kinds |= kinds_of(hazard for some in new.values() for hazard in some)
-        self.facts |= on_map(all_of(told).symbols(), self.start, self.kinds)
-        for number, sentence in enumerate(told, len(self.kb) - len(told)):
-            symbols = sentence.symbols()
-            is_count = isinstance(sentence, Count) and sentence.args == tuple(symbols)
-            for symbol in symbols:
-                self.roles[symbol] = (*self.roles.get(symbol, ()), number if is_count else symbol)
-        cases: dict[str, Case | None] = {}
+    def follow(self) -> Iterator[tuple[list[Letters], Cases]]:
+        """The worlds and the cases after each step, if it can have changed them."""
+        news = [{at: list(map(parse, h)) for at, h in step.hazards.items()} for step in self.steps]
+        news[:1] = news[:1] if self.are_named else [_usual_hazards(self.start, self.steps)]
+        kinds = kinds_of(hazard for new in news for some in new.values() for hazard in some)
+        for step, new in zip(self.steps if kinds else (), news):
+            self.hazards |= new
+            self.labels.update(step.labels)
+            told = list(map(parse, step.given if self.is_given else step.told))
+            for sentence in told:
+                self.kb.tell(sentence)
+                symbols = sentence.symbols()
+                self.facts |= on_map(symbols, self.start, kinds)
+                is_count = isinstance(sentence, Count) and sentence.args == tuple(symbols)
+                for s in symbols:
+                    self.roles[s] = (*self.roles.get(s, ()), len(self.kb) if is_count else s)
+            yield self._cases() if self.hazards and (new or told) else ([], {})
+
+    def _cases(self) -> tuple[list[Letters], Cases]:
+        cases: Cases = {}
         alike: dict[object, dict[str, Formula]] = {}  # the open hazards, by their role
         for at, some in list(self.hazards.items()):
             is_free = some and type(some[0]) is Symbol and some[0] not in self.roles
@@ -84,9 +88,7 @@ class _Doubts:
                 alike.setdefault(role, {})[at] = hazard
         return self._worlds(list(alike.values()), cases), cases
 
-    def _worlds(
-        self, groups: list[dict[str, Formula]], cases: dict[str, Case | None]
-    ) -> list[dict[str, str]]:
+    def _worlds(self, groups: list[dict[str, Formula]], cases: Cases) -> list[Letters]:
         """Any world, and then those for the groups, whose cases are filled in."""
         is_small = self.start.squares <= _ONE_EACH
         search = Worlds(self.kb, self.facts, self.budget, least=is_small)
@@ -108,7 +110,7 @@ class _Doubts:
 
     def _left(self, at: str) -> dict[Formula, bool]:
         left = possible(self.kb, self.hazards[at])
-        if self.usual:  # then only the labels tell that a hazard is gone, as a dead wumpus is
+        if not self.are_named:  # then only the labels tell a dead wumpus from a live one
             signs = "".join(self.labels.get(at, ()))
             return {} if "OK" in signs else {h: s for h, s in left.items() if "!" in signs or not s}
         return left

@@ -1,14 +1,15 @@
 """Why a square is not proved safe, with a drawn world; and the calls of a user's agent."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from itertools import groupby
 from typing import Any
 
 from logicagent.render.blocks import Block, Figure, Labelled, Pieces, indented
-from logicagent.render.grid import Picture
+from logicagent.render.grid import Cell, Picture
 from logicagent.render.trace import Scene, few, maps, shortened
-from logicagent.trace.events import Step, key
+from logicagent.trace.events import Step
 from logicagent.wording import counted, listing
 
 ALLOWED = "The rules and the percepts allow"
@@ -23,7 +24,9 @@ def drawn(scene: Scene, worlds: Iterable[Drawn], side: int = 7) -> Iterator[Bloc
     full, scene, pictures, used = maps.whole(scene.start), copy(scene), list[Picture](), set[str]()
     for title, letters, centre in worlds:
         scene.labels = {square: [signs] for square, signs in letters.items()}
-        pictures.append(maps.known(scene, full.around(centre, side, side))._replace(title=title))
+        seen = maps.known(scene, full.around(centre, side, side))
+        cells = dict.fromkeys(seen.window.squares(), Cell()) | {**seen.cells}  # none is unknown
+        pictures.append(seen._replace(title=title, cells=cells))
         used.update(*letters.values())
     yield Figure(None, pictures)
     notes = [f"{sign} {words}" for sign, words in scene.start.map_legend.items() if sign in used]
@@ -32,23 +35,18 @@ def drawn(scene: Scene, worlds: Iterable[Drawn], side: int = 7) -> Iterator[Bloc
 
 
 def risk(square: str, hazards: Sequence[str], certain: bool) -> str:
-    if hazards == ["True"]:  # in plain sight
-        return f"[{square}] is deadly."
     state, ground = ("deadly", "entailed") if certain else ("not proved safe", "not ruled out")
-    return f"[{square}] is {state}, as {' ∨ '.join(hazards)} is {ground}."
+    reason = "" if hazards == ["True"] else f", as {' ∨ '.join(hazards)} is {ground}"
+    return f"[{square}] is {state}{reason}."
 
 
 def unproved(scene: Scene, step: Step) -> Iterator[Block]:
     if move := step.unproved:
-        square, hazards, certain = move["square"], move["hazards"], move.get("certain", False)
-        words = risk(square, hazards, certain)
-        if certain:
-            words = words.replace(" is deadly", " is not proved safe. It is deadly", 1)
-        if "world" not in move:
-            yield Labelled("risk", [words], 7)
-            return
-        yield Labelled("risk", [f"{words} {ALLOWED}:"], 7)
-        yield from drawn(scene, [(f"a world with {hazards[0]}", move["world"], scene.at)])
+        words = risk(move["square"], move["hazards"], certain := move.get("certain", False))
+        words = f"The move is not proved safe: {words}" if certain else words
+        yield Labelled("risk", [f"{words} {ALLOWED}:" if "world" in move else words], 7)
+    if "world" in move:
+        yield from drawn(scene, [(f"a world with {move['hazards'][0]}", move["world"], scene.at)])
 
 
 def gave_up(scene: Scene, step: Step) -> Iterator[Block]:
@@ -70,15 +68,15 @@ def gave_up(scene: Scene, step: Step) -> Iterator[Block]:
 
 def _case(scene: Scene, hazards: Mapping[str, str], world: Mapping[str, str]) -> Drawn:
     """A large map is drawn around the first hazard."""
-    places = {key(at): at for at in maps.whole(scene.start).squares()}
-    centre = places.get(next(iter(hazards)), scene.at)
+    first = re.fullmatch(r"(-?\d{1,9}),(-?\d{1,9})", next(iter(hazards)))
+    centre = list(map(int, first.groups())) if first else scene.at
     return f"a world with {listing(hazards.values(), 3)}", world, centre
 
 
 def too_weak(weak: Mapping[str, Any]) -> Iterator[Block]:
     if weak:
         missed = listing(weak["missed"], 6)
-        yield f"The axioms are too weak. The true rules rule out {missed}, as they say that:"
+        yield f"The axioms are too weak. The true rules prove {missed}, by:"
         for rule, nearest in weak["lacks"][:5]:
             yield Labelled("rule", [shortened(rule)], 9)
             yield Labelled("nearest", [shortened(nearest)] if nearest else [], 9)
@@ -110,4 +108,5 @@ def _call(call: Mapping[str, Any]) -> Iterator[Block]:
         yield Labelled(label, [*lines, *(Pieces([rule], hang=2) for rule in few(rules))], 7)
     if "ask" in call:
         question = f"{call['ask']}({shortened(call.get('query', ''))})"
-        yield Labelled("asked", [Pieces([question, f"→ {call.get('answer', '')}"], hang=2)], 7)
+        answer = [f"→ {call['answer']}"] if call.get("answer") else []
+        yield Labelled("asked", [Pieces([question, *answer], hang=2)], 7)
