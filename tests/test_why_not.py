@@ -15,6 +15,7 @@ from logicagent.kb import KnowledgeBase, Symbol, literal, parse
 from logicagent.kb.methods import infer
 from logicagent.render import latex
 from logicagent.render.trace.squares import squares
+from logicagent.site import cave
 from logicagent.trace.events import Step, key
 from logicagent.worlds import Board, Plan, Rules, World
 from logicagent.worlds.wumpus import WumpusWorld
@@ -276,6 +277,16 @@ def test_a_step_into_a_hole_is_marked_in_fog_and_in_plain_sight():
     options = {"map": "&./#./.$", "seed": 0}
     assert "[1,2] is not proved safe, as H[1,2]" in str(run("lake", Down, fog=True, **options))
     assert run("lake", Down, **options).steps[0].unproved["certain"]
+
+
+def test_an_open_quiz_on_the_site_draws_no_world(monkeypatch):
+    monkeypatch.setattr("logicagent.render.html.page_of", lambda story, script: story)
+    drawn = []
+    for quizzed in "", "yes":
+        story = cave.play(". . W\n. . G\nA . P", "", "cautious", "Forward", quizzed, "")["page"]
+        cases = dict(case for frame in story["frames"] for case in frame.get("why_not", ()))
+        drawn.append(any(cases.values()))
+    assert drawn == [True, False]
 
 
 class Hasty:

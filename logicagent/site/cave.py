@@ -18,6 +18,7 @@ from logicagent.source import Source
 from logicagent.teaching import quiz
 from logicagent.teaching.cave_rules import textbook
 from logicagent.teaching.game import Game
+from logicagent.trace.events import key
 from logicagent.worlds import Square, grid
 from logicagent.worlds.wumpus import WumpusWorld
 from logicagent.worlds.wumpus.maps import read_cave
@@ -63,6 +64,8 @@ def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: s
         reply["hint"] = html_writer.html(hint)
     story = html.story([start, *game.steps, now, game.end()])
     story["frames"][-2]["action"] = "yours to choose"
+    if "quiz" in reply:  # a drawn world would give the answer away
+        story["frames"][-2]["why_not"] = [[key(at), None] for at in grid.squares(*start.size)]
     return reply | {"page": html.page_of(story, "replay.js"), "score": game.world.score}
 
 
