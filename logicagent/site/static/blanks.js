@@ -13,7 +13,10 @@ export const inputFor = (blank) => (blank.shape === "cells" ? cells(blank) : tex
 
 function text({ shape, how, start, kind }) {
   const isOneLine = shape === "formula";
-  const field = make(isOneLine ? "input" : "textarea", { className: shape === "prose" ? "prose" : "code", "aria-label": "Your answer" });
+  const field = make(isOneLine ? "input" : "textarea", {
+    className: shape === "prose" ? "prose" : "code",
+    "aria-label": "Your answer",
+  });
   if (!isOneLine) field.rows = shape === "proof" ? 10 : 6;
   if (shape !== "prose") field.dataset.keys = "";
   if (shape === "proof") field.dataset.numbers = "own";
@@ -49,13 +52,20 @@ function cells(blank) {
       }
       if (palette) palette.draw();
     },
-    point: isTyped ? (names) => all.forEach(({ element }, name) => element.setAttribute("aria-invalid", names.includes(name))) : undefined,
+    point: isTyped
+      ? (names) => all.forEach(({ element }, name) => element.setAttribute("aria-invalid", names.includes(name)))
+      : undefined,
   };
 }
 
 function number(name) {
   // A phone's keypad for decimals has no minus sign.
-  const element = make("input", { className: "number", autocomplete: "off", inputMode: name ? "text" : "numeric", "aria-label": name || "Your answer" });
+  const element = make("input", {
+    className: "number",
+    autocomplete: "off",
+    inputMode: name ? "text" : "numeric",
+    "aria-label": name || "Your answer",
+  });
   return { element, get: () => element.value.trim(), set: (value) => (element.value = value) };
 }
 
@@ -101,9 +111,16 @@ class Palette {
     Object.assign(this, { choices, several });
     this.buttons = Object.keys(choices).map((value) => {
       const words = choices[value] === value ? value : `${choices[value]} ${value}`;
-      return Object.assign(button(words, () => this.toggle(value)), { value });
+      return Object.assign(
+        button(words, () => this.toggle(value)),
+        { value },
+      );
     });
-    const advice = make("p", { className: "help" }, "Choose a square, and then press what belongs there. Press it again to take it back.");
+    const advice = make(
+      "p",
+      { className: "help" },
+      "Choose a square, and then press what belongs there. Press it again to take it back.",
+    );
     this.element = make("div", {}, make("div", { className: "palette" }, this.title, ...this.buttons), advice);
   }
 
@@ -112,7 +129,12 @@ class Palette {
   }
 
   square(name) {
-    const radio = make("input", { type: "radio", name: this.group, checked: !this.squares.length, onchange: () => this.draw() });
+    const radio = make("input", {
+      type: "radio",
+      name: this.group,
+      checked: !this.squares.length,
+      onchange: () => this.draw(),
+    });
     const square = { name, radio, values: [], shown: make("b", {}) };
     this.squares.push(square);
     return {
@@ -125,7 +147,9 @@ class Palette {
   toggle(value) {
     const { selected, several } = this;
     const holds = (other) => selected.values.includes(other);
-    selected.values = Object.keys(this.choices).filter((other) => (other === value ? !holds(other) : several && holds(other)));
+    selected.values = Object.keys(this.choices).filter((other) =>
+      other === value ? !holds(other) : several && holds(other),
+    );
     this.draw();
     this.element.dispatchEvent(new Event("input", { bubbles: true }));
   }
@@ -136,6 +160,7 @@ class Palette {
       radio.setAttribute("aria-label", `${name} ${values.join(" ")}`.trim());
     }
     this.title.textContent = `At ${this.selected.name}:`;
-    for (const control of this.buttons) control.setAttribute("aria-pressed", this.selected.values.includes(control.value));
+    for (const control of this.buttons)
+      control.setAttribute("aria-pressed", this.selected.values.includes(control.value));
   }
 }

@@ -54,10 +54,19 @@ export default function practice(site, root) {
   }
 
   function pose(blank, recipe, where) {
-    const next = Object.assign(button("Next problem", () => move(1)), { className: "main" });
+    const next = Object.assign(
+      button("Next problem", () => move(1)),
+      { className: "main" },
+    );
     const [key, hadFocus] = [Object.values(where).join(" "), $(".posed", root).contains(document.activeElement)];
     question = new Question(site, { blank, recipe, works, tries, key, where, onTry: drawTally, onRight: [next] });
-    const title = make("h2", { tabIndex: -1 }, TITLES[where.kind] ?? where.kind, " ", make("small", {}, `${where.difficulty}, number ${where.number}`));
+    const title = make(
+      "h2",
+      { tabIndex: -1 },
+      TITLES[where.kind] ?? where.kind,
+      " ",
+      make("small", {}, `${where.difficulty}, number ${where.number}`),
+    );
     $(".posed", root).replaceChildren(title, question.element);
     question.refresh();
     $(".sheet", root).scrollTop = 0;
@@ -69,14 +78,17 @@ export default function practice(site, root) {
   $(".previous", root).onclick = () => move(-1);
   $(".next", root).onclick = () => move(1);
   $(".tally button", root).onclick = () => site.replace("resetting the tally", { tries: "" });
-  $(".picking", root).addEventListener("input", ({ target }) => site.note({ [target.name]: target.value, released: "" }));
+  $(".picking", root).addEventListener("input", ({ target }) =>
+    site.note({ [target.name]: target.value, released: "" }),
+  );
 
   return (submitted) => {
     const { kind, difficulty } = site.fields;
     const where = { kind, difficulty, number: site.fields.number.trim().replace(/^0+(?=\d)/, "") };
     const recipe = JSON.stringify(where);
     drawTally();
-    if (question?.recipe !== recipe) return site.run("practice:pose", (blank) => pose(blank, recipe, where), $(".posed", root), { recipe });
+    if (question?.recipe !== recipe)
+      return site.run("practice:pose", (blank) => pose(blank, recipe, where), $(".posed", root), { recipe });
     site.forget($(".posed", root));
     question.refresh(submitted);
   };

@@ -18,7 +18,9 @@ export class Table {
 
   all() {
     try {
-      return Object.fromEntries(Object.entries(JSON.parse(this.site.fields[this.field])).filter(([, text]) => typeof text === "string"));
+      return Object.fromEntries(
+        Object.entries(JSON.parse(this.site.fields[this.field])).filter(([, text]) => typeof text === "string"),
+      );
     } catch {
       return {};
     }
@@ -48,12 +50,13 @@ export class Question {
     const clear = button("Clear", () => this.replace("clearing an answer", undefined));
     const controls = recipe ? [make("button", { className: "main" }, "Check"), this.hintButton] : [];
     const answering = [this.input.element, this.readBack, make("div", { className: "controls" }, ...controls, clear)];
-    const replies = [make("div", { className: "problem" }), this.verdict, this.hints, ...(this.input.manual ?? [])];
+    const replies = [make("div", { className: "problem" }), this.verdict, ...(this.input.manual ?? [])];
     this.element = make(
       "form",
       { className: "question", oninput: () => this.edit() },
       make("div", { className: "result statement", innerHTML: blank.html }),
       make("div", { className: "answering" }, ...answering, ...replies),
+      this.hints,
     );
     // The site then calls `refresh`, as it does for "Try again".
     this.element.onsubmit = ({ submitter }) => (this.wish = submitter === this.hintButton ? this.hint : this.check);
@@ -121,9 +124,19 @@ export class Question {
     const show = ({ lines, faults, right }) => {
       const rows = lines.map(([number, innerHTML], at) => {
         const mark = typeof right !== "number" || at > right ? "" : at < right ? "right" : "wrong";
-        const sign = make("span", { className: `tick ${mark}`, role: "img", "aria-label": mark }, { right: "✓", wrong: "✗" }[mark] ?? "");
+        const sign = make(
+          "span",
+          { className: `tick ${mark}`, role: "img", "aria-label": mark },
+          { right: "✓", wrong: "✗" }[mark] ?? "",
+        );
         const margin = this.blank.shape === "formulas" ? [make("small", {}, number)] : [];
-        return make("div", { className: "line" }, ...(typeof right === "number" ? [sign] : []), ...margin, make("div", { innerHTML }));
+        return make(
+          "div",
+          { className: "line" },
+          ...(typeof right === "number" ? [sign] : []),
+          ...margin,
+          make("div", { innerHTML }),
+        );
       });
       const title = lines.length ? [make("p", { className: "help" }, "Read as")] : [];
       this.readBack.replaceChildren(...title, ...rows, ...faults.map((fault) => this.complaint(...fault)));
@@ -139,7 +152,8 @@ export class Question {
 
   complaint(place, message) {
     const [cause, ...excerpt] = message.split("\n");
-    const what = !place || this.blank.shape === "formula" ? "This" : typeof place === "string" ? place : this.lineName(place);
+    const what =
+      !place || this.blank.shape === "formula" ? "This" : typeof place === "string" ? place : this.lineName(place);
     const box = make("div", { className: "warning" }, `${what} cannot be read: ${cause}.`);
     if (excerpt.length) box.append(make("pre", {}, excerpt.join("\n")));
     return box;
@@ -153,7 +167,9 @@ export class Question {
       const counts = this.record(status === "right" ? "right" : status === "missing" ? undefined : "open");
       showResult(this.verdict, { verdict: TONES[status] ?? "unknown", headline, html });
       if (status === "right") {
-        const remark = counts ? [] : [make("p", { className: "help" }, "It does not count, as the worked answer was shown.")];
+        const remark = counts
+          ? []
+          : [make("p", { className: "help" }, "It does not count, as the worked answer was shown.")];
         this.verdict.append(...remark, ...this.onRight);
         this.hints.replaceChildren();
       }

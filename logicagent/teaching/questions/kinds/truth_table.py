@@ -14,7 +14,7 @@ from logicagent.kb import Formula, Symbol, parse
 from logicagent.kb.columns import column, every_row, symbol_columns
 from logicagent.kb.methods import Result, infer
 from logicagent.kb.methods.truth_table import SHOWN, TruthTable
-from logicagent.render.blocks import Block, Bracketed, assignment, listed
+from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, listed
 from logicagent.render.logic import truth_table
 from logicagent.source import Line, Source
 from logicagent.teaching.questions.drawing import LEVELS, Level
@@ -75,7 +75,7 @@ class FillTable(Exercise[Filled]):
     def blank(self) -> Blank:
         order = listed(self.symbols)
         how = "Write a row on each line, in T and F: ", order, ", and then the sentence."
-        heading = *self.symbols, Bracketed(self.formula)
+        heading: list[Phrase] = [*self.symbols, Bracketed(self.formula)]
         return Blank("cells", [how], [*map(_row, self.values)], heading, {"T": "T", "F": "F"})
 
     def key(self) -> str:
