@@ -16,6 +16,11 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_addoption(parser, pluginmanager):
+    if not pluginmanager.hasplugin("xdist"):  # plain pytest is enough to run the tests
+        parser.addoption("--dist")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
