@@ -11,7 +11,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from logicagent.errors import InputError
-from logicagent.site import help, jobs, opening, runtime, sheet
+from logicagent.site import jobs, opening, runtime, sheet
 
 MANIFEST = "logicagent-site.json"  # which also marks a folder as a site of ours
 
@@ -80,7 +80,7 @@ def _manifest(sheets: Sequence[jobs.Json]) -> dict[str, Any]:
     return {
         "places": opening.PLACES | ({"sheet": sheet.fields(sheets)} if sheets else {}),
         "sheets": sheets,
-        "help": help.topics(),
+        "rules": opening.proof_rules(),
         "choices": opening.CHOICES,
         "examples": opening.EXAMPLES,
         "reads": reads,

@@ -1,19 +1,19 @@
 """The cave: watch an agent, play, and ask the knowledge base at any step."""
 
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from logicagent import examples
 from logicagent.episode import Run, run
 from logicagent.errors import blamed_on
 from logicagent.kb import Verdict
 from logicagent.render import html
-from logicagent.render.blocks import Block, Heading, html_writer
 from logicagent.render.trace import layout
 from logicagent.render.trace import play as view
-from logicagent.site.jobs import Json, chosen, whole_number
+from logicagent.site.jobs import Json, chosen, markup, shown, whole_number
 from logicagent.source import Source
 from logicagent.teaching import quiz
 from logicagent.teaching.cave_rules import textbook
@@ -27,8 +27,22 @@ AGENTS = "cautious", "gambler", "hybrid"  # the optimal agent needs scipy, which
 
 
 def generate(size: str, seed: str) -> Json:
+    return {"cave": str(_generated(size, whole_number(seed, "seed")).cave)}
+
+
+def pick(size: str, seed: str) -> Json:
+    """The first cave from this seed on with a calm start. In a third of all caves a breeze or a
+    stench there leaves nothing safe, and so nothing to watch."""
+    for lucky in range(first := whole_number(seed, "seed"), first + 50):
+        cave = _generated(size, lucky).cave
+        if {*cave.pits, *cave.wumpuses}.isdisjoint(grid.beside(cave.start)):
+            break
+    return {"cave": str(cave), "seed": str(lucky)}
+
+
+def _generated(size: str, seed: int) -> WumpusWorld:
     with blamed_on("size"):
-        return {"cave": str(WumpusWorld(size=size, seed=whole_number(seed, "seed")).cave)}
+        return WumpusWorld(size=size, seed=seed)
 
 
 def rules(cave: str) -> Json:
@@ -41,32 +55,44 @@ def rules(cave: str) -> Json:
 
 
 def watch(cave: str, axioms: str, agent: str) -> Json:
-    return {"page": html.page(_run(cave, axioms, agent))}
+    watched = _run(cave, axioms, agent)
+    return {"page": html.page(watched), "stuck": len(watched.steps) == 1 and not axioms.strip()}
 
 
-def play(cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: str) -> Json:
-    """The game after these moves. Until a quiz is answered, the newest labels are kept back."""
-    game = _game(cave, axioms, agent, moves.split())
+def play(
+    cave: str, axioms: str, agent: str, moves: str, quizzed: str, labels: str, quizzes: str
+) -> Json:
+    """The game after these moves. `quizzes` has a line for each, with the `labels` given before
+    it. Until a quiz is answered, the newest labels are kept back."""
+    game, marks = _game(cave, axioms, agent, []), []
+    for action, given in zip(moves.split(), chain(quizzes.split("\n"), repeat(""))):
+        if not game.over:
+            marks += [not mistakes for _, mistakes in _marked(game, given)]
+            game.move(chosen(action, WumpusWorld.actions, "moves"))
+    marked = [] if game.over else _marked(game, labels)
+    marks += [not mistakes for _, mistakes in marked]
+    reply: Json = {
+        "played": " ".join(str(step.action) for step in game.steps),
+        "score": f"Score {game.world.score}",
+        "total": f"{sum(marks)} of {len(marks)} right" if marks else "",
+        "results": [_marking(game, *square) for square in marked],
+    }
     start = game.start._replace(agent=f"advised by the {agent}")
     if game.over:
-        ending = html_writer.html(layout.ending(game.end()))
-        page, played = html.page([start, *game.steps, game.end()]), moves.split()[: len(game.steps)]
-        return {"page": page, "over": True, "html": ending, "played": " ".join(played)}
-    asked = quiz.squares_to_label(game) if quizzed else []
-    reply: Json = {"html": html_writer.html(_marking(game, asked, labels) if labels else [])}
-    now = game.now
-    if asked and not labels:
-        now = now._replace(labels={}, derived=[], why={})
+        page, ending = html.page([start, *game.steps, game.end()]), markup(view.ending(game))
+        return reply | {"page": page, "over": True, "results": [{"html": ending}]}
+    asked = quiz.squares_to_label(game) if quizzed and not labels else []
+    now = game.now._replace(labels={}, derived=[], why={}) if asked else game.now
+    story = html.story([start, *game.steps, now, game.end()])
+    story["frames"][-2]["action"] = "yours to choose"
+    if asked:  # a drawn world would give the answer away
+        story["frames"][-2]["why_not"] = [[key(at), None] for at in grid.squares(*start.size)]
         reply["quiz"] = [[grid.name(at), quiz.labels_on_offer(game, at)] for at in asked]
     else:
         plan = game.hint()
         hint = [layout.plan(plan.reason, plan.actions)] if plan else view.hint(game, None)
-        reply["hint"] = html_writer.html(hint)
-    story = html.story([start, *game.steps, now, game.end()])
-    story["frames"][-2]["action"] = "yours to choose"
-    if "quiz" in reply:  # a drawn world would give the answer away
-        story["frames"][-2]["why_not"] = [[key(at), None] for at in grid.squares(*start.size)]
-    return reply | {"page": html.page_of(story, "replay.js"), "score": game.world.score}
+        reply["hint"] = markup(hint)
+    return reply | {"page": html.page_of(story, "replay.js")}
 
 
 def ask(
@@ -83,11 +109,20 @@ def ask(
         evidence = game.weigh(formula.rstrip("? "))
     when = "At the end, " if game.over else f"At step {game.now.step}, "
     subject = "the knowledge base" if evidence.verdict is Verdict.INCONSISTENT else evidence.formula
-    return {
-        "verdict": str(evidence.verdict),
-        "headline": html_writer.html([(when, subject, f" is {evidence.verdict}.")]),
-        "html": html_writer.html(view.why(game, evidence)),
-    }
+    headline = when, subject, f" is {evidence.verdict}."
+    return shown(str(evidence.verdict), [headline, *view.why(game, evidence)], axioms)
+
+
+class _Axioms(NamedTuple):
+    """A file that goes by the name of its field, in errors and in reasons."""
+
+    path: Path
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __str__(self) -> str:
+        return "axioms"
 
 
 def _world(cave: str, axioms: str) -> WumpusWorld:
@@ -98,8 +133,8 @@ def _world(cave: str, axioms: str) -> WumpusWorld:
         with TemporaryDirectory() as scratch:
             path = Path(scratch, "axioms")
             path.write_text(axioms, encoding="utf-8", errors="replace")
-            with blamed_on("axioms", instead_of=str(path)):
-                return WumpusWorld(drawn, axioms=path)
+            with blamed_on("axioms"):
+                return WumpusWorld(drawn, axioms=_Axioms(path))
 
 
 @lru_cache(maxsize=1)
@@ -115,10 +150,16 @@ def _game(cave: str, axioms: str, agent: str, actions: list[str]) -> Game:
     return game
 
 
-def _marking(game: Game, asked: list[Square], labels: str) -> Iterator[Block]:
+def _marked(game: Game, labels: str) -> list[tuple[Square, list[quiz.Mistake]]]:
     """`labels` has those of each square that was asked about, with semicolons between."""
-    for square, given in zip(asked, labels.split(";")):
-        answer = quiz.read_labels(given, quiz.labels_on_offer(game, square))
-        verdict, *evidence = view.marking(game, square, quiz.mistakes(game, square, answer))
-        yield Heading(f"{grid.name(square)} {verdict}")
-        yield from evidence
+    answers = zip(quiz.squares_to_label(game), labels.split(";")) if labels else ()
+    return [
+        (at, quiz.mistakes(game, at, quiz.read_labels(given, quiz.labels_on_offer(game, at))))
+        for at, given in answers
+    ]
+
+
+def _marking(game: Game, square: Square, mistakes: list[quiz.Mistake]) -> Json:
+    words, *evidence = view.marking(game, square, mistakes)
+    verdict, sign = ("wrong", "✗") if mistakes else ("correct", "✓")
+    return shown(verdict, [f"{sign} {grid.name(square)} {words}", *evidence])

@@ -7,15 +7,16 @@ from logicagent.errors import InputError, InputWarning, blamed_on
 from logicagent.kb import KnowledgeBase
 from logicagent.kb.formats import Document, read
 from logicagent.planning.problems import Problem
-from logicagent.render.blocks.html_writer import html
+from logicagent.render.blocks import Figure
 from logicagent.render.logic import answers, plans
 from logicagent.render.logic.ask import AskOutput
-from logicagent.site.jobs import Json, chosen
+from logicagent.site.jobs import Json, chosen, shown
 from logicagent.source import Source
-from logicagent.teaching.inquiry import METHODS, Inquiry, Query
+from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Query
 from logicagent.teaching.proof_check import check_proof
+from logicagent.teaching.proof_check.layout import MARGIN
 
-_MODELS = 8  # that are listed
+_MODELS = {"models": MOST_MODELS, "more": 1000}  # that are listed
 
 
 def ask(sentences: str, query: str, method: str, extra: str) -> Json:
@@ -30,22 +31,19 @@ def ask(sentences: str, query: str, method: str, extra: str) -> Json:
     with blamed_on("sentences"):  # a method may refuse one
         replies = list(map(inquiry.reply, questions or [Query()]))
     solved = extra in ("entailed", "solution")
-    listed = solved or extra == "models"  # which shows well enough that there is a model
+    listed = solved or extra in _MODELS  # which shows well enough that there is a model
     output = AskOutput(
         inquiry.kb,
         replies if questions or not (listed and inquiry.kb.consistent()) else [],
         steps=extra in ("steps", "solution"),
         entailed=solved,
-        count=extra == "models",
-        models=_MODELS if extra == "models" else 0,
+        count=extra in _MODELS,
+        models=_MODELS.get(extra, 0),
     )
     headline = answers.headline(replies[0])
     blocks = [*output.blocks(), *answers.told(inquiry.kb.sentences)]  # the answer first
-    return {
-        "verdict": replies[0].outcome,
-        "headline": html([headline]),
-        "html": html(blocks[1:] if blocks[:1] == [headline] else blocks),
-    }
+    rest = blocks[1:] if blocks[:1] == [headline] else blocks
+    return shown(replies[0].outcome, [headline, *rest], sentences + query)
 
 
 def plan(problem: str, actions: str) -> Json:
@@ -54,25 +52,32 @@ def plan(problem: str, actions: str) -> Json:
         raise InputError("name the actions, such as Move for Move[d,p,t]", "actions")
     with blamed_on("problem"):
         found = Problem(_read(problem, "problem"), families).solve()
-    headline = "No plan was found." if found is None else "There is a plan."
-    return {
-        "verdict": "unknown" if found is None else "consistent",
-        "headline": html([headline]),
-        "html": html(plans.describe(found)),
-    }
+    if found is None:
+        return shown("unknown", ["No plan was found.", *plans.describe(found)], problem)
+    return shown("consistent", ["There is a plan.", *plans.describe(found)], problem)
 
 
 def check(proof: str, premises: str) -> Json:
     with blamed_on("premises"):
         kb = KnowledgeBase(_read(premises, "premises")) if premises.strip() else None
-    checked = check_proof(Source(proof, "proof"), kb)
-    headline, *rest = layout(checked)
-    return {
-        "verdict": "correct" if checked.correct else "wrong",
-        "headline": html([headline]),
-        "html": html(rest),
-        "fault": checked.fault and {"field": "proof", "line": checked.fault.claim.line.number},
-    }
+    try:
+        checked = check_proof(Source(proof, "proof"), kb)
+    except InputError as error:
+        return _unread(error, proof)
+    fault = checked.fault and {"field": "proof", "line": checked.fault.claim.line.number}
+    verdict = "correct" if checked.correct else "wrong"
+    return shown(verdict, layout(checked), proof + premises) | {"fault": fault}
+
+
+def _unread(error: InputError, proof: str) -> Json:
+    """A proof is checked while it is half typed, so a slip is a verdict too. Its line is named by
+    the number that the student gave it, which is the only one on the page."""
+    margin = MARGIN.match(error.text or "")
+    subject = f"Line {margin['number']}" if margin else "A line" if error.line else "The proof"
+    _, *excerpt = str(error).split("\n")
+    blocks = [f"{subject} cannot be read: {error.cause}", Figure(excerpt, [])]
+    fault = {"field": "proof", "line": error.line, "column": error.column}
+    return shown("unknown", blocks, proof) | {"fault": fault}
 
 
 def _read(text: str, field: str = "sentences") -> Document:

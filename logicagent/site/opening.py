@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from logicagent import examples as shipped
 from logicagent.site.cave import AGENTS
-from logicagent.teaching.inquiry import METHODS
 from logicagent.teaching.practice import KINDS
+from logicagent.teaching.proof_check.rules import NAMES, RULES, SWEEPING
 from logicagent.teaching.questions.exercise import LEVELS
 from logicagent.worlds.gridworld import MAPS
 from logicagent.worlds.wumpus.cave import TEXTBOOK
@@ -33,13 +33,18 @@ Goal: ~P12
 6. ~P12                and-elimination 5
 """
 _GRIDS = {name: rows.replace(" / ", "\n") for name, rows in MAPS.items()}
-_CAVE = {"cave": str(TEXTBOOK), "moves": "", "labels": "", "review": "", "step": "0", "square": ""}
+_GAME = dict.fromkeys(["moves", "labels", "quizzes", "review", "square"], "")
+_CAVE = {"cave": str(TEXTBOOK), "step": "0", **_GAME}
 _EXTRAS = {
     "--steps": "solution",
     "--entailed": "entailed",
     "--count": "models",
     "--models": "models",
 }
+_METHODS = {
+    "sat": "SAT solver", "truth-table": "truth table", "resolution": "resolution", "dpll": "DPLL",
+    "forward": "forward chaining", "backward": "backward chaining", "walksat": "WalkSAT",
+}  # fmt: skip
 _ASK = {"sentences": _BREEZES, "query": "P31", "method": "sat", "extra": ""}
 
 
@@ -81,7 +86,7 @@ PLACES = {
     },
 }  # fmt: skip
 FIELDS = {name: text for fields in PLACES.values() for name, text in fields.items()}
-CHOICES = {"agent": AGENTS, "method": METHODS, "kind": KINDS, "difficulty": LEVELS}
+CHOICES = {"agent": AGENTS, "method": _METHODS, "kind": KINDS, "difficulty": LEVELS}
 EXAMPLES = {  # for each list on the page, the fields that each example fills
     "caves": {"the textbook's cave": _CAVE},
     "puzzles": {"breezes": _ASK} | _PUZZLES,
@@ -90,3 +95,13 @@ EXAMPLES = {  # for each list on the page, the fields that each example fills
 }
 # These jobs are answered when the site is built, so the page shows them before Python has loaded.
 JOBS = "cave:watch", "logic:ask", "logic:plan", "logic:check", "planning:sweep"
+
+
+def proof_rules() -> list[tuple[str, list[str]]]:
+    """For the page's help: each rule's name, with a short one if it has any, and its forms."""
+    short = {rule: name.strip() for name, rule in reversed(NAMES.items()) if name.isupper()}
+    return [
+        (f"{rule} ({short[rule]})" if rule in short else rule, [form.text for form in forms])
+        for rule, forms in RULES.items()
+        if rule not in SWEEPING
+    ]

@@ -5,7 +5,7 @@ import { $, $$, make, showResult } from "./page.js";
 import { Stage } from "./stage.js";
 
 const BRUSHES = [["Pit", "P"], ["Wumpus", "W"], ["Gold", "G"], ["Start", "A"], ["Erase", "."]];
-const ANEW = { moves: "", labels: "", review: "", step: "0", square: "" };
+const ANEW = { moves: "", labels: "", quizzes: "", review: "", step: "0", square: "" };
 
 export default function cave(site, root) {
   const onDraw = (deed, cave) => site.replace(deed, { cave, ...ANEW });
@@ -15,7 +15,6 @@ export default function cave(site, root) {
   const keys = controls.map(({ dataset, textContent }) => [dataset.key.toUpperCase(), textContent]);
   const playing = () => site.fields.mode === "play";
   const moves = () => site.fields.moves.split(" ").filter(Boolean);
-  const play = (moves, deed) => site.replace(deed, { moves: moves.join(" "), labels: "", review: "", square: "" });
   let over = false; // whether the game on show has ended
 
   /** A finished game can be reviewed at any step. One that is going on hides the truth. */
@@ -25,6 +24,14 @@ export default function cave(site, root) {
     const moved = String(step) !== site.fields[name];
     site.note({ [name]: String(step), square, truth: truth ? "on" : "" });
     if (moved) ask();
+  }
+
+  /** Each move keeps the labels that were given before it, for the quiz's total. */
+  function play(next, deed) {
+    const given = [...moves().map((_, at) => site.fields.quizzes.split("\n")[at] ?? ""), site.fields.labels];
+    const quizzes = given.slice(0, next.length).join("\n");
+    const labels = deed ? "" : (given[next.length] ?? "");
+    site.replace(deed, { moves: next.join(" "), labels, quizzes, review: "", square: "" });
   }
 
   function ask() {
@@ -40,23 +47,24 @@ export default function cave(site, root) {
     return Boolean(control);
   }
 
-  function watch({ page }) {
+  function watch({ page, stuck }) {
+    $("#stuck").hidden = !stuck;
     const { square, truth, review } = site.fields;
     const step = playing() ? review || moves().length : site.fields.step;
     stage.show(page, { step, square, truth: Boolean(truth), blind: false });
   }
 
   function showGame(reply) {
-    const { page, quiz, hint, score, html, played } = reply;
+    const { page, quiz, hint, score, total, results, played } = reply;
     // Keys that were pressed before the end was known are no moves.
     if (reply.over && played !== site.fields.moves) return site.change({ moves: played });
     over = Boolean(reply.over);
     if (over) watch(reply);
     else stage.show(page, { step: moves().length, square: site.fields.square, blind: true, keys });
-    showResult($("#game"), { html });
+    $("#game").replaceChildren(...results.map((result) => showResult(make("div", { className: "result" }), result)));
     showResult($("#hint div"), { html: hint });
-    [$("#hint").hidden, $("#quiz").hidden] = [!hint, !quiz];
-    $("#score").value = over ? "" : `Score ${score}`;
+    [$("#hint").hidden, $("#quiz").hidden, $("#stuck").hidden] = [!hint, !quiz, true];
+    [$("#score").value, $("#total").value] = [score, total];
     for (const action of $$("#actions button")) action.disabled = over;
     const box = (value) => make("label", { className: "check" }, make("input", { type: "checkbox", value }), value);
     const square = ([name, labels]) => make("fieldset", {}, make("legend", {}, name), ...labels.map(box));
@@ -69,13 +77,13 @@ export default function cave(site, root) {
     if (await site.run(job, take, part, extra)) site.forget(part);
   }
 
-  const generate = (extra) => fill("cave:generate", "making a cave", $("#made"), extra, ANEW);
+  const generate = (job, extra) => fill(job, "making a cave", $("#made"), extra, ANEW);
   $("#generate").onsubmit = (event) => {
     event.stopPropagation();
     event.preventDefault();
-    generate();
+    generate("cave:generate");
   };
-  $("#dice").onclick = () => generate({ seed: String(Math.floor(Math.random() * 10000)) });
+  $("#dice").onclick = () => generate("cave:pick", { seed: String(Math.floor(Math.random() * 10000)) });
   $("#textbook").onclick = () => fill("cave:rules", "filling in the axioms", $("#filled"));
   $("[name=cave]").oninput = ({ target }) => site.replace(site.fields.moves && "editing the cave", { cave: target.value, ...ANEW });
   $("#quiz").onsubmit = () => {

@@ -1,10 +1,14 @@
-// Help that folds away. Python writes it when the site is built.
+// Help that folds away, for a student who has read nothing. Its words are in index.html.
 
-import { make } from "./page.js";
 import { manifest } from "./manifest.js";
+import { $, make } from "./page.js";
 
-/** `topic` is "notation", "templates" or "rules". */
+/** `topic` is "notation", "templates" or "rules". The rules are those of the checker's own table. */
 export function help(topic) {
-  const [title, innerHTML] = manifest.help[topic];
-  return make("details", { className: "manual" }, make("summary", {}, title), make("div", { className: "result", innerHTML }));
+  const details = $(`#help-${topic}`).content.firstElementChild.cloneNode(true);
+  for (const [name, forms] of topic === "rules" ? manifest.rules : []) {
+    const cell = make("td", {}, ...forms.map((form) => make("div", {}, form)));
+    if (forms.length) $(".forms", details).append(make("tr", {}, make("th", {}, name), cell));
+  }
+  return details;
 }

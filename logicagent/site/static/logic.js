@@ -10,10 +10,11 @@ export default function logic(site, root) {
     const show = (reply) => {
       showResult(evidence, reply);
       sheet.scrollTo(0, 0);
+      showResult($("#tick"), { verdict: reply.verdict, headline: reply.headline });
       markLine($("[name=proof]"), reply.fault?.line);
       if (submitted && reply.fault) pointAt(reply.fault);
       else if (submitted) evidence.firstChild?.scrollIntoView({ block: "nearest" });
     };
-    return site.run(`logic:${site.fields.task}`, show, sheet);
+    return site.run(`logic:${site.fields.task}`, show, evidence);
   };
 }

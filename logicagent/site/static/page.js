@@ -46,6 +46,8 @@ export function drawFields(fields) {
 export function showResult(element, { verdict = "", headline, html = "" } = {}) {
   element.innerHTML = (headline ? `<div class="headline">${headline}</div>` : "") + html;
   element.dataset.verdict = verdict;
+  element.scrollTo(0, 0);
+  return element;
 }
 
 /** Show a reply's warnings and its error, and give their elements. An error stands under its field,
