@@ -2,6 +2,8 @@
 
 import { decorate } from "./editor.js";
 
+const SMALLEST = 0.6; // of its size, to which a table may shrink
+
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -50,6 +52,26 @@ export function showResult(element, { verdict = "", headline, html = "" } = {}) 
   return element;
 }
 
+/** A table that is wider than its result shrinks to fit. If it would be too small to read, it
+ * scrolls, and says so. */
+export function fitTables(root) {
+  const tables = $$("table", root).filter((table) => table.closest(".result")?.clientWidth);
+  for (const table of tables) {
+    table.style.zoom = "";
+    if (table.parentNode.matches(".wide")) table.parentNode.replaceWith(table);
+  }
+  const room = (table) => table.closest(".result").getBoundingClientRect().right - table.getBoundingClientRect().left;
+  const scales = tables.map((table) => room(table) / table.offsetWidth);
+  tables.forEach((table, at) => {
+    if (scales[at] > 0.995) return;
+    table.style.zoom = Math.max(SMALLEST, scales[at] - 0.03); // borders do not shrink
+    if (scales[at] >= SMALLEST) return;
+    const scroller = make("div", { className: "wide", tabIndex: 0 });
+    table.before(scroller);
+    scroller.append(table);
+  });
+}
+
 /** Show a reply's warnings and its error, and give their elements. An error stands under its field,
  * or else in the place for problems that is nearest to `part`. */
 export function showProblems(part, { error, warnings = [] }, retry) {
@@ -57,7 +79,8 @@ export function showProblems(part, { error, warnings = [] }, retry) {
   const field = error && fieldOf(error);
   if (error) {
     const [cause, ...excerpt] = error.message.split("\n");
-    const box = make("div", { className: "error", role: "alert" }, cause.replace(/^line/, "Line"));
+    const words = field?.matches("input") ? cause.replace(/^line 1, c/, "C") : cause.replace(/^line/, "Line");
+    const box = make("div", { className: "error", role: "alert" }, words);
     if (excerpt.length) box.append(make("pre", {}, excerpt.join("\n")));
     if (error.retry) box.append(" ", button("Try again", retry));
     boxes.push(box);

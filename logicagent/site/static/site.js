@@ -7,7 +7,7 @@ import { Address, linkTo } from "./address.js";
 import { help } from "./help.js";
 import { upgraded } from "./link.js";
 import { loadManifest, manifest } from "./manifest.js";
-import { $, $$, button, clearProblems, drawFields, fits, make, pointAt, showProblems, valueOf } from "./page.js";
+import { $, $$, button, clearProblems, drawFields, fitTables, fits, make, pointAt, showProblems, valueOf } from "./page.js";
 import { Python } from "./python.js";
 import { State } from "./state.js";
 import * as store from "./store.js";
@@ -58,6 +58,7 @@ const site = {
     Object.assign(asking, { answered: true, shown: !reply.error });
     if (reply.error && insists && holds()) pointAt(reply.error);
     if (asking.shown) show(reply);
+    fitTables(part.closest("main") ?? part);
     dim();
     return asking.shown;
   },
@@ -165,6 +166,8 @@ function listen() {
     const waitsForSubmit = target.form && target.matches("textarea, [type=text], input:not([type])");
     if (isField(target) && !waitsForSubmit) site.change({ [target.name]: valueOf(target) });
   });
+  let width = innerWidth; // a phone changes the height as it scrolls
+  addEventListener("resize", () => width !== (width = innerWidth) && fitTables(document));
   addEventListener("submit", (event) => {
     event.preventDefault();
     update(true);
