@@ -17,7 +17,7 @@ from logicagent.kb import parse
 from logicagent.render.blocks import Block, Figure
 from logicagent.render.blocks.html_writer import html
 from logicagent.render.grid import ARROWS, UNKNOWN, Picture
-from logicagent.site.jobs import Json, whole_number
+from logicagent.site.jobs import Json, for_page, markup, whole_number
 from logicagent.source import Source
 from logicagent.teaching import practice
 from logicagent.teaching.questions import kind_named
@@ -90,7 +90,8 @@ def read_back(blank: Json, work: str) -> Json:
             return {"lines": lines, "faults": faults}
         except InputError as error:
             if error.line or not faults:
-                faults = [(error.line, error.cause + "".join(str(error).partition("\n")[1:]))]
+                excerpt = "".join(str(error).partition("\n")[1:])
+                faults = [(error.line, for_page(error.cause, work) + excerpt)]
             work = _above(work, error.line)
     return {"lines": [], "faults": faults}
 
@@ -107,7 +108,9 @@ def mark(recipe: str, work: str) -> Json:
     feedback = [block for block in marked.feedback if block != headline]
     if marked.status in ("wrong", "partly") and exercise.feedback_shows_key:
         (headline, *feedback), stage = marked.feedback, practice.STEP
-    reply = {"headline": html([headline]), "html": html(feedback)}
+    elif marked.status == "held" and exercise.blank().shape == "cells":
+        feedback = []  # it would name a line, and `read` has named the cell
+    reply = {"headline": html([headline]), "html": markup(feedback)}
     return reply | {"status": marked.status, "stage": stage}
 
 
@@ -115,7 +118,7 @@ def hint(recipe: str, work: str, stage: str) -> Json:
     """`then` is the work with the next step taken, if there is one to take."""
     attempt = practice.Attempt(_exercise(recipe))
     blocks, found = attempt.hint(work, int(stage)), attempt.exercise.hint(work)
-    return {"html": html(blocks), "seen": attempt.has_seen_answer, "then": found and found.then}
+    return {"html": markup(blocks), "seen": attempt.has_seen_answer, "then": found and found.then}
 
 
 @lru_cache(maxsize=32)

@@ -18,6 +18,11 @@ from logicagent.grading import read_assignment
 
 STUDENT = "Ann Lee"
 SIGNS = "¬∧∨⇒⇔()"
+KEEP_BLOBS = """() => {
+    const create = URL.createObjectURL;
+    window.blobs = {};
+    URL.createObjectURL = (blob) => { const url = create(blob); blobs[url] = blob; return url; };
+}"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -78,6 +83,18 @@ def on_sheet(tab, name):
     return tab.locator(f'article:not([hidden]) section[aria-label="{name}"]')
 
 
+def download(anchor, path):
+    """Firefox's driver does not report a download, so there the file is read from the page."""
+    assert anchor.get_attribute("download") == path.name
+    path.parent.mkdir(exist_ok=True)
+    if anchor.page.context.browser.browser_type.name == "firefox":
+        path.write_text(anchor.evaluate("link => blobs[link.href].text()"), encoding="utf-8")
+    else:
+        with anchor.page.expect_download() as started:
+            anchor.click()
+        started.value.save_as(path)
+
+
 def hint(part, words, title):
     press(part, words)
     box = part.locator(".hint:not(.earlier)", has_text=title)
@@ -102,6 +119,7 @@ def test_a_sheet_is_filled_in_over_a_reload_and_earns_full_marks(tab, server, tm
     paper = tab.locator("article:not([hidden])")
     assert not re.search("[✓✗]|Check|Hint", settled(tab).locator("#sheet").inner_text())
 
+    tab.evaluate(KEEP_BLOBS)
     on_sheet(tab, "q8").locator("input").fill("Lit => On &")
     press(paper, "Save my answers")
     expect(paper.locator(".summary")).to_contain_text("q8 cannot be read")
@@ -111,14 +129,11 @@ def test_a_sheet_is_filled_in_over_a_reload_and_earns_full_marks(tab, server, tm
     expect(paper.locator(".summary")).to_contain_text("alarm.txt, agent.py, and dpll.py")
     expect(paper.locator(".summary :is(.error, .warning)")).to_have_count(0)
     for name in "answers.txt", "alarm.txt":
-        with tab.expect_download() as download:
-            paper.get_by_role("link", name=f"Download {name}").click()
-        assert download.value.suggested_filename == name
-        download.value.save_as(tmp_path / "ann" / name)
+        download(paper.get_by_role("link", name=f"Download {name}"), tmp_path / "ann" / name)
 
-    options = "grade", server.homework, tmp_path, "--format", "json", "-o", tmp_path.parent / "m"
+    options = "grade", server.homework, tmp_path / "ann", "--format", "json", "-o", tmp_path / "m"
     assert CliRunner().invoke(cli, list(map(str, options))).exit_code == 0
-    (student,) = json.loads((tmp_path.parent / "m").read_text("utf-8"))["students"]
+    (student,) = json.loads((tmp_path / "m").read_text("utf-8"))["students"]
     lost = {one["name"]: one["status"] for one in student["questions"] if one["status"] != "right"}
     assert lost == {"q14": "held", "q15": "missing", "q16": "missing"}
 

@@ -126,6 +126,12 @@ def test_lines_are_marked_up_to_the_first_wrong_one():
         assert reply["right"] == start.count("\n") == len(reply["lines"]) - 1
 
 
+def test_an_unknown_rule_is_not_referred_to_the_command_line():
+    blank = json.dumps(practice.pose(recipe("proof")))
+    ((line, cause),) = practice.read(blank, "1. A  wishing", "")["faults"]
+    assert line == 1 and "names no rule" in cause and "--" not in cause
+
+
 def test_what_grade_could_not_read_is_named_before_it_is_handed_in(homework):
     published = questions(homework, False)
 
@@ -153,5 +159,5 @@ def test_a_page_speaks_of_nothing_that_it_lacks(kind):
     blank, marked = practice.pose(asked), practice.mark(asked, key)
     hints = [practice.hint(asked, "", stage) for stage in "012"]
     assert marked["status"] == "right" and [hint["seen"] for hint in hints] == [False, False, True]
-    for reply in blank, marked, *hints:
+    for reply in blank, marked, *hints, practice.mark(asked, "1. A  by wishing"):
         assert not re.search(r"--\w|JSON|\bfile|each line|line for each", words(reply["html"]))

@@ -126,7 +126,7 @@ class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
                 about[line] = [item for item, _ in self._read_line(line)]
             except InputError as error:
                 rest = "\n".join(other.text for other in lines if other is not line)
-                look = f"Line {line.number} cannot be read."
+                look = f"This cannot be read: {line.text.strip()[:60]}"
                 return Hint(look, f"Write it again: {error.cause}.", rest)
         item = self._missed(given := self.read(Source(so_far)))[0]
         kept = [line.text for line in lines if item not in about[line]]
