@@ -6,7 +6,6 @@ argument is kept, and a line that nothing rests on is dropped.
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
@@ -21,7 +20,6 @@ from logicagent.kb.syntax.formula import FALSE, Formula, Not, Symbol, as_literal
 Literal = tuple[Symbol, bool]
 
 KINDS = ("suppose", "then", "impossible", "so", "either")
-_WIDTHS = (1, 3)  # how many symbols are tried at each split: one for a quick answer, then more
 _EASY = 200  # uses of a sentence that an argument gets even when the shared effort is spent
 _CONFLICTS = 1000  # in one call of the solver, on one sentence
 
@@ -97,7 +95,7 @@ class Arguer:
         if denial is not None:
             rules[Rule(denial)] = None
         search = _Search(rules, goals, min(max(self._effort, _EASY), limits.ARGUMENT_EFFORT))
-        lines = search.shortest(filter(None, map(as_literal, premises)))
+        lines = search.lines(filter(None, map(as_literal, premises)))
         self._effort -= search.effort.spent
         if lines and denial is not None:
             lines = [*_supposing(denial, lines), Line("so", 0, tuple(claims))]
@@ -131,13 +129,11 @@ class _Search:
         self.rules_of = {s: [rule for rule in rules if (s, True) in rule.literals] for s in links}
         self.links_of = {r: [s for s in self.rules_of if (s, True) in r.literals] for r in rules}
 
-    def shortest(self, premises: Iterable[Literal]) -> list[Line]:
-        found = []
-        with suppress(LimitError):
-            start = self._propagated(premises, list(self.rules))
-            for width in _WIDTHS:
-                found.append(self._finished(start, width).lines)
-        return min(found, key=_length, default=[])
+    def lines(self, premises: Iterable[Literal]) -> list[Line]:
+        try:
+            return self._finished(self._propagated(premises, list(self.rules))).lines
+        except LimitError:
+            return []
 
     def _propagated(self, known: Iterable[Literal], rules: list[Rule]) -> _Case:
         """The latest conclusion is followed up first, so that the lines form a chain."""
@@ -158,13 +154,10 @@ class _Search:
     def _is_over(self, case: _Case) -> bool:
         return case.impossible or (bool(self.goals) and all(g in case.known for g in self.goals))
 
-    def _finished(self, case: _Case, width: int) -> _Argument:
+    def _finished(self, case: _Case) -> _Argument:
         """The rest of the argument, after those of the case's uses that it rests on."""
-        if self._is_over(case):
-            lines, needs, impossible = _Argument([], set(), case.impossible)
-            needs.update(() if impossible else self.goals)
-        else:
-            lines, needs, impossible = self._by_cases(case, width)
+        end = _Argument([], set(() if case.impossible else self.goals), case.impossible)
+        lines, needs, impossible = end if self._is_over(case) else self._by_cases(case)
         for rule, given, new in reversed(case.uses):
             if (shown := [signed for signed in new if signed in needs]) or not new:
                 premises = self._fewest(rule, [p for p in case.known if p in given], shown)
@@ -183,22 +176,22 @@ class _Search:
                 premises.remove(premise)
         return premises
 
-    def _by_cases(self, case: _Case, width: int) -> _Argument:
-        """Try every symbol that settles both its cases, or else a few that leave least to do."""
+    def _by_cases(self, case: _Case) -> _Argument:
+        """Try every symbol that settles both its cases, or else the one that leaves least to do."""
         splits = {
             symbol: [self._propagated([*case.known, signed], rules) for signed in _both(symbol)]
             for symbol, rules in self.rules_of.items()
             if case.known.keys().isdisjoint(_both(symbol))
         }
 
-        def left(symbol: Symbol) -> float:
+        def left(symbol: Symbol) -> float:  # a case leaves the less, the more that it has found
             unsettled = (side for side in splits[symbol] if not self._is_over(side))
             return sum((len(side.known) - len(case.known)) ** -2.0 for side in unsettled)
 
         ranked = sorted(splits, key=left)
         arguments = (
-            self._joined(symbol, [self._finished(side, width) for side in splits[symbol]])
-            for symbol in [symbol for symbol in ranked if not left(symbol)] or ranked[:width]
+            self._joined(symbol, [self._finished(side) for side in splits[symbol]])
+            for symbol in [symbol for symbol in ranked if not left(symbol)] or ranked[:1]
         )
         return min(arguments, key=lambda argument: _length(argument.lines))
 

@@ -90,11 +90,11 @@ def _easiest(
     order = {search.named(number): place for place, number in enumerate(search.trail)}
     steps = [step for last in lasts for step in explainer.leading_to(last)]
     steps.sort(key=lambda step: order.get(step.conclusions[0], len(search.trail)))
-    return list(map(explainer.argued, _merged(steps)))
+    return [step for use in _uses(steps) for step in _told_as(use, explainer)]
 
 
-def _merged(steps: Iterable[Deduction]) -> list[Deduction]:
-    """One use of a sentence is one step, with all that it could conclude at that point."""
+def _uses(steps: Iterable[Deduction]) -> list[list[Deduction]]:
+    """One use of a sentence has all that it could conclude at that point."""
     uses: list[list[Deduction]] = []
     last_use: dict[frozenset[int], int] = {}  # of some sentences, as a place in `uses`
     shown_at: dict[Formula, int] = {}
@@ -106,14 +106,16 @@ def _merged(steps: Iterable[Deduction]) -> list[Deduction]:
             uses.append([])
         uses[place].append(step)
         shown_at.update(dict.fromkeys(step.conclusions, place))
-    return [
-        Deduction(
-            _sorted(tuple(conclusion for step in use for conclusion in step.conclusions)),
-            use[0].sentences,
-            tuple(dict.fromkeys(premise for step in use for premise in step.premises)),
-        )
-        for use in uses
-    ]
+    return uses
+
+
+def _told_as(use: list[Deduction], explainer: Explainer) -> list[Deduction]:
+    """One step, unless its conclusions have short arguments only when taken apart."""
+    conclusions = _sorted(tuple(conclusion for step in use for conclusion in step.conclusions))
+    premises = tuple(dict.fromkeys(premise for step in use for premise in step.premises))
+    whole = explainer.argued(Deduction(conclusions, use[0].sentences, premises))
+    apart = list(map(explainer.argued, use)) if len(use) > 1 and not whole.argument else [whole]
+    return apart if all(step.argument for step in apart) else [whole]
 
 
 def _sorted(literals: tuple[Formula, ...]) -> tuple[Formula, ...]:
