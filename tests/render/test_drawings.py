@@ -127,7 +127,7 @@ def test_each_drawn_model_satisfies_the_knowledge_base(sentences, stem, count):
         model = {symbol: symbol.name in true for symbol in kb.symbols}
         assert all(sentence.formula.holds(model) for sentence in kb)
     assert html(shown).count("<table") == count and "<pre" not in html(shown)
-    assert len(re.findall(r"begin.(tikzpicture|longtable)", latex(shown))) == count
+    assert len(re.findall(r"begin.(tikzpicture|longtable|tabular)", latex(shown))) == count
 
 
 def test_cages_are_outlined():

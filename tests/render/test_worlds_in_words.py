@@ -118,6 +118,6 @@ class Cards(World):
 def test_a_world_with_no_map_has_a_table_or_a_list_of_all_its_labels():
     by_pair = run(Cards(lambda symbol: symbol.index))
     assert "known plum rope ann yes no bob no yes plan" in flat(by_pair.steps[1])
-    assert "longtable}[l]" in latex.document(by_pair) and "tikz" not in latex.document(by_pair)
+    assert "tabular}[t]" in latex.document(by_pair) and "tikz" not in latex.document(by_pair)
     by_card = run(Cards(lambda symbol: symbol.index[1]))
     assert "known plum: ann rope: bob plan" in flat(by_card.steps[1])

@@ -29,6 +29,7 @@ from logicagent.render.latex_text import document, escape, math
 
 _LONG_LINE = re.compile(r"(?m)^.{1000,}")  # TeX reads lines of limited length
 _PARAGRAPH = 10_000  # characters of prose; TeX holds a whole paragraph in its limited memory
+_PAGE_ROWS = 33  # of a table that is kept on one page
 _PIECE = 30  # characters that are kept on one line
 _PAGE, _LETTER = 480, 6  # widths in points
 _SYMBOL = re.compile(r"\b([A-Za-z][A-Za-z0-9]*\[[A-Za-z0-9,.-]+\])")
@@ -87,13 +88,17 @@ def _labelled(block: Labelled) -> Iterator[str]:
 
 def _table(table: Columns) -> Iterator[str]:
     align, padding = ("l", 5) if table.wide else ("c", 2.5)
+    # A longtable breaks across pages, but lines up its header only on a second run of LaTeX.
+    long = len(table.rows) > _PAGE_ROWS
+    name, place, head = ("longtable", "l", r"\endhead") if long else ("tabular", "t", "")
     for part in _page_widths(table, padding):
         layout = "".join(f"|{align}" if column in table.rules else align for column in part)
-        yield rf"{{\small\setlength{{\tabcolsep}}{{{padding}pt}}\begin{{longtable}}[l]{{{layout}}}"
+        yield rf"{{\small\setlength{{\tabcolsep}}{{{padding}pt}}%"
+        yield rf"\begin{{{name}}}[{place}]{{{layout}}}"
         for number, row in enumerate(table.rows):
             cells = " & ".join(_phrase(row[column]) for column in part)
-            yield cells + (r" \\" if number else r" \\ \hline\endhead")
-        yield r"\end{longtable}}"
+            yield cells + (r" \\" if number else rf" \\ \hline{head}")
+        yield rf"\end{{{name}}}\par}}"
 
 
 def _page_widths(table: Columns, padding: float) -> Iterator[list[int]]:
