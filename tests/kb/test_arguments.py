@@ -225,3 +225,10 @@ def test_past_a_limit_the_sentences_are_listed(limit, monkeypatch):
     [step] = KnowledgeBase("A | B; A => C; B => C").steps("C")
     assert step.argument == () and len(step.sentences) == 3
     assert "C (no short argument was found), because" in str(step)
+
+
+def test_a_step_is_taken_apart_if_only_its_parts_are_short(monkeypatch):
+    kb = KnowledgeBase("A | B | C; at_most(1, A, B, C, X, Y)")
+    assert [len(step.conclusions) for step in kb.steps()] == [2]
+    monkeypatch.setattr(limits, "ARGUMENT_LINES", 5)
+    assert list(map(len, confirmed(kb.steps()))) == [4, 4]
