@@ -18,7 +18,7 @@ from typing import Any
 from logicagent.errors import printable
 from logicagent.render.blocks import Block, Group, plain
 from logicagent.render.blocks.html_writer import html
-from logicagent.render.trace import Scene, layout, reasons, why_not
+from logicagent.render.trace import Scene, layout, reasons, relabelled, why_not
 from logicagent.render.trace.squares import squares
 from logicagent.trace.events import End, Event, Step
 
@@ -92,7 +92,7 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
         "told": len(step.told),
         "labels": [
             [subject, [[label, grounds(subject, label)] for label in step.labels[subject]]]
-            for subject in reasons.relabelled(step)
+            for subject in relabelled(step)
         ],
         "clauses": step.clauses and _html(reasons.clauses(step)),
         "asks": [[ask["about"], _html(reasons.question(ask))] for ask in step.asks],

@@ -57,12 +57,12 @@ def _lines(block: Block) -> Iterator[str]:
     match block:
         case Heading(title, new_page, beside=beside):
             yield (r"\newpage" if new_page else "") + rf"\subsection*{{{_phrase(title)}}}"
-            yield from [_phrase(beside)] if beside else []
+            yield from [_phrase(beside) + r"\par\nopagebreak"] if beside else []
         case Outline():
             yield r"{\setlength{\parskip}{0pt}\raggedright"
             for level, item in block.levelled():
-                hang = level + 1 + block.hang / 2
-                yield rf"\hangindent={hang:g}em\hspace*{{{level + 1}em}}{_phrase(item)}\par"
+                hang = block.hang / 2  # by \leftskip, as \hangindent does nothing inside a list
+                yield rf"\leftskip={level + 1 + hang:g}em\hspace*{{-{hang:g}em}}{_phrase(item)}\par"
             yield "}"
         case Labelled():
             yield from _labelled(block)
