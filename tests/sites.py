@@ -97,3 +97,13 @@ def enter(tab, field, text):
     tab.fill(f"[name={field}]", text)
     tab.press(f"[name={field}]", "Control+Enter" if "\n" in text else "Enter")
     return settled(tab)
+
+
+def replay(tab):
+    return tab.frame_locator("main:not([hidden]) iframe:last-child")
+
+
+def copied(tab):
+    """The end of the link that "Copy link" gives."""
+    tab.click("#share")
+    return "#" + tab.input_value("#notice input").partition("#")[2]

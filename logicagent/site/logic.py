@@ -40,10 +40,9 @@ def ask(sentences: str, query: str, method: str, extra: str) -> Json:
         count=extra in _MODELS,
         models=_MODELS.get(extra, 0),
     )
-    headline = answers.headline(replies[0])
-    blocks = [*output.blocks(), *answers.told(inquiry.kb.sentences)]  # the answer first
-    rest = blocks[1:] if blocks[:1] == [headline] else blocks
-    return shown(replies[0].outcome, [headline, *rest], sentences + query)
+    headline = [] if output.replies else [answers.headline(replies[0])]
+    blocks = [*headline, *output.blocks(), *answers.told(inquiry.kb.sentences)]
+    return shown(replies[0].outcome, blocks, sentences + query)
 
 
 def plan(problem: str, actions: str) -> Json:

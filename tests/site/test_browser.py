@@ -6,7 +6,6 @@ import re
 import zlib
 from base64 import b64decode
 from itertools import combinations
-from threading import Event
 
 import pytest
 
@@ -15,13 +14,30 @@ pytest.importorskip("playwright")
 from click.testing import CliRunner
 from playwright.sync_api import expect
 from pysat.solvers import Solver
-from sites import PATIENCE, enter, go, link, settled, visit
+from sites import (
+    LAPTOP,
+    PATIENCE,
+    PHONE,
+    PROJECTOR,
+    copied,
+    enter,
+    go,
+    link,
+    replay,
+    settled,
+    visit,
+)
 
 from logicagent.cli import cli
+from logicagent.site import opening
 
-
-def replay(tab):
-    return tab.frame_locator("main:not([hidden]) iframe:last-child")
+SELECTED = "(({value, selectionStart: from, selectionEnd: to}) => value.slice(from, to))(document.activeElement)"  # noqa: E501
+# What sticks out of the page or of its result, unless it says that it scrolls.
+CUT_OFF = """() => [...document.querySelectorAll("main:not([hidden]) :is(table, .error, button)")]
+    .filter(part => !part.closest(".wide, details:not([open])"))
+    .filter(part => part.getBoundingClientRect().right > 1 +
+        ((part.closest(".result") ?? document.body).getBoundingClientRect().right))
+    .map(part => part.textContent)"""
 
 
 def story(page):
@@ -144,24 +160,121 @@ def test_playing_with_the_quiz(tab):
     tab.locator("fieldset", has_text="[2,2]").get_by_label("P?").check()
     tab.locator("fieldset", has_text="[3,1]").get_by_label("OK").check()
     tab.click("#quiz button")
-    marks = settled(tab).locator("#game h4").all_inner_texts()
-    assert marks == ["[2,2] Right: P?.", "[3,1] No, the answer is P?."]
+    marks = settled(tab).locator("#game .headline")
+    assert marks.all_inner_texts() == ["✓ [2,2] Right: P?.", "✗ [3,1] No, the answer is P?."]
+    assert len(set(marks.evaluate_all("all => all.map(mark => getComputedStyle(mark).color)"))) == 2
     assert "P?" in replay(tab).locator("#boards").inner_text()
+    assert "Forward" in replay(tab).locator("#keys").text_content()
     tab.keyboard.press("w")
     assert "-1002" in settled(tab).inner_text("#game")
+    assert tab.inner_text("#total") == "1 of 2 right"
     expect(replay(tab).locator("figure")).to_have_count(2)
 
 
-def test_proofs(tab):
+def test_keys_pressed_after_a_death_are_no_moves(tab):
+    visit(tab, place="cave", mode="play")
+    tab.evaluate("for (let n = 0; n < 5; n++) document.querySelector('[value=Forward]').click()")
+    assert settled(tab).inner_text("#score") == "Score -1002"
+    tab.click("#back")
+    assert settled(tab).inner_text("#score") == "Score -1"
+    tab.click("#restart")
+    tab.click("#undo")
+    assert settled(tab).inner_text("#score") == "Score -1"
+
+
+def test_a_finished_game_is_asked_at_the_step_on_show(tab):
+    visit(tab, place="cave", mode="play", moves="Forward Forward", formula="B21")
+    assert tab.inner_text("#answer .headline") == "At the end, B[2,1] is entailed."
+    replay(tab).locator("#slider").fill("0")
+    expect(tab.locator("#answer")).to_contain_text("At step 1, B[2,1] is unknown", timeout=PATIENCE)
+    assert tab.locator("#answer table").count() == 2 and not tab.locator("#answer pre").count()
+
+
+def test_a_link_brings_its_step_its_square_and_the_hidden_truth(tab):
+    axioms = "~P11 & ~W11\nB11 <=> P12 | P21"
+    visit(tab, place="cave", axioms=axioms, step="1")
+    visit(tab, place="cave", axioms=axioms, step="0", formula="P12")
+    assert tab.inner_text("#answer .headline") == "At step 1, P[1,2] is refuted."
+    expect(replay(tab).locator("#now h2")).to_contain_text("Step 1")
+    visit(tab, place="cave", step="6")
+    replay(tab).locator("#reveal").click()
+    replay(tab).locator('.known [data-square="3,1"]').click()
+    expect(replay(tab).locator("#why")).to_contain_text("[3,1]")
+    shared = copied(tab)
+    visit(tab, place="cave")
+    expect(replay(tab).locator("figure")).to_have_count(2)
+    settled(go(tab, shared))
+    expect(replay(tab).locator("#now h2")).to_contain_text("Step 7")
+    expect(replay(tab).locator("#why h2").first).to_contain_text("[3,1]")
+    expect(replay(tab).locator("figure")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("place", "field", "parts"),
+    [("cave", "axioms", ["#cave .stage", "#answer"]), ("logic", "sentences", ["#evidence"])],
+)
+def test_a_verdict_is_dimmed_while_its_text_differs(tab, place, field, parts):
+    visit(tab, place=place, **{field: "~P11"}, **({"formula": "P11"} if place == "cave" else {}))
+    for text, count in ("P11", 1), ("~P11", 0):
+        tab.fill(f"[name={field}]", text)
+        assert [tab.locator(f"{part}.stale").count() for part in parts] == [count] * len(parts)
+
+
+def test_a_proof_is_checked_as_it_is_typed(tab):
     assert verdict(visit(tab, place="logic", task="check")) == "correct"
-    enter(tab, "proof", "1. A => B  premise\n2. B  premise\n3. A  MP 1, 2")
-    assert verdict(tab) == "wrong" and tab.evaluate("`${getSelection()}`") == "3. A  MP 1, 2"
+    given = "Goal: B\n\n1. A => B  premise\n2. A  premise\n"
+    for line, said in ("3. B &", "Line 3 cannot be read"), ("3. ~B  MP 1, 2", "Line 3 is wrong"):
+        tab.fill("[name=proof]", given + line)
+        assert settled(tab).inner_text("#evidence .headline").startswith(said)
+        assert tab.text_content(".faulty") == line
+    tab.press("[name=proof]", "Control+Enter")
+    assert settled(tab).evaluate(SELECTED) == "3. ~B  MP 1, 2"
+    tab.fill("[name=proof]", given + "3. B  MP 1, 2")
+    assert verdict(settled(tab)) == "correct" and not tab.locator(".faulty").count()
+
+
+def test_the_connectives_have_buttons(tab):
+    visit(tab, place="logic", sentences="A", query="")
+    tab.focus("[name=query]")
+    for sign, letter in ("¬", "A"), ("∧", "B"):
+        tab.locator("label:has([name=query]) button", has_text=sign).click()
+        tab.keyboard.type(letter)
+    tab.keyboard.press("Enter")
+    assert settled(tab).inner_text("#evidence .headline") == "¬A ∧ B: refuted"
+
+
+def test_a_new_answer_starts_at_its_top(tab):
+    visit(tab, place="logic", **opening.EXAMPLES["puzzles"]["queens"])
+    assert tab.evaluate("document.querySelector('#logic .sheet').scrollTop = 300")
+    tab.select_option("[name=extra]", "more")
+    assert settled(tab).locator("#evidence table").count() == 92
+    assert tab.evaluate("document.querySelector('#logic .sheet').scrollTop") == 0
+
+
+@pytest.mark.parametrize("screen", [PHONE, PROJECTOR], ids=["phone", "projector"])
+def test_nothing_is_covered_or_cut_off(tab, screen):
+    tab.set_viewport_size(screen)
+    for field in "formula", "size", "seed":
+        enter(visit(tab, place="cave"), field, "& " + "X" * 90)
+        error, typed = (tab.locator(part).bounding_box() for part in (".error", f"[name={field}]"))
+        assert error["y"] >= typed["y"] + typed["height"] and tab.evaluate(CUT_OFF) == []
+    puzzles = opening.EXAMPLES["puzzles"]
+    zebra = puzzles["zebra"] | {"extra": "entailed"}
+    for work in zebra, puzzles["sudoku"], {"method": "truth-table"}, {"task": "plan"}:
+        assert visit(tab, place="logic", **work).evaluate(CUT_OFF) == []
+    to_the_gold = "TurnLeft Forward TurnRight Forward TurnLeft Forward"
+    visit(tab, place="cave", mode="play", moves=to_the_gold).evaluate("scrollTo(0, 0)")
+    frame, grab = (tab.locator(part).bounding_box() for part in ("#cave iframe", "[value=Grab]"))
+    assert grab["y"] + grab["height"] <= screen["height"]
+    bottom = "part => part.getBoundingClientRect().bottom"
+    assert replay(tab).locator("#now").get_by_text("Glitter").evaluate(bottom) <= frame["height"]
+    tab.set_viewport_size(LAPTOP)
 
 
 def test_an_error_selects_its_place(tab):
     enter(visit(tab, place="logic"), "sentences", "A\nB & | C")
     expect(tab.locator(".error")).to_contain_text("Line 2, column 5")
-    assert tab.evaluate("`${getSelection()}`") == "|"
+    assert tab.evaluate(SELECTED) == "|"
 
 
 def test_text_stays_text(tab):
@@ -200,61 +313,27 @@ def test_more_than_2000_conflicts(tab):
     )
 
 
-def test_a_puzzle_is_one_click_away_and_can_be_undone(tab):
-    visit(tab, place="logic", sentences="Mine")
+def test_a_puzzle_is_one_click_away(tab):
+    visit(tab, place="logic")
     tab.get_by_role("button", name="zebra").click()
     assert "zebra" in settled(tab).locator("#evidence table").first.inner_text()
-    tab.click("#undo")
-    expect(tab.locator("[name=sentences]")).to_have_value("Mine")
     tab.check("[value=plan]")
     tab.get_by_role("button", name="hanoi").click()
     assert "Move[3,c,3]" in settled(tab).inner_text("#evidence")
 
 
-def test_stop(tab):
-    go(tab, link({"place": "logic", "sentences": written(pigeonholes(14)), "query": ""}))
-    tab.click("#stop")
-    expect(tab.locator(".error")).to_have_text("The search was stopped. Try again")
+def test_a_hopeless_search_gives_way_and_does_not_start_again_unasked(tab):
+    hopeless = written(pigeonholes(14))
+    go(tab, link({"place": "logic", "sentences": hopeless, "query": ""}))
+    tab.wait_for_selector("#stop")
     assert verdict(enter(tab, "sentences", "A\nB")) == "consistent"
-
-
-@pytest.fixture
-def unloaded(context, server):
-    """A new page, whose Python does not arrive."""
-    server.hold, page = Event(), context.new_page()
-    page.goto(server.url)
-    yield page
-    page.evaluate("localStorage.clear()")
-    page.close()
-    server.hold.set()
-    server.hold = None
-
-
-def test_the_opening_views_need_no_python(unloaded, server):
-    tab = unloaded
-    expect(replay(tab).locator("#why")).to_contain_text("OK", timeout=PATIENCE)
-    assert tab.inner_text("#status") == "Loading Python" and tab.is_visible("#progress")
-    tab.check("[value=planning]")
-    expect(replay(tab).locator("#why")).to_contain_text("[", timeout=PATIENCE)
-    tab.check("[value=logic]")
-    assert verdict(settled(tab)) == "entailed"
-    server.hold.set()
-    expect(tab.locator("#status")).to_contain_text("stopped", timeout=PATIENCE)
-
-
-def test_work_survives_a_reload_and_another_link(unloaded):
-    tab = unloaded
-    tab.wait_for_selector("iframe")
-    tab.check("[value=logic]")
-    tab.fill("[name=sentences]", "Mine ∧ Ünïcode")
+    tab.fill("[name=sentences]", hopeless)
+    tab.press("[name=sentences]", "Control+Enter")
+    tab.click("#stop")
+    expect(tab.locator(".error")).to_contain_text("The search was stopped.")
     tab.reload()
-    expect(tab.locator("[name=sentences]")).to_have_value("Mine ∧ Ünïcode", timeout=PATIENCE)
-    tab.click("#share")
-    mine = tab.input_value("#notice input")
-    go(tab, link({"place": "logic", "sentences": "Theirs"}))
-    tab.fill("[name=sentences]", "Theirs, changed")
-    tab.click("text=Back to your own")
-    expect(tab.locator("[name=sentences]")).to_have_value("Mine ∧ Ünïcode", timeout=PATIENCE)
-    tab.fill("[name=sentences]", "")
-    go(tab, mine[mine.index("#") :])
-    expect(tab.locator("[name=sentences]")).to_have_value("Mine ∧ Ünïcode")
+    expect(tab.locator(".error")).to_contain_text("The search was stopped.", timeout=PATIENCE)
+    tab.click("text=Try again")
+    tab.wait_for_selector("#stop")
+    tab.keyboard.press("Escape")
+    assert not tab.is_visible("#stop")

@@ -3,7 +3,12 @@
 import json
 import re
 import sys
+import zlib
+from base64 import b64decode
+from html import unescape
 from inspect import signature
+from pathlib import Path
+from tempfile import gettempdir
 
 import pytest
 
@@ -13,6 +18,7 @@ from logicagent.site import jobs, opening
 from logicagent.source import Source
 from logicagent.teaching.axioms import compare
 from logicagent.teaching.cave_rules import textbook
+from logicagent.teaching.inquiry import METHODS
 from logicagent.worlds.wumpus import WumpusWorld
 from logicagent.worlds.wumpus.maps import read_cave
 
@@ -120,3 +126,72 @@ def test_a_puzzle_is_drawn_as_a_table_with_its_own_row_numbers():
     shown = jobs.job("logic:ask")(board, "", "sat", "entailed")["html"]
     assert "<pre>" not in shown
     assert re.findall(r">(\w*)</t[hd]>", shown)[:3] == ["1", "M", "2"]
+
+
+def words(reply):
+    """All that a reply says, and the reasons in its replay."""
+    if packed := re.search(r'id="story"[^>]*>([^<]*)', reply.pop("page", "")):
+        reply["story"] = json.loads(zlib.decompress(b64decode(packed[1])))
+    return json.dumps(reply, ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    ("job", "fields", "said"),
+    [
+        ("cave:generate", {"size": "1"}, "has room for"),
+        ("cave:watch", {"axioms": "let N = 2\n~P[1,1]\nB[1,1] <=> P[1,2] | P[2,1]"}, "axioms, line"),
+        ("cave:watch", {"axioms": answer("cave:rules", cave=". G\nA W")["axioms"]}, "for a 2×2"),
+        ("logic:check", {"proof": "1. A  premise\n2. A  zzzzzz 1"}, "names no rule"),
+        ("logic:ask", {"sentences": "p cnf 2 1\n1 0\n2 0", "query": ""}, "the text has 2"),
+        ("logic:ask", {"sentences": "P[0]\nforall n in 1..99: P[n-1] => P[n]", "query": "P[99]",
+                       "method": "forward"}, "entailed"),
+    ],
+)  # fmt: skip
+def test_no_message_speaks_of_a_flag_a_file_or_json(job, fields, said):
+    text = words(answer(job, **fields))
+    assert said in text and not re.search(rf"--[a-z]|JSON|\bfile\b|{re.escape(gettempdir())}", text)
+
+
+@pytest.mark.parametrize(
+    ("message", "kept"),
+    [
+        ("… and 3 more, which JSON lists", "… and 3 more"),
+        ("The first 9 states; the replay and JSON have them all.", "The first 9 states."),
+        ("True in 1 row. Only JSON has room for the 1,200 subformulas.", "True in 1 row."),
+        ("too long; the Tseitin form (--tseitin) can do it; or split it", "too long; or split it"),
+        ("A --> B; --C", "A --> B; --C"),
+    ],
+)
+def test_only_the_aside_is_dropped(message, kept):
+    assert jobs.for_page(message) == kept
+
+
+def test_a_students_own_words_are_quoted_whole():
+    note = "the file is read; see --help, which JSON lists"
+    assert note in answer("logic:ask", sentences=f"A  # {note}\nA => B", query="B")["html"]
+
+
+def test_a_random_cave_has_something_to_watch():
+    stuck = 0
+    for seed in map(str, range(15)):
+        stuck += answer("cave:watch", cave=answer("cave:generate", seed=seed)["cave"])["stuck"]
+        picked = answer("cave:pick", seed=seed)
+        assert picked["cave"] == answer("cave:generate", seed=picked["seed"])["cave"]
+        assert not answer("cave:watch", cave=picked["cave"])["stuck"]
+    assert stuck  # so the seeds that were passed over are still to be had, with a note
+
+
+def test_the_quiz_totals_every_step():
+    game = {"moves": "Forward", "quizzed": "on", "quizzes": "OK;P!"}
+    assert answer("cave:play", **game)["total"] == "1 of 2 right"
+    assert answer("cave:play", **game, labels="P?;P?")["total"] == "3 of 4 right"
+
+
+def test_the_page_offers_every_method():
+    assert list(opening.CHOICES["method"]) == list(METHODS)
+
+
+def test_the_examples_in_the_help_can_be_read():
+    page = (Path(opening.__file__).with_name("static") / "index.html").read_text(encoding="utf-8")
+    typed = [unescape(code) for code in re.findall(r"<td><code>(.*?)</code>", page)]
+    assert len(typed) > 10 and "error" not in answer("logic:ask", sentences="\n".join(typed))

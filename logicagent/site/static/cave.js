@@ -16,6 +16,7 @@ export default function cave(site, root) {
   const playing = () => site.fields.mode === "play";
   const moves = () => site.fields.moves.split(" ").filter(Boolean);
   let over = false; // whether the game on show has ended
+  let quizzed; // the quiz on show, whose ticks stay until there is another
 
   /** A finished game can be reviewed at any step. One that is going on hides the truth. */
   function looked({ step, square, truth }) {
@@ -66,9 +67,15 @@ export default function cave(site, root) {
     [$("#hint").hidden, $("#quiz").hidden, $("#stuck").hidden] = [!hint, !quiz, true];
     [$("#score").value, $("#total").value] = [score, total];
     for (const action of $$("#actions button")) action.disabled = over;
+    const asking = JSON.stringify([played, quiz]);
+    if (asking !== quizzed) showQuiz(quiz ?? []);
+    quizzed = asking;
+  }
+
+  function showQuiz(squares) {
     const box = (value) => make("label", { className: "check" }, make("input", { type: "checkbox", value }), value);
     const square = ([name, labels]) => make("fieldset", {}, make("legend", {}, name), ...labels.map(box));
-    $("#quiz div").replaceChildren(...(quiz ?? []).map(square));
+    $("#quiz div").replaceChildren(...squares.map(square));
   }
 
   /** A job whose reply is new text for some fields. */
@@ -89,6 +96,7 @@ export default function cave(site, root) {
   $("#quiz").onsubmit = () => {
     const ticked = (set) => $$(":checked", set).map((box) => box.value).join(" ") || "none";
     site.note({ labels: $$("#quiz fieldset").map(ticked).join(";") });
+    $("#actions .main").focus({ preventScroll: true }); // as the quiz is about to go
   };
   for (const action of $$("#actions button")) action.onclick = () => play([...moves(), action.value]);
   $("#back").onclick = () => play(moves().slice(0, -1));

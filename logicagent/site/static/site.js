@@ -112,7 +112,6 @@ function notify(...content) {
 }
 
 function turn(way) {
-  state.forked.delete(state.place);
   state.turn(way);
   update();
 }
@@ -167,7 +166,10 @@ function listen() {
     if (isField(target) && !waitsForSubmit) site.change({ [target.name]: valueOf(target) });
   });
   let width = innerWidth; // a phone changes the height as it scrolls
-  addEventListener("resize", () => width !== (width = innerWidth) && fitTables(document));
+  addEventListener("resize", () => {
+    if (innerWidth !== width) fitTables(document);
+    width = innerWidth;
+  });
   addEventListener("submit", (event) => {
     event.preventDefault();
     update(true);

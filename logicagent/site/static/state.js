@@ -28,7 +28,7 @@ export class State extends EventTarget {
     const wanted = [session.place, store.lastPlace(), released.place, "sheet", "cave"];
     this.place = wanted.find((place) => this.has(place));
     for (const place in places) {
-      const desk = session.own?.[place] ?? this.inherit(place) ?? this.newDesk(place, released);
+      const desk = session.own?.[place] ?? this.inherit(place, this.newDesk(place, released));
       this.own[place] = { ...desk, fields: { ...places[place], ...desk.fields } };
       store.guard(this.own[place]);
     }
@@ -45,11 +45,10 @@ export class State extends EventTarget {
   }
 
   /** A new tab goes on from the latest stored desk. What other tabs left is one Undo away. */
-  inherit(place) {
-    const [latest, ...others] = store.desks(place);
-    if (!latest) return;
-    const desk = latest.lent ? this.newDesk(place, {}) : latest;
-    for (const other of (latest.lent ? [latest, ...others] : others).reverse()) {
+  inherit(place, blank) {
+    const others = store.desks(place);
+    const desk = others[0] && !others[0].lent ? others.shift() : blank;
+    for (const other of others.reverse()) {
       const known = [this.places[place], desk.fields, ...desk.undo.map((aside) => aside.fields)];
       if (!known.some((fields) => same(workIn(fields), workIn(other.fields)))) {
         this.setAside(desk.undo, "going on from the latest tab", other.fields);
@@ -67,7 +66,10 @@ export class State extends EventTarget {
       const [desk, given] = [this.desk(place), this.part(place, fields)];
       const before = pick(desk.fields, (name) => name in given);
       if (same(before, given)) continue;
-      if (deed) this.setAside(desk.undo, deed, before);
+      if (deed) {
+        this.setAside(desk.undo, deed, before);
+        this.forked.delete(place); // as the other tab's work is no longer on top
+      }
       Object.assign(desk.fields, given);
       desk.edited ||= !same(workIn(before), workIn(given));
       this.keep(place);
@@ -81,6 +83,7 @@ export class State extends EventTarget {
     const desk = this.desk();
     if (!desk[way].length) return;
     const { deed, fields } = desk[way].pop();
+    this.forked.delete(this.place);
     this.setAside(desk[way === "undo" ? "redo" : "undo"], deed, pick(desk.fields, (name) => name in fields));
     Object.assign(desk.fields, fields);
     this.keep(this.place);
