@@ -88,6 +88,9 @@ def test_episodes_equal_the_command_lines(tab, seed):
     options = "--seed", seed, "--size", size, "--agent", agent, "--format", "html"
     expected, shown = story(command("run", "wumpus", *options)), shown_story(settled(tab))
     assert shown["start"]["hidden"] == expected["start"]["hidden"]
+    for frame in shown["frames"] + expected["frames"]:
+        for drawn in "worlds", "why_not", "gave_up":  # builds of a solver find other models
+            frame.pop(drawn, None)
     assert shown | {"start": None} == expected | {"start": None}
 
 
@@ -155,7 +158,7 @@ def test_asking_follows_the_step_and_the_axioms(tab):
 
 def test_playing_with_the_quiz(tab):
     visit(tab, place="cave", mode="play", quizzed="on", moves="Forward")
-    expect(replay(tab).locator("figure")).to_have_count(1)  # no true map
+    expect(replay(tab).locator("#boards figure")).to_have_count(1)  # no true map
     assert "P?" not in replay(tab).locator("#boards").inner_text()
     tab.locator("fieldset", has_text="[2,2]").get_by_label("P?").check()
     tab.locator("fieldset", has_text="[3,1]").get_by_label("OK").check()
@@ -168,7 +171,7 @@ def test_playing_with_the_quiz(tab):
     tab.keyboard.press("w")
     assert "-1002" in settled(tab).inner_text("#game")
     assert tab.inner_text("#total") == "1 of 2 right"
-    expect(replay(tab).locator("figure")).to_have_count(2)
+    expect(replay(tab).locator("#boards figure")).to_have_count(2)
 
 
 def test_keys_pressed_after_a_death_are_no_moves(tab):
@@ -202,11 +205,11 @@ def test_a_link_brings_its_step_its_square_and_the_hidden_truth(tab):
     expect(replay(tab).locator("#why")).to_contain_text("[3,1]")
     shared = copied(tab)
     visit(tab, place="cave")
-    expect(replay(tab).locator("figure")).to_have_count(2)
+    expect(replay(tab).locator("#boards figure")).to_have_count(2)
     settled(go(tab, shared))
     expect(replay(tab).locator("#now h2")).to_contain_text("Step 7")
     expect(replay(tab).locator("#why h2").first).to_contain_text("[3,1]")
-    expect(replay(tab).locator("figure")).to_have_count(1)
+    expect(replay(tab).locator("#boards figure")).to_have_count(1)
 
 
 @pytest.mark.parametrize(
@@ -273,7 +276,7 @@ def test_nothing_is_covered_or_cut_off(tab, screen):
 
 def test_an_error_selects_its_place(tab):
     enter(visit(tab, place="logic"), "sentences", "A\nB & | C")
-    expect(tab.locator(".error")).to_contain_text("Line 2, column 5")
+    expect(tab.locator(".error:visible")).to_contain_text("Line 2, column 5")
     assert tab.evaluate(SELECTED) == "|"
 
 
@@ -330,9 +333,11 @@ def test_a_hopeless_search_gives_way_and_does_not_start_again_unasked(tab):
     tab.fill("[name=sentences]", hopeless)
     tab.press("[name=sentences]", "Control+Enter")
     tab.click("#stop")
-    expect(tab.locator(".error")).to_contain_text("The search was stopped.")
+    expect(tab.locator(".error:visible")).to_contain_text("The search was stopped.")
     tab.reload()
-    expect(tab.locator(".error")).to_contain_text("The search was stopped.", timeout=PATIENCE)
+    expect(tab.locator(".error:visible")).to_contain_text(
+        "The search was stopped.", timeout=PATIENCE
+    )
     tab.click("text=Try again")
     tab.wait_for_selector("#stop")
     tab.keyboard.press("Escape")

@@ -139,7 +139,8 @@ def words(reply):
     ("job", "fields", "said"),
     [
         ("cave:generate", {"size": "1"}, "has room for"),
-        ("cave:watch", {"axioms": "let N = 2\n~P[1,1]\nB[1,1] <=> P[1,2] | P[2,1]"}, "axioms, line"),
+        ("cave:ask", {"axioms": "~P11\nB11 <=> P12 | P21", "formula": "P12"}, "axioms, line 2"),
+        ("cave:watch", {"axioms": "~P11\nB11 <=> P12 | P21"}, "B[1,1]"),
         ("cave:watch", {"axioms": answer("cave:rules", cave=". G\nA W")["axioms"]}, "for a 2×2"),
         ("logic:check", {"proof": "1. A  premise\n2. A  zzzzzz 1"}, "names no rule"),
         ("logic:ask", {"sentences": "p cnf 2 1\n1 0\n2 0", "query": ""}, "the text has 2"),

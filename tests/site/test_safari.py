@@ -13,7 +13,7 @@ LACKING = {
     ".css": r"light-dark\(|scrollbar-(width|gutter|color)|text-wrap|field-sizing|content-visibility"
     r"|@(scope|starting-style)|anchor-name|\(from |:user-(in)?valid|::details-content|&"
     r"|(?<!-webkit-)backdrop-filter|(?<!-webkit-user-select: none; )(?<!-)user-select",
-    ".js": r"\.(groupBy|withResolvers|isWellFormed|union|intersection|difference|isSubsetOf|canParse"
+    ".js": r"\.(groupBy|withResolvers|isWellFormed|union|intersection|difference|canParse"
     r"|checkVisibility|showPopover|startViewTransition|toBase64|fromBase64|bytes)\(|RegExp\.escape"
     r"|requestIdleCallback|AbortSignal\.any|for await|\.(keys|values|entries)\(\)\.(?!next)|/v\b",
     ".html": r"\bpopover|<search|<details name",

@@ -1,5 +1,7 @@
 """A student's work in a browser: undo, tabs, links and storage. Python is held back throughout."""
 
+# ruff: noqa: E501
+
 import json
 import zlib
 from base64 import urlsafe_b64decode
@@ -182,7 +184,7 @@ def test_the_address_follows_a_links_work_but_not_each_key(opened):
             while (location.hash === before) await new Promise(done => setTimeout(done, 50));
             await new Promise(done => setTimeout(done, 1000));
             return times;
-        }"""  # noqa: E501
+        }"""
     )
     assert unpacked(tab.evaluate("location.hash"))["sentences"] == "A" * 120 + "!"
     assert len(calls) <= 2 + (calls[-1] - calls[0]) / 100  # Safari allows 100 in 10 seconds
