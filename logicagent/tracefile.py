@@ -300,7 +300,7 @@ class _Checker:
             return
         if self.start is None:
             raise InputError('the beginning is cut off: a trace opens with a "start" event')
-        if event.at and not self.start.contains(*event.at):
+        if event.at and not self.start.contains(event.at):
             raise InputError(f'"at" is {event.at}, which is not on the map')
         self.ended = isinstance(event, End)
         if isinstance(event, Step):

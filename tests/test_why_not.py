@@ -14,7 +14,7 @@ from logicagent.errors import InputError
 from logicagent.kb import KnowledgeBase, Symbol, literal, parse
 from logicagent.kb.methods import infer
 from logicagent.render import latex
-from logicagent.render.trace.squares import squares
+from logicagent.render.trace.doubts import doubts
 from logicagent.site import cave
 from logicagent.trace.events import Step, key
 from logicagent.worlds import Board, Plan, Rules, World
@@ -68,7 +68,7 @@ def satisfies(letters, steps, variant):
 def shown(start, steps):
     """After each step, what the replay has for each square: its world, if any, and its words."""
     worlds, cases = [], {}
-    for frame in json.loads(json.dumps(squares(start, steps))):
+    for frame in json.loads(json.dumps(doubts(start, steps))):
         worlds = frame.get("worlds", worlds)
         cases |= dict(frame.get("why_not", ()))
         found = {}
@@ -139,7 +139,7 @@ def test_a_large_replay_shares_a_few_worlds(options):
     trace = run(world)
     steps = steps_of(trace)
     assert len(steps) > 50
-    assert max(len(frame.get("worlds", ())) for frame in squares(trace.events[0], steps)) < 20
+    assert max(len(frame.get("worlds", ())) for frame in doubts(trace.events[0], steps)) < 20
     safe = set()
     for step, cases in zip(steps, shown(trace.events[0], steps)):
         safe |= {at for at, labels in step.labels.items() if "OK" in labels}
@@ -153,7 +153,7 @@ def test_a_replay_past_its_limit_says_so(monkeypatch):
     trace = run("wumpus")
     first, *_, last = shown(trace.events[0], steps_of(trace))
     assert first and not last
-    assert "draws no more worlds" in str(squares(trace.events[0], steps_of(trace)))
+    assert "draws no more worlds" in str(doubts(trace.events[0], steps_of(trace)))
 
 
 def test_a_trace_that_names_no_hazards_gets_its_worlds_too():
@@ -178,7 +178,7 @@ def test_caves_that_feel_alike_are_explained_alike(tmp_path):
         (tmp_path / "cave.txt").write_text(rows)
         trace = run("wumpus", Hasty, map=tmp_path / "cave.txt")
         steps = steps_of(trace)[:2]
-        explanations.append([steps[1].unproved, squares(trace.events[0], steps)])
+        explanations.append([steps[1].unproved, doubts(trace.events[0], steps)])
     assert explanations[0] == explanations[1] and explanations[0][0]["world"]
 
 
@@ -377,7 +377,7 @@ def test_a_saved_trace_explains_as_the_live_one(agent, seed):
     live = run("wumpus", agent, seed=seed)
     read = replace(live, events=list(tracefile.from_stream(saved(live), "trace")))
     assert str(read) == str(live)
-    assert squares(read.events[0], steps_of(read)) == squares(live.events[0], steps_of(live))
+    assert doubts(read.events[0], steps_of(read)) == doubts(live.events[0], steps_of(live))
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from logicagent.cli.output import Output, format_of, path_option
 from logicagent.cli.worlds import for_each_world, inference_option
 from logicagent.errors import InputError
 from logicagent.render.blocks import Labelled, Pieces, Verbatim
-from logicagent.render.trace import layout
+from logicagent.render.trace import layout, row
 from logicagent.render.trace import play as view
 from logicagent.teaching import quiz
 from logicagent.teaching.game import Game
@@ -159,7 +159,7 @@ class Session:
         """The square that the text names, or None if it is not of that form."""
         found = _SQUARE.fullmatch(text.strip())
         square = (int(found[1]), int(found[2])) if found else None
-        if square and not self.game.on_board(square):
+        if square and not self.game.start.contains(square):
             raise InputError(f"{grid.name(square)} is off the map")
         return square
 
@@ -172,7 +172,7 @@ class Session:
                 break
             game.move(action)
             if remark := game.steps[-1].remark:
-                say(layout.row("then", remark))
+                say(row("then", remark))
             if shown := game.over or bool(game.now.told):
                 self.present()
             if game.over or (shown and until_told):

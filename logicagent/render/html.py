@@ -19,7 +19,7 @@ from logicagent.errors import printable
 from logicagent.render.blocks import Block, Group, plain
 from logicagent.render.blocks.html_writer import html
 from logicagent.render.trace import Scene, layout, reasons, relabelled, why_not
-from logicagent.render.trace.squares import squares
+from logicagent.render.trace.doubts import doubts
 from logicagent.trace.events import End, Event, Step
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -56,11 +56,11 @@ def story(events: Iterable[Event]) -> dict[str, Any]:
     steps = [event for event in rest if isinstance(event, Step)]
     frames = [
         _frame(step, numbers, step.step in teaching) | worlds
-        for step, worlds in zip(steps, squares(scene.start, steps))
+        for step, worlds in zip(steps, doubts(scene.start, steps))
     ]
     if rest and isinstance(end := rest[-1], End):
-        ending, excuse = _html(layout.ending(end)), _html(why_not.gave_up(scene, scene.last))
-        frames.append({"at": end.at, "teaches": True, "ending": ending, "gave_up": excuse})
+        ending, why_stopped = _html(layout.ending(end)), _html(why_not.gave_up(scene, scene.last))
+        frames.append({"at": end.at, "teaches": True, "ending": ending, "gave_up": why_stopped})
     return {
         "start": scene.start._asdict(),
         "frames": frames,
@@ -86,7 +86,7 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
         "hidden": list(step.hidden.items()),
         "mark": step.mark,
         "teaches": teaches,
-        "calls": _html(why_not.calls(step)),
+        "calls": _html(layout.calls(step)),
         "unproved": move.get("square"),
         "risk": move and why_not.risk(move["square"], move["hazards"], move.get("certain", False)),
         "told": len(step.told),
@@ -117,7 +117,7 @@ def _heat(values: Mapping[str, float]) -> list[str]:
 def _deduction(scene: Scene, conclusion: str, numbers: Mapping[str, int]) -> dict[str, Any]:
     deduction, lines = scene.derived[conclusion], reasons.explain(scene, conclusion, set())
     return {
-        "formula": reasons.short(conclusion),
+        "formula": reasons.short_clause(conclusion),
         "told": reasons.is_told(scene, conclusion),
         "sentences": deduction["sentences"],
         "premises": [numbers[premise] for premise in deduction["premises"]],

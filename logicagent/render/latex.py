@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from logicagent.render.blocks import Block, Phrase, indented
 from logicagent.render.blocks.latex_writer import latex_document
 from logicagent.render.trace import Scene, few, layout
-from logicagent.render.trace.reasons import is_told, short
+from logicagent.render.trace.reasons import is_told, short_clause
 from logicagent.trace.events import Event, Step
 
 _SIGNS = "circle:", "white:", "grey:"
@@ -42,7 +42,7 @@ class _Derivation:
                 continue
             cited += sorted(self.of_conclusion[premise] for premise in deduction["premises"])
             names = few([f"R[{number}]" for number in cited])
-            yield self._line(short(conclusion), f"from {', '.join(names)}")
+            yield self._line(short_clause(conclusion), f"from {', '.join(names)}")
             self.of_conclusion[conclusion] = self.count
 
     def _line(self, formula: str, reason: str | None) -> Phrase:

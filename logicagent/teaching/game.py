@@ -26,7 +26,7 @@ from logicagent.kb.syntax.formula import operands
 from logicagent.loop import Episode
 from logicagent.planning.planner import plan
 from logicagent.strategies import make_agent
-from logicagent.trace.events import End, Event, Step, json_value
+from logicagent.trace.events import End, Event, Step, as_saved
 from logicagent.trace.recorder import Recorder, describe, ending
 from logicagent.why_not import Worlds
 from logicagent.wording import listing
@@ -122,7 +122,7 @@ class Game:
         self._require_going()
         self._recorder.action = action
         step = self._recorder.after(self._episode.step(action))
-        self.steps.append(step._replace(action=json_value(action)))
+        self.steps.append(step._replace(action=as_saved(action)))
         self._actions.append(action)
         self.known.action = action
         if not self.over:
@@ -142,7 +142,7 @@ class Game:
     def route(self, square: Square) -> Sequence[object]:
         """The way to a square, by the moves that the agent would trust."""
         self._require_going()
-        if not (isinstance(square, tuple) and self.on_board(square)):
+        if not (isinstance(square, tuple) and self.start.contains(square)):
             raise InputError(f"expected a square of the map, such as (1, 2), not {square!r}")
         for goal in self.rules.goals(self.known, self._percept):
             if isinstance(goal, Goal):
@@ -194,10 +194,10 @@ class Game:
         if loose := _LOOSE_SYMBOL.fullmatch(typed.name):
             word, *numbers = filter(None, loose.groups())
             index = tuple(map(int, numbers))
-        if _arity(index) == 2 and not self.on_board(index):
+        if _arity(index) == 2 and not self.start.contains(index):
             raise InputError(f"{typed} is about no square of this map")
         told = {symbol.stem.name.lower(): symbol for symbol in self.agent.kb.symbols}
-        asked = self.questions(index) if self.on_board(index) else []
+        asked = self.questions(index) if self.start.contains(index) else []
         families = {s.stem.name.lower(): s for _, formula, _ in asked for s in formula.symbols()}
         example = (families | told).get(word.lower())
         if example is not None and _arity(example.index) == _arity(index):
@@ -213,13 +213,10 @@ class Game:
 
     def is_on_map(self, symbol: Symbol) -> bool:
         """Whether a symbol is about the square that is its index. Some count from elsewhere."""
-        if not self.on_board(symbol.index):
+        if not self.start.contains(symbol.index):
             return False
         asked = (question.formula.symbols() for question in self.questions(symbol.index))
         return symbol.stem.name in self.start.map_legend or any(symbol in its for its in asked)
-
-    def on_board(self, square: object) -> bool:
-        return self.start.has(square)
 
     def end(self) -> End:
         return ending(self._episode)

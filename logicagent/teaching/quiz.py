@@ -22,7 +22,7 @@ class Mistake(NamedTuple):
 def squares_to_label(game: Game) -> list[Square]:
     """Unvisited squares whose labels the last percept changed, the nearest first."""
     known = game.known
-    changed = [at for at in known.relabelled if game.on_board(at) and at not in known.visited]
+    changed = [at for at in known.relabelled if game.start.contains(at) and at not in known.visited]
     # Where there is a frontier, a square beyond it matters only if a hazard is proved there.
     if frontier := game.rules.dangers(known):
         beside = grid.beside(game.world.at) if known.arrived and game.world.at else []

@@ -30,15 +30,12 @@ class Start(NamedTuple):
     def squares(self) -> int:
         return self.size[0] * self.size[1]
 
-    def contains(self, x: int, y: int) -> bool:
-        (left, bottom), (width, height) = self.corner, self.size
-        return 0 <= x - left < width and 0 <= y - bottom < height
-
-    def has(self, subject: object) -> bool:
+    def contains(self, subject: object) -> bool:
         """Whether a symbol's index, or any other subject, is a square of the map."""
+        (left, bottom), (width, height) = self.corner, self.size
         match subject:
             case int(x), int(y):
-                return self.contains(x, y)
+                return 0 <= x - left < width and 0 <= y - bottom < height
         return False
 
 
@@ -97,14 +94,14 @@ def key(subject: object) -> str:
 _PLAIN = frozenset({type(None), str, int, float, bool})
 
 
-def json_value(thing: Any) -> Any:
+def as_saved(thing: Any) -> Any:
     """A percept, an action or a figure as it would be read back from a saved trace."""
     if type(thing) in _PLAIN:
         return thing
     if isinstance(thing, (tuple, list)):
-        return [part if type(part) in _PLAIN else json_value(part) for part in thing]
+        return [part if type(part) in _PLAIN else as_saved(part) for part in thing]
     if isinstance(thing, (dict, Mapping)):
-        return {key(name): json_value(part) for name, part in thing.items()}
+        return {key(name): as_saved(part) for name, part in thing.items()}
     if isinstance(thing, (set, frozenset)):
-        return sorted(map(json_value, thing), key=str)
-    return json_value(thing.tolist()) if hasattr(thing, "tolist") else str(thing)
+        return sorted(map(as_saved, thing), key=str)
+    return as_saved(thing.tolist()) if hasattr(thing, "tolist") else str(thing)

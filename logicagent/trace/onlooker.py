@@ -17,15 +17,17 @@ _MOST_WORLDS = 3  # that are drawn for giving up
 
 
 class Onlooker:
-    """A `judge` with the true rules follows the percepts, unless the agent is such a one itself.
-    The worlds that are drawn fit the agent's own knowledge base, if it is a knowledge agent."""
+    """The `judge` is a knowledge agent with the true rules, which follows the percepts. The worlds
+    that are drawn fit the `reasoner`: the agent if it is a knowledge agent, and else the judge."""
 
     def __init__(self, rules: Rules, agent: Agent, start: Start, draws: bool) -> None:
         self.agent, self.start, self.draws = agent, start, draws
         true = rules.true_rules()
-        is_judge = type(agent) is KnowledgeAgent and true is rules
-        self.judge: KnowledgeAgent = agent if is_judge else KnowledgeAgent(true)  # type: ignore[assignment]
-        self.knower = agent if isinstance(agent, KnowledgeAgent) else self.judge
+        # A subclass may reason in its own way, so it cannot be its own judge.
+        self.judge = (
+            agent if type(agent) is KnowledgeAgent and true is rules else KnowledgeAgent(true)
+        )
+        self.reasoner = agent if isinstance(agent, KnowledgeAgent) else self.judge
         self._has_own_axioms = true is not rules
         self._hazards: dict[Square, tuple[Formula, ...]] = {}  # as last recorded
 
@@ -34,17 +36,18 @@ class Onlooker:
         if self.judge is not self.agent:
             with suppress(InconsistentError):  # which ends only an episode of its own
                 self.judge.perceive(percept)
-        news = self.knower.known.news
+        news = self.reasoner.known.news
         if not (self.draws and news):
             return {}
-        new = {at: now for at, now in self._reviewed().items() if now != self._hazards.get(at)}
+        new = {at: now for at, now in self._hazards_now().items() if now != self._hazards.get(at)}
         self._hazards |= new
-        given = [] if self.knower is self.agent else [str(sentence.formula) for sentence in news]
+        given = [] if self.reasoner is self.agent else [str(sentence.formula) for sentence in news]
         return {"hazards": {key(at): list(map(str, new[at])) for at in new}, "given": given}
 
-    def _reviewed(self) -> dict[Square, tuple[Formula, ...]]:
-        """`dangers` has only the squares that might be tried next, but any square can be OK."""
-        rules, known = self.knower.rules, self.knower.known
+    def _hazards_now(self) -> dict[Square, tuple[Formula, ...]]:
+        """Those of the squares that may have changed. They are read from the question behind OK, if
+        there is one, as `dangers` has only the squares that might be tried next."""
+        rules, known = self.reasoner.rules, self.reasoner.known
         if "OK" not in rules.legend:
             return {at: operands(danger, Or) for at, danger in rules.dangers(known).items()}
         xs, ys = (range(low, low + n) for low, n in zip(self.start.corner, self.start.size))
@@ -52,7 +55,7 @@ class Onlooker:
         return {
             at: tuple(map(opposite, operands(question.formula, And)))
             for at in dict.fromkeys(changed if self._hazards else product(xs, ys))
-            if self.start.has(at)
+            if self.start.contains(at)
             for question in rules.questions(known, at)
             if question.label == "OK"
         }
@@ -60,8 +63,9 @@ class Onlooker:
     def unproved(self, action: object, arrival: Square | None) -> dict[str, Any]:
         """What an action risked, if the square that it aimed at was not proved safe."""
         rules, known = self.judge.rules, self.judge.known
-        known.action, aims = action, type(rules).destination is not Rules.destination
-        at = rules.destination(known, action) if aims else arrival
+        known.action = action
+        has_destinations = type(rules).destination is not Rules.destination
+        at = rules.destination(known, action) if has_destinations else arrival
         if at is None or known.has(at, "OK") or not known.kb.consistent():
             return {}
         danger = rules.dangers(known).get(at)
@@ -78,7 +82,7 @@ class Onlooker:
 
     def gave_up(self) -> dict[str, Any]:
         """How things stand with each square that the agent might have tried next."""
-        rules, known = self.knower.rules, self.knower.known
+        rules, known = self.reasoner.rules, self.reasoner.known
         if not (self.draws and known.kb.consistent()):
             return {}
         dangers = rules.dangers(known).items()
@@ -108,11 +112,11 @@ class Onlooker:
         if not self._has_own_axioms:
             return []
         still = possible(self.judge.kb, hazards)
-        return [hazard for hazard in possible(self.knower.kb, hazards) if hazard not in still]
+        return [hazard for hazard in possible(self.reasoner.kb, hazards) if hazard not in still]
 
     def weakness(self, missed: list[Formula]) -> dict[str, Any]:
         """The true rules that are lacking for those, each with the student's nearest sentence."""
-        own = self.knower.kb
+        own = self.reasoner.kb
         rules = {r.formula: r for h in missed[:12] for r in lacking(own, self.judge.kb, h)}
         lacks = [[rule.note or str(rule.formula), _nearest(own, rule)] for rule in rules.values()]
         return {"missed": [str(opposite(h)) for h in missed], "lacks": lacks} if missed else {}
@@ -129,7 +133,7 @@ def kinds_of(hazards: Iterable[Formula]) -> set[str]:
 def on_map(symbols: Iterable[Symbol], start: Start, kinds: set[str]) -> dict[Symbol, None]:
     """Those that put a thing on a square: one of these kinds, or one that the true map has."""
     kinds = kinds.union(start.map_legend)
-    return {s: None for s in symbols if s.stem.name in kinds and start.has(s.index)}
+    return {s: None for s in symbols if s.stem.name in kinds and start.contains(s.index)}
 
 
 def _nearest(kb: KnowledgeBase, rule: Sentence) -> str:

@@ -15,7 +15,7 @@ from logicagent.loop import Agent, Episode
 from logicagent.planning.goals import Heat
 from logicagent.risk import risks
 from logicagent.trace.asks import Asks
-from logicagent.trace.events import VERSION, End, Start, Step, json_value, key
+from logicagent.trace.events import VERSION, End, Start, Step, as_saved, key
 from logicagent.trace.onlooker import Onlooker
 from logicagent.wording import abridged
 from logicagent.worlds import Plan, Question, Rules, Square, World
@@ -49,10 +49,10 @@ def describe(world: World, agent: str = "") -> Start:
 
 def ending(episode: Episode) -> End:
     world, outcome = episode.world, episode.outcome or "quit"
-    summary = json_value(world.summary())
+    summary = as_saved(world.summary())
     if episode.clash:
         summary["these_clash"] = abridged(map(str, episode.clash), 12)
-    return End(outcome, json_value(world.score), episode.steps, json_value(world.at), summary)
+    return End(outcome, as_saved(world.score), episode.steps, as_saved(world.at), summary)
 
 
 class Recorder:
@@ -103,12 +103,13 @@ class Recorder:
     def look(self, percept: object, action: object = None) -> None:
         """Begin a step, with all that comes before its action is carried out."""
         world, at = self.episode.world, self.episode.world.at
-        if at and not self.start.contains(*at):
+        if at and not self.start.contains([*map(int, at)]):
             raise InputError(f"the agent is at {at}, off the board; see board() and its corner")
         if isinstance(self.agent, KnowledgeAgent):
             more = self._thoughts(self.agent)
         else:
-            more, self._percept = {"new_percept": percept != self._percept}, percept
+            more = {"new_percept": percept != self._percept}
+            self._percept = percept
         if self._watch:
             more |= self._watch.fields()
         if self.onlooker:
@@ -118,7 +119,7 @@ class Recorder:
             more["mark"] = self._marks[at] = mark
         number, labels = self.episode.steps + 1, more.pop("labels", {})
         self.step = Step(
-            number, json_value(at), json_value(percept), labels, json_value(action), world.facing,
+            number, as_saved(at), as_saved(percept), labels, as_saved(action), world.facing,
             percept_words=self.rules.in_words(percept), **more,
         )  # fmt: skip
 
@@ -236,7 +237,7 @@ class Reasons:
         }
         if len(step.sentences) > 1:
             stored["argument"] = [
-                json_value(line._asdict() | {"sentence": self._numbers.get(id(line.sentence))})
+                as_saved(line._asdict() | {"sentence": self._numbers.get(id(line.sentence))})
                 for line in self._explainer.argued(step).argument
             ]
         return stored
@@ -265,13 +266,13 @@ def _fluents(agent: KnowledgeAgent) -> Iterator[dict[str, str | None]]:
 
 
 def _plan(plan: Plan) -> dict[str, Any]:
-    fields = {"reason": plan.reason, "actions": json_value(plan.actions)}
+    fields = {"reason": plan.reason, "actions": as_saved(plan.actions)}
     if plan.horizon is not None:
         fields["horizons"] = [[tried, tried == plan.horizon] for tried in range(plan.horizon + 1)]
         fields["sat"] = plan.sat
     # A policy's action values go with its heat map, and a very large map has neither.
     choices = plan.weighed() if plan.heat else plan.choices
-    return fields | {"choices": json_value(choices)} if choices else fields
+    return fields | {"choices": as_saved(choices)} if choices else fields
 
 
 def _keyed(by_square: Mapping[Square, T]) -> dict[str, T]:

@@ -11,8 +11,10 @@ from logicagent.kb import Formula, KnowledgeBase, Sentence
 from logicagent.wording import abridged
 
 _TELLS = ["tell", "retract"]
-_ASKS = ["entails", "verdict", "ask", "why", "read", "steps", "consistent", "clash", "entailed"]
-_ASKS += ["model", "models", "count", "probability", "probabilities"]
+_ASKS = [
+    "entails", "verdict", "ask", "why", "read", "steps", "consistent", "clash", "entailed",
+    "model", "models", "count", "probability", "probabilities",
+]  # fmt: skip
 _RECENT = 8  # knowledge bases that a new one is compared with
 _Contents = tuple[int, dict[Formula, Sentence]]  # a knowledge base's number, and its sentences
 
@@ -27,7 +29,8 @@ class Watch:
         self._seen = WeakKeyDictionary[KnowledgeBase, _Contents]()
         self._recent: list[_Contents] = []  # the latest of each
         self._touched: dict[KnowledgeBase, None] = {}
-        self._count = self._depth = 0
+        self._count = 0  # of the knowledge bases that were seen
+        self._depth = 0  # of the calls that are under way
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -72,18 +75,20 @@ class Watch:
         return call
 
     def _note_changes(self) -> None:
-        """A new knowledge base is compared with the recent one that is most like it, since many
-        agents make theirs afresh at each step, or copy it for each question."""
+        """Record what each touched knowledge base has gained and lost. A new one is compared with
+        the recent one that is most like it, since many agents make theirs afresh at each step, or
+        copy it for each question."""
         for kb in self._touched:
             now = {sentence.formula: sentence for sentence in kb.sentences}
             if kb in self._seen:
-                number, _ = like, before = self._seen[kb]
+                number, before = self._seen[kb]
+                like = None
             else:
                 number = self._count = self._count + 1
-                earlier = [(number, {}), *self._recent]
+                earlier = [(None, {}), *self._recent]  # it may be most like an empty one
                 like, before = min(earlier, key=lambda kept: len(kept[1].keys() ^ now))
             change = {
-                "like": like != number and like,
+                "like": like,
                 "retracted": [str(formula) for formula in before if formula not in now],
                 "told": [str(formula) for formula in now if formula not in before],
             }

@@ -10,12 +10,11 @@ from logicagent.render.blocks import Block, Columns, Group, Outline, first_of, i
 from logicagent.render.json_values import json_value
 from logicagent.render.logic.answers import sentence_list
 from logicagent.render.trace import Scene
-from logicagent.render.trace.why_not import drawn
+from logicagent.render.trace.why_not import world_maps
 from logicagent.teaching.axioms import Comparison, Counterexample
 from logicagent.trace.events import VERSION, Start
 from logicagent.why_not import letters
 from logicagent.wording import listing, plural
-from logicagent.worlds import Square
 from logicagent.worlds.wumpus.axioms import B, P, S, W
 from logicagent.worlds.wumpus.names import square_of
 
@@ -121,7 +120,7 @@ def _example_json(found: Counterexample, cave: bool) -> dict[str, Any]:
 
     return {
         "true": [symbol.name for symbol, value in found.model.items() if value],
-        "map": "\n".join(_map(_signs(found.model, (P, W)))) if cave else "",
+        "map": _map_file(found.model) if cave else "",
         "broken": sentences(found.broken),
         "others": sentences(found.others),
     }
@@ -130,30 +129,30 @@ def _example_json(found: Counterexample, cave: bool) -> dict[str, Any]:
 def _model(model: Model, cave: bool) -> Iterator[Block]:
     """A cave is drawn twice: with its hazards, and with its percepts."""
     if cave:
-        xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*_signs(model, ())))
+        xs, ys = _extent(model)
         scene = Scene(Start(VERSION, "", "", "", [len(xs), len(ys)], [xs.start, ys.start]))
-        true = [symbol for symbol, value in model.items() if value and square_of(symbol)]
-        hazards, percepts = (letters(s for s in true if s.stem in two) for two in ((P, W), (B, S)))
+        hazards, percepts = _letters(model, P, W), _letters(model, B, S)
         maps = [("Pits, wumpus", hazards, None), ("Breeze, stench", percepts, None)]
-        yield from drawn(scene, maps, side=max(scene.start.size))
+        yield from world_maps(scene, maps, side=max(scene.start.size))
     rest = {symbol: value for symbol, value in model.items() if not (cave and square_of(symbol))}
     if rest or not cave:
         yield indented([model_in_words(Model(rest))])
 
 
-def _signs(cave: Model, stems: Sequence[Symbol]) -> dict[Square, str]:
-    """For each square, the names of those `stems` that are true there."""
-    return {
-        square: "".join(stem.name for stem in stems if cave.get(stem[square]))
-        for square in filter(None, map(square_of, cave))
-    }
+def _extent(cave: Model) -> list[range]:
+    return [range(min(axis), max(axis) + 1) for axis in zip(*filter(None, map(square_of, cave)))]
 
 
-def _map(signs: Mapping[Square, str]) -> list[str]:
-    """Rows in the native map format, top first."""
-    xs, ys = (sorted({square[axis] for square in signs}) for axis in (0, 1))
+def _letters(cave: Model, *stems: Symbol) -> dict[str, str]:
+    return letters(s for s, true in cave.items() if true and square_of(s) and s.stem in stems)
+
+
+def _map_file(cave: Model) -> str:
+    """The hazards in the native map format, with the top row first."""
+    (xs, ys), signs = _extent(cave), _letters(cave, P, W)
     pad = max(map(len, signs.values()), default=0)
-    return [" ".join((signs[x, y] or ".").ljust(pad) for x in xs).rstrip() for y in reversed(ys)]
+    rows = (" ".join(signs.get(f"{x},{y}", ".").ljust(pad) for x in xs) for y in reversed(ys))
+    return "\n".join(map(str.rstrip, rows))
 
 
 def _student(sentences: Sequence[Sentence]) -> Outline:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+from logicagent.render.blocks import Block, Labelled
 from logicagent.trace.events import End, Event, Start, Step, key
 from logicagent.wording import abridged
 
@@ -32,9 +33,7 @@ class Scene:
         self.notes: dict[int, str] = {}  # by sentence number
         self.derived: dict[str, Mapping[str, Any]] = {}  # by conclusion
         self.derived_at: dict[str, int] = {}  # the step that gave each
-        self.explained: list[
-            list[str]
-        ] = []  # groups of subjects; the step gives each first's reason
+        self.explained: list[list[str]] = []  # groups of subjects that share this step's reasons
         self.shown_at: dict[str, int] = {}  # of the claims that every format shows, the first step
         self.walk: list[Step] = []  # the steps since the last that taught something
 
@@ -92,9 +91,8 @@ class Scene:
         subjects, alike = relabelled(step), dict[object, list[str]]()
         for subject in filter(step.why.__contains__, subjects):
             reason = *step.labels[subject], *map(self.basis, chain(*step.why[subject].values()))
-            alike.setdefault(reason if len(subjects) > _MOST_EXPLAINED else subject, []).append(
-                subject
-            )
+            group = reason if len(subjects) > _MOST_EXPLAINED else subject
+            alike.setdefault(group, []).append(subject)
         return list(alike.values())[:_MOST_EXPLAINED]
 
 
@@ -134,6 +132,11 @@ def _teaches(step: Step, reason: str | None) -> bool:
     return bool(
         learnt or decided or step.calls or step.unproved or step.step == 1 or step.action is None
     )
+
+
+def row(label: str, *body: Block) -> Labelled:
+    """A part of a step, in line with the others."""
+    return Labelled(label, body, 7)
 
 
 def few(items: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from logicagent.render.blocks import (
     Labelled,
     Outline,
     Pieces,
+    indented,
 )
 from logicagent.render.trace import (
     MOST_LISTED,
@@ -21,6 +22,7 @@ from logicagent.render.trace import (
     heat_maps,
     maps,
     reasons,
+    row,
     shortened,
     why_not,
 )
@@ -28,6 +30,7 @@ from logicagent.trace.events import End, Event, Start, Step
 from logicagent.wording import abridged, counted, plural, with_commas
 
 _SIGNS = "@", "-", "."  # in text: the agent, a visited square and any other
+_MOST_CALLS = 40  # in one step
 _MOST_KNOWN = 100  # labels in a list
 _OUTCOMES = {
     "gold": "The agent has the gold.",
@@ -43,24 +46,47 @@ _OUTCOMES = {
 Sentences = Callable[[Scene, Step], Iterable[Block]]  # lays out what a step adds to the KB
 
 
-def row(label: str, *body: Block) -> Labelled:
-    """A part of a step, in line with the others."""
-    return Labelled(label, body, 7)
-
-
 def told(scene: Scene, step: Step) -> list[Block]:
-    """The facts on one line, and then each rule on its own."""
-    facts = [sentence for sentence in step.told if " " not in sentence]
-    lines: list[Block] = [Pieces(abridged(facts, 2 * MOST_LISTED), 3)] if facts else []
-    if axioms := {fluent["axiom"] for fluent in step.fluents}:
-        lines.append(counted(len(axioms), "successor-state axiom"))
+    axioms = {fluent["axiom"] for fluent in step.fluents}
+    summary = [counted(len(axioms), "successor-state axiom")] if axioms else []
+    others = [sentence for sentence in step.told if sentence not in axioms]
     notes = dict(zip(step.told, step.notes))
-    rules = few([sentence for sentence in step.told if " " in sentence and sentence not in axioms])
-    return [row("told", *lines, *(sentence(rule, notes.get(rule)) for rule in rules))]
+    return [row("told", *_facts(others), *summary, *_rules(others, notes))]
+
+
+def _facts(sentences: Sequence[str]) -> list[Block]:
+    """The literals among the sentences, on one line."""
+    facts = [sentence for sentence in sentences if " " not in sentence]
+    return [Pieces(abridged(facts, 2 * MOST_LISTED), 3)] if facts else []
+
+
+def _rules(sentences: Sequence[str], notes: Mapping[str, str]) -> list[Block]:
+    """The other sentences, each on its own line."""
+    rules = few([rule for rule in sentences if " " in rule])
+    return [sentence(rule, notes.get(rule)) for rule in rules]
 
 
 def sentence(formula: str, note: str | None) -> Pieces:
     return Pieces(_noted([shortened(formula)], note), 3, hang=2)
+
+
+def calls(step: Step) -> Iterator[Block]:
+    """What a user's agent told and asked. Its knowledge bases are named if there are several."""
+    several = any(call["kb"] > 1 for call in step.calls)
+    shown, named = step.calls[:_MOST_CALLS], None
+    for call in shown:
+        if several and call["kb"] != named:
+            named = call["kb"]
+            like = f"is new, with what KB {call['like']} holds" if "like" in call else " "
+            yield row(f"KB {named}", like)
+        for label, field in ("less", "retracted"), ("told", "told"):
+            yield row(label, *_facts(call.get(field, ())), *_rules(call.get(field, ()), {}))
+        if "ask" in call:
+            question = f"{call['ask']}({shortened(call.get('query', ''))})"
+            answer = [f"→ {call['answer']}"] if call.get("answer") else []
+            yield row("asked", Pieces([question, *answer], hang=2))
+    if more := len(step.calls) - len(shown):
+        yield indented([f"… and {counted(more, 'more call')}"])
 
 
 def episode(
@@ -140,7 +166,7 @@ def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Itera
     yield heading(step)
     if step.told or step.labels or heat_maps(step) or step.mark or step.step == 1:
         yield maps.figure(scene, reveal, heat_maps(step))
-    yield from why_not.calls(step) if step.calls else sentences(scene, step)
+    yield from calls(step) if step.calls else sentences(scene, step)
     if step.clauses or step.asks:
         yield row("CNF", *reasons.clauses(step))
         yield row("ask", *reasons.questions(step))

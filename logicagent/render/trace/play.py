@@ -7,7 +7,7 @@ from logicagent.kb.answer import TOO_LONG
 from logicagent.kb.proofs.proof import Proof, Rule, Step
 from logicagent.kb.syntax.formula import as_literal, operands
 from logicagent.render.blocks import Block, Labelled, Pieces, indented
-from logicagent.render.trace import Scene, few, layout, maps, shortened, why_not
+from logicagent.render.trace import Scene, few, layout, maps, row, shortened, why_not
 from logicagent.teaching.game import Evidence, Game
 from logicagent.teaching.quiz import Mistake
 from logicagent.trace.events import key
@@ -81,7 +81,7 @@ def hint(game: Game, plan: Plan | None) -> Iterator[Block]:
         scene.heat[title] = {key(square): number for square, number in values.items()}
         yield maps.figure(scene, heats=[title])
     yield layout.weighed(plan.weighed())
-    yield layout.row("hint", layout.plan(plan.reason, plan.actions))
+    yield row("hint", layout.plan(plan.reason, plan.actions))
 
 
 def warning(game: Game, square: Square, danger: Formula) -> str:
@@ -167,7 +167,7 @@ def _worlds(game: Game, evidence: Evidence, truths: Sequence[bool]) -> Iterator[
         others = [str(fact) for fact in facts if fact not in placed]
         if others or not game.start.squares:
             notes.append(f"{title} has {' '.join(few(others)) or 'nothing'} true")
-    yield from why_not.drawn(scene, worlds)
+    yield from why_not.world_maps(scene, worlds)
     yield indented(dict.fromkeys(notes))
 
 

@@ -42,8 +42,11 @@ def clauses(step: Step) -> Iterator[Block]:
 
 def questions(step: Step) -> Iterator[Block]:
     """In full, the questions about what was relabelled. Then the others, by verdict."""
-    relabelled = step.labels.keys()
-    shown = [ask for ask in step.asks if ask["label"] or set() < {*ask["about"]} <= relabelled]
+
+    def matters(ask: Mapping[str, Any]) -> bool:
+        return bool(ask["label"] or (ask["about"] and step.labels.keys() >= set(ask["about"])))
+
+    shown = list(filter(matters, step.asks))
     shown = sorted(shown, key=lambda ask: ask["label"] is None)[:MOST_LISTED]
     for ask in sorted(shown, key=lambda ask: ask["about"]):
         yield from question(ask)
@@ -62,13 +65,10 @@ def question(ask: Mapping[str, Any]) -> list[Block]:
     query, verdict = ask["query"], ask["verdict"]
     alpha = f"({query})" if " " in query else query
     denied = alpha.removeprefix("¬") if alpha.startswith("¬") else f"¬{alpha}"
-    calls = [
-        _call(denied, ask["counter_model"], "counter-model"),
-        _call(alpha, ask["model"], "model"),
-    ]
-    calls[-1][-1:] = f"{calls[-1][-1]},", f"so {verdict}"
+    first = _call(denied, ask["counter_model"], "counter-model")
+    *second, end = _call(alpha, ask["model"], "model")
     gives = ["gives [{}] {}".format(*ask["label"])] if ask["label"] else []
-    return _entry([f"KB ⊨ {query}?", *gives], *calls)
+    return _entry([f"KB ⊨ {query}?", *gives], first, [*second, f"{end},", f"so {verdict}"])
 
 
 def _call(assumed: str, model: list[str] | None, name: str) -> list[str]:
@@ -143,7 +143,7 @@ def explain(scene: Scene, conclusion: str, said: set[str], now: int = 0) -> Iter
         said.update(claims)
 
     if conclusion in said:
-        yield Pieces([f"{short(conclusion)}, as above"], hang=2)
+        yield Pieces([f"{short_clause(conclusion)}, as above"], hang=2)
         return
     lines = {scene.basis(conclusion): [conclusion]}  # claims with one basis share a line
     needed = [conclusion]
@@ -151,16 +151,15 @@ def explain(scene: Scene, conclusion: str, said: set[str], now: int = 0) -> Iter
         for premise in scene.derived[claim]["premises"]:
             lacking = not (premise in needed or place(premise) or _evident(scene, premise))
             alike = lines.get(basis := scene.basis(premise), [])
-            if lacking and (
-                0 < len(alike) < MOST_LISTED or (len(lines) < _MOST_DEDUCTIONS and not alike)
-            ):
+            has_room = len(alike) < MOST_LISTED if alike else len(lines) < _MOST_DEDUCTIONS
+            if lacking and has_room:
                 lines[basis] = [*alike, premise]
                 needed.append(premise)
     yield from deduce([conclusion])
 
 
 def _deduction(scene: Scene, claims: Sequence[str], place: Callable[[str], str]) -> list[Block]:
-    found, claim = scene.derived[claims[0]], _all_of(list(map(short, claims)))
+    found, claim = scene.derived[claims[0]], _all_of(list(map(short_clause, claims)))
     meaning, cited = partial(_meaning, scene), partial(_cited, scene, place)
     if is_told(scene, claims[0]):
         return [because(claims[0], [scene.notes.get(found["sentences"][0]) or TOLD])]
@@ -214,6 +213,6 @@ def is_told(scene: Scene, conclusion: str) -> bool:
     return len(numbers) == 1 and scene.sentences[numbers[0]] == conclusion
 
 
-def short(conclusion: str) -> str:
+def short_clause(conclusion: str) -> str:
     options = conclusion.split(" ∨ ")
     return conclusion if len(options) <= 6 else f"{options[0]} ∨ … ∨ {options[-1]}"

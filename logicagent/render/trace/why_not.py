@@ -1,27 +1,27 @@
-"""Why a square is not proved safe, with a drawn world; and the calls of a user's agent."""
+"""Why a square is not proved safe, with a drawn world."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from itertools import groupby
 from typing import Any
 
 from logicagent.render.blocks import Block, Figure, Labelled, Pieces, indented
-from logicagent.render.grid import Cell, Picture
-from logicagent.render.trace import Scene, few, maps, shortened
+from logicagent.render.grid import Cell
+from logicagent.render.trace import Scene, maps, row, shortened
 from logicagent.trace.events import Step
-from logicagent.wording import counted, listing
+from logicagent.wording import listing
 
 ALLOWED = "The rules and the percepts allow"
-_MOST_CALLS = 40  # in one step
-Drawn = tuple[str, Mapping[str, str], Sequence[int] | None]  # a title, letters, and the centre
+# A title, the letters on each square, and the square to centre on if the map is large.
+WorldMap = tuple[str, Mapping[str, str], Sequence[int] | None]
 
 
-def drawn(scene: Scene, worlds: Iterable[Drawn], side: int = 7) -> Iterator[Block]:
+def world_maps(scene: Scene, worlds: Iterable[WorldMap], side: int = 7) -> Iterator[Block]:
     """Each world with the percepts. Of a large map, a part with this `side` is drawn."""
     if not scene.start.squares:
         return
-    full, scene, pictures, used = maps.whole(scene.start), copy(scene), list[Picture](), set[str]()
+    full, scene = maps.whole(scene.start), copy(scene)  # the copy gets each world as its labels
+    pictures, used = [], set[str]()
     for title, letters, centre in worlds:
         scene.labels = {square: [signs] for square, signs in letters.items()}
         seen = maps.known(scene, full.around(centre, side, side))
@@ -30,7 +30,8 @@ def drawn(scene: Scene, worlds: Iterable[Drawn], side: int = 7) -> Iterator[Bloc
         used.update(*letters.values())
     yield Figure(None, pictures)
     notes = [f"{sign} {words}" for sign, words in scene.start.map_legend.items() if sign in used]
-    notes += [f"(part of the {full} map)"] * (pictures[0].window != full)
+    if pictures[0].window != full:
+        notes.append(f"(part of the {full} map)")
     yield indented([Pieces(notes, 3)] if notes else [])
 
 
@@ -44,9 +45,11 @@ def unproved(scene: Scene, step: Step) -> Iterator[Block]:
     if move := step.unproved:
         words = risk(move["square"], move["hazards"], certain := move.get("certain", False))
         words = f"The move is not proved safe: {words}" if certain else words
-        yield Labelled("risk", [f"{words} {ALLOWED}:" if "world" in move else words], 7)
+        yield row("risk", f"{words} {ALLOWED}:" if "world" in move else words)
     if "world" in move:
-        yield from drawn(scene, [(f"a world with {move['hazards'][0]}", move["world"], scene.at)])
+        yield from world_maps(
+            scene, [(f"a world with {move['hazards'][0]}", move["world"], scene.at)]
+        )
 
 
 def gave_up(scene: Scene, step: Step) -> Iterator[Block]:
@@ -62,11 +65,13 @@ def gave_up(scene: Scene, step: Step) -> Iterator[Block]:
         lines.append(f"Not proved safe: {_squares(found['open'])}. {ALLOWED}:")
     yield indented(lines)
     if worlds:
-        yield from drawn(scene, (_case(scene, case["hazards"], case["world"]) for case in worlds))
+        yield from world_maps(
+            scene, (_case(scene, case["hazards"], case["world"]) for case in worlds)
+        )
     yield from too_weak(found.get("weak", {}))
 
 
-def _case(scene: Scene, hazards: Mapping[str, str], world: Mapping[str, str]) -> Drawn:
+def _case(scene: Scene, hazards: Mapping[str, str], world: Mapping[str, str]) -> WorldMap:
     """A large map is drawn around the first hazard."""
     first = re.fullmatch(r"(-?\d{1,9}),(-?\d{1,9})", next(iter(hazards)))
     centre = list(map(int, first.groups())) if first else scene.at
@@ -84,29 +89,3 @@ def too_weak(weak: Mapping[str, Any]) -> Iterator[Block]:
 
 def _squares(keys: Sequence[str]) -> str:
     return listing([f"[{square}]" for square in keys], 12)
-
-
-def calls(step: Step) -> Iterator[Block]:
-    """What an agent told and asked, in order. Only a second knowledge base is given a name."""
-    several = any(call["kb"] > 1 for call in step.calls)
-    shown = step.calls[:_MOST_CALLS]
-    for number, its in groupby(shown, lambda call: call["kb"]):
-        for place, call in enumerate(its):
-            if several and not place:
-                like = f"is new, with what KB {call['like']} holds" if "like" in call else " "
-                yield Labelled(f"KB {number}", [like], 7)
-            yield from _call(call)
-    if more := len(step.calls) - len(shown):
-        yield indented([f"… and {counted(more, 'more call')}"])
-
-
-def _call(call: Mapping[str, Any]) -> Iterator[Block]:
-    for label, name in ("less", "retracted"), ("told", "told"):
-        sentences = list(map(shortened, call.get(name, ())))
-        facts, rules = ([s for s in sentences if (" " in s) is long] for long in (False, True))
-        lines = [Pieces(few(facts), 3)] if facts else []
-        yield Labelled(label, [*lines, *(Pieces([rule], hang=2) for rule in few(rules))], 7)
-    if "ask" in call:
-        question = f"{call['ask']}({shortened(call.get('query', ''))})"
-        answer = [f"→ {call['answer']}"] if call.get("answer") else []
-        yield Labelled("asked", [Pieces([question, *answer], hang=2)], 7)

@@ -18,11 +18,12 @@ from logicagent.why_not import Worlds, letters, possible
 _ONE_EACH = 8 * 8  # squares; on a larger map, a world has as many of the hazards as it can
 _BEYOND = "A replay this long draws no more worlds. In a game, `why` draws one at any step."
 Letters = dict[str, str]  # a world, by square
-# By square: the number of a world, a letter to put on the square in it, and words.
+# A square's case for not being safe: the number of a world, the letter of the hazard to put on the
+# square in that world, and words. It has no number if there is no world to draw.
 Cases = dict[str, tuple[int | None, str, str] | None]
 
 
-def squares(start: Start, steps: Sequence[Step]) -> list[dict[str, Any]]:
+def doubts(start: Start, steps: Sequence[Step]) -> list[dict[str, Any]]:
     """For each step, its `worlds` if they are new, and `why_not` for each square whose case has
     changed. None says that there is no case."""
     frames: list[dict[str, Any]] = []
@@ -44,8 +45,8 @@ class _Doubts:
     def __init__(self, start: Start, steps: Sequence[Step]) -> None:
         self.start, self.steps, self.kb = start, steps, KnowledgeBase()
         self.budget = limits.Budget(limits.REPLAY_WORLDS, "symbols")
-        self.is_given = any(step.given for step in steps)
-        self.are_named = any(step.hazards for step in steps)
+        self.has_given = any(step.given for step in steps)  # the agent is no knowledge agent
+        self.names_hazards = any(step.hazards for step in steps)
         self.hazards: dict[str, list[Formula]] = {}
         self.labels: dict[str, Sequence[str]] = {}
         self.facts: dict[Symbol, None] = {}
@@ -55,12 +56,13 @@ class _Doubts:
     def follow(self) -> Iterator[tuple[list[Letters], Cases]]:
         """The worlds and the cases after each step, if it can have changed them."""
         news = [{at: list(map(parse, h)) for at, h in step.hazards.items()} for step in self.steps]
-        news[:1] = news[:1] if self.are_named else [_usual_hazards(self.start, self.steps)]
+        if news and not self.names_hazards:
+            news[0] = _usual_hazards(self.start, self.steps)
         kinds = kinds_of(hazard for new in news for some in new.values() for hazard in some)
         for step, new in zip(self.steps if kinds else (), news):
             self.hazards |= new
             self.labels.update(step.labels)
-            told = list(map(parse, step.given if self.is_given else step.told))
+            told = list(map(parse, step.given if self.has_given else step.told))
             for sentence in told:
                 self.kb.tell(sentence)
                 symbols = sentence.symbols()
@@ -71,25 +73,26 @@ class _Doubts:
             yield self._cases() if self.hazards and (new or told) else ([], {})
 
     def _cases(self) -> tuple[list[Letters], Cases]:
+        """A square that is proved safe is dropped, as it will stay so."""
         cases: Cases = {}
         alike: dict[object, dict[str, Formula]] = {}  # the open hazards, by their role
-        for at, some in list(self.hazards.items()):
-            is_free = some and type(some[0]) is Symbol and some[0] not in self.roles
-            if not (left := {some[0]: False} if is_free else self._left(at)):
+        for at in list(self.hazards):
+            if not (left := self._left(at)):
                 proved = f"The percepts prove [{at}] safe."
-                cases[at] = (None, "", proved) if self.is_given else None
+                cases[at] = (None, "", proved) if self.has_given else None
                 del self.hazards[at]
                 continue
             hazard, certain = next(iter(left.items()))
             if certain:
-                cases[at] = (0, *_said(at, hazard, True))
+                cases[at] = (0, *_sign_and_words(at, hazard, True))
             else:
                 role = (hazard.stem, self.roles.get(hazard)) if type(hazard) is Symbol else hazard
                 alike.setdefault(role, {})[at] = hazard
         return self._worlds(list(alike.values()), cases), cases
 
     def _worlds(self, groups: list[dict[str, Formula]], cases: Cases) -> list[Letters]:
-        """Any world, and then those for the groups, whose cases are filled in."""
+        """World 0, in which the certain hazards are shown, and then worlds for the groups of open
+        ones. Fills in the `cases` of those."""
         is_small = self.start.squares <= _ONE_EACH
         search = Worlds(self.kb, self.facts, self.budget, least=is_small)
         worlds = [letters(search.where() or ())]
@@ -98,26 +101,36 @@ class _Doubts:
         for group in (group for group in groups if len(group) > 1):
             first = next(iter(group.values()))
             world = dict.fromkeys(search.where(first) or ())
-            for at, hazard in group.items():
-                cases[at] = (len(worlds) + (hazard in world), *_said(at, hazard, False))
+            vacant, whole = len(worlds), len(worlds) + 1
             worlds += letters(fact for fact in world if fact is not first), letters(world)
+            for at, hazard in group.items():
+                cases[at] = (
+                    whole if hazard in world else vacant,
+                    *_sign_and_words(at, hazard, False),
+                )
         alone = {hazard: at for group in groups if len(group) == 1 for at, hazard in group.items()}
         for claims in [[hazard] for hazard in alone] if is_small else [list(alone)]:
             for held, found in search.covering(claims):
-                cases |= {alone[h]: (len(worlds), *_said(alone[h], h, False)) for h in held}
+                cases |= {
+                    alone[h]: (len(worlds), *_sign_and_words(alone[h], h, False)) for h in held
+                }
                 worlds.append(letters(found))
         return worlds
 
     def _left(self, at: str) -> dict[Formula, bool]:
-        left = possible(self.kb, self.hazards[at])
-        if not self.are_named:  # then only the labels tell a dead wumpus from a live one
+        """A square's hazards that are not ruled out, and whether each is certain."""
+        hazards = self.hazards[at]
+        if hazards and type(hazards[0]) is Symbol and hazards[0] not in self.roles:
+            return {hazards[0]: False}  # no sentence mentions it, so there is no need to ask
+        left = possible(self.kb, hazards)
+        if not self.names_hazards:  # then only the labels tell a dead wumpus from a live one
             signs = "".join(self.labels.get(at, ()))
             return {} if "OK" in signs else {h: s for h, s in left.items() if "!" in signs or not s}
         return left
 
 
 @lru_cache(maxsize=4096)
-def _said(at: str, hazard: Formula, certain: bool) -> tuple[str, str]:
+def _sign_and_words(at: str, hazard: Formula, certain: bool) -> tuple[str, str]:
     sign = letters([hazard]).get(at, "") if isinstance(hazard, Symbol) else ""
     return sign, f"{risk(at, [str(hazard)], certain)} {ALLOWED} this world:"
 
