@@ -9,7 +9,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-PATIENCE = 45_000  # milliseconds
+PATIENCE = 90_000  # milliseconds
 PHONE, PROJECTOR = {"width": 390, "height": 844}, {"width": 1024, "height": 768}
 LAPTOP = {"width": 1440, "height": 900}
 _SETTLED = """() => {

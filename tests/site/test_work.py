@@ -90,6 +90,22 @@ def test_a_first_visit_needs_no_python_no_click_and_no_manual(opened, server):
     assert opened.profile.faults == []
 
 
+def test_the_keyboard_reaches_every_control(opened):
+    tab = opened("#logic")
+    settled(tab).focus("[value=logic]")
+    reached = []
+    while "Templates" not in "".join(reached[-1:]) and len(reached) < 40:
+        tab.keyboard.press("Tab")
+        reached.append(
+            tab.evaluate("document.activeElement.name || document.activeElement.innerText")
+        )
+    wanted = ["Copy link", "task", "zebra", "sentences", "query", "Ask", "method", "extra"]
+    assert [name for name in reached if name in wanted] == wanted
+    tab.focus("[value=logic]")
+    tab.keyboard.press("ArrowLeft")
+    assert tab.is_visible("#cave")
+
+
 def test_undo_loses_nothing_and_outlives_a_reload(opened):
     tab = opened("#logic")
     tab.fill("[name=sentences]", "Mine ∧ Ünïcode")
@@ -114,8 +130,11 @@ def test_a_smaller_drawing_loses_no_square(opened, place, field):
     drawn = tab.input_value(f"[name={field}]").split()
 
     def resize(side, size):
-        tab.locator(f"#{place}").get_by_label(side).fill(str(size))
-        tab.keyboard.press("Enter")
+        tab.locator(f"#{place}").get_by_label(side).focus()
+        for key in "Control+a", str(size), "Enter":
+            tab.keyboard.press(key)
+        rows = tab.input_value(f"[name={field}]").split("\n")
+        assert len(rows if side == "Rows" else rows[0].split()) == size
 
     for side, size in ("Rows", 2), ("Columns", 2), ("Rows", len(drawn) // 4), ("Columns", 4):
         resize(side, size)
