@@ -27,22 +27,18 @@ AGENTS = "cautious", "gambler", "hybrid"  # the optimal agent needs scipy, which
 
 
 def generate(size: str, seed: str) -> Json:
-    return {"cave": str(_generated(size, whole_number(seed, "seed")).cave)}
+    with blamed_on("size"):
+        return {"cave": str(WumpusWorld(size=size, seed=whole_number(seed, "seed")).cave)}
 
 
 def pick(size: str, seed: str) -> Json:
     """The first cave from this seed on with a calm start. In a third of all caves a breeze or a
     stench there leaves nothing safe, and so nothing to watch."""
-    for lucky in range(first := whole_number(seed, "seed"), first + 50):
-        cave = _generated(size, lucky).cave
+    for lucky in map(str, range(first := whole_number(seed, "seed"), first + 50)):
+        cave = read_cave(Source(generate(size, lucky)["cave"]))
         if {*cave.pits, *cave.wumpuses}.isdisjoint(grid.beside(cave.start)):
             break
-    return {"cave": str(cave), "seed": str(lucky)}
-
-
-def _generated(size: str, seed: int) -> WumpusWorld:
-    with blamed_on("size"):
-        return WumpusWorld(size=size, seed=seed)
+    return {"cave": str(cave), "seed": lucky}
 
 
 def rules(cave: str) -> Json:
@@ -56,7 +52,8 @@ def rules(cave: str) -> Json:
 
 def watch(cave: str, axioms: str, agent: str) -> Json:
     watched = _run(cave, axioms, agent)
-    return {"page": html.page(watched), "stuck": len(watched.steps) == 1 and not axioms.strip()}
+    stuck = not axioms.strip() and watched.steps[0].action == "Climb"
+    return {"page": html.page(watched), "stuck": stuck}
 
 
 def play(

@@ -41,10 +41,6 @@ _EXTRAS = {
     "--count": "models",
     "--models": "models",
 }
-_METHODS = {
-    "sat": "SAT solver", "truth-table": "truth table", "resolution": "resolution", "dpll": "DPLL",
-    "forward": "forward chaining", "backward": "backward chaining", "walksat": "WalkSAT",
-}  # fmt: skip
 _ASK = {"sentences": _BREEZES, "query": "P31", "method": "sat", "extra": ""}
 
 
@@ -86,7 +82,7 @@ PLACES = {
     },
 }  # fmt: skip
 FIELDS = {name: text for fields in PLACES.values() for name, text in fields.items()}
-CHOICES = {"agent": AGENTS, "method": _METHODS, "kind": KINDS, "difficulty": LEVELS}
+CHOICES = {"agent": AGENTS, "kind": KINDS, "difficulty": LEVELS}
 EXAMPLES = {  # for each list on the page, the fields that each example fills
     "caves": {"the textbook's cave": _CAVE},
     "puzzles": {"breezes": _ASK} | _PUZZLES,

@@ -22,6 +22,8 @@ from logicagent.teaching.inquiry import METHODS
 from logicagent.worlds.wumpus import WumpusWorld
 from logicagent.worlds.wumpus.maps import read_cave
 
+PAGE = (Path(opening.__file__).with_name("static") / "index.html").read_text(encoding="utf-8")
+
 
 def answer(job, **fields):
     given = [(opening.FIELDS | fields)[name] for name in signature(jobs.job(job)).parameters]
@@ -70,7 +72,7 @@ def test_a_query_knows_the_sets_of_the_text():
     assert answer("logic:ask", **knights)["verdict"] == "entailed"
 
 
-@pytest.mark.parametrize("method", opening.CHOICES["method"])
+@pytest.mark.parametrize("method", METHODS)
 def test_every_method(method):
     reply = answer("logic:ask", sentences="A\nA => B", query="B", method=method)
     assert reply["verdict"] == ("undecided" if method == "walksat" else "entailed")
@@ -189,10 +191,10 @@ def test_the_quiz_totals_every_step():
 
 
 def test_the_page_offers_every_method():
-    assert list(opening.CHOICES["method"]) == list(METHODS)
+    offered = PAGE.partition('name="method"')[2].partition("</select>")[0]
+    assert re.findall('value="(.*?)"', offered) == list(METHODS)
 
 
 def test_the_examples_in_the_help_can_be_read():
-    page = (Path(opening.__file__).with_name("static") / "index.html").read_text(encoding="utf-8")
-    typed = [unescape(code) for code in re.findall(r"<td><code>(.*?)</code>", page)]
+    typed = [unescape(code) for code in re.findall(r"<td><code>(.*?)</code>", PAGE)]
     assert len(typed) > 10 and "error" not in answer("logic:ask", sentences="\n".join(typed))

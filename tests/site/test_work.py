@@ -94,7 +94,7 @@ def test_the_keyboard_reaches_every_control(opened):
     tab = opened("#logic")
     settled(tab).focus("[value=logic]")
     reached = []
-    while "Templates" not in "".join(reached[-1:]) and len(reached) < 40:
+    while "extra" not in reached and len(reached) < 40:
         tab.keyboard.press("Tab")
         reached.append(
             tab.evaluate("document.activeElement.name || document.activeElement.innerText")

@@ -63,7 +63,7 @@ export function fitTables(root) {
   const room = (table) => table.closest(".result").getBoundingClientRect().right - table.getBoundingClientRect().left;
   const scales = tables.map((table) => room(table) / table.offsetWidth);
   tables.forEach((table, at) => {
-    if (scales[at] > 0.995) return;
+    if (scales[at] > 0.995 * (parseFloat(getComputedStyle(table).zoom) || 1)) return;
     table.style.zoom = Math.max(SMALLEST, scales[at] - 0.03); // borders do not shrink
     if (scales[at] >= SMALLEST) return;
     const scroller = make("div", { className: "wide", tabIndex: 0 });

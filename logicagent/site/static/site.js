@@ -133,8 +133,7 @@ const accept = (work) => Object.fromEntries(Object.entries(upgraded(work)).filte
 
 function fill() {
   for (const [name, choices] of Object.entries(manifest.choices)) {
-    const options = Array.isArray(choices) ? choices.map((value) => [value, value]) : Object.entries(choices);
-    $(`select[name=${name}]`)?.append(...options.map(([value, words]) => new Option(words, value)));
+    $(`select[name=${name}]`)?.append(...choices.map((choice) => new Option(choice)));
   }
   for (const [list, examples] of Object.entries(manifest.examples)) {
     const offer = ([name, fields]) => button(name, () => site.replace(`loading ${name}`, fields));
