@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def plural(number: int, noun: str) -> str:
+def plural(number: float, noun: str) -> str:
     return noun if number == 1 else f"{noun}s"
 
 

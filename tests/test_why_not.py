@@ -283,7 +283,7 @@ def test_an_open_quiz_on_the_site_draws_no_world(monkeypatch):
     monkeypatch.setattr("logicagent.render.html.page_of", lambda story, script: story)
     drawn = []
     for quizzed in "", "yes":
-        story = cave.play(". . W\n. . G\nA . P", "", "cautious", "Forward", quizzed, "")["page"]
+        story = cave.play(". . W\n. . G\nA . P", "", "cautious", "Forward", quizzed, "", "")["page"]
         cases = dict(case for frame in story["frames"] for case in frame.get("why_not", ()))
         drawn.append(any(cases.values()))
     assert drawn == [True, False]

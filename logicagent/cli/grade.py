@@ -77,9 +77,10 @@ def sheet(
 
 def _tell_teacher(assignment: Assignment, with_key: bool = False) -> None:
     for question in assignment.questions:
-        lacks_key = with_key and question.sample.no_key and not question.sample.key()
-        for remark in question.keys.notes + [question.sample.no_key] * bool(lacks_key):
+        for remark in question.keys.notes:
             note(f"{remark} {question.name}.")
+        if with_key and question.sample.no_key and not question.sample.key():
+            note(f"{question.sample.no_key} {question.name}.")
 
 
 def _ids(assignment: Assignment, student: str | None, students: str | None) -> list[str]:

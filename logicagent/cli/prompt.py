@@ -10,12 +10,13 @@ from typing import Any
 import click
 
 from logicagent import progress
-from logicagent.cli.output import note
+from logicagent.cli.dialogue import show
+from logicagent.cli.output import Output, note
 from logicagent.cli.sentences import tell_file
 from logicagent.cli.terminal import decode_piped_input, status
 from logicagent.errors import InputError
 from logicagent.kb import KnowledgeBase, Sentence
-from logicagent.render.blocks import Block, indented, text_lines
+from logicagent.render.blocks import indented
 from logicagent.render.logic.answers import bracketed, told
 from logicagent.render.logic.ask import AskOutput
 from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Kind, Query
@@ -95,7 +96,7 @@ class Prompt(Cmd):
     def do_list(self, text: str) -> None:
         """list             the sentences, with their numbers"""
         lines = [(f"{n}. ", bracketed(s.formula)) for n, s in enumerate(self.inquiry.kb, 1)]
-        _show(indented(lines) if lines else "Nothing has been told.")
+        show(indented(lines) if lines else "Nothing has been told.")
 
     def do_retract(self, text: str) -> None:
         """retract F|N      take back a sentence, or the one with that number"""
@@ -105,7 +106,7 @@ class Prompt(Cmd):
             raise InputError(f"there is no sentence {text}; list shows their numbers")
         for sentence in [numbers[text]] if text in numbers else self.inquiry.read(text).sentences:
             kb.retract(sentence)
-            _show(("Retracted ", bracketed(sentence.formula), "."))
+            show(("Retracted ", bracketed(sentence.formula), "."))
 
     def do_load(self, path: str) -> None:
         """load FILE        tell a file's sentences, and ask its queries"""
@@ -118,7 +119,7 @@ class Prompt(Cmd):
 
     def do_reset(self, text: str) -> None:
         """reset            forget all sentences and priors"""
-        _show(f"Forgot {counted(len(self.inquiry.kb), 'sentence')}.")
+        show(f"Forgot {counted(len(self.inquiry.kb), 'sentence')}.")
         self.inquiry.kb, self.inquiry.priors, self.asked = KnowledgeBase(), None, [Query()]
 
     def do_models(self, text: str) -> None:
@@ -140,9 +141,9 @@ class Prompt(Cmd):
         """method M         answer by that method; without M, list the methods"""
         if name.lower() in METHODS:
             self.inquiry.method = name.lower()
-            _show(f"The method is now {self.inquiry.method}.")
+            show(f"The method is now {self.inquiry.method}.")
         else:
-            _show(f"The method is {self.inquiry.method}. Choose from {', '.join(METHODS)}.")
+            show(f"The method is {self.inquiry.method}. Choose from {', '.join(METHODS)}.")
 
     def do_valid(self, text: str) -> None:
         """valid F          is it true in every model?"""
@@ -172,20 +173,11 @@ class Prompt(Cmd):
 
     def _answer(self, questions: Iterable[Query] = (), **wanted: Any) -> None:
         """As the command does, with the options that are `wanted`."""
-        _echo(AskOutput(self.inquiry.kb, map(self.inquiry.reply, questions), **wanted).lines())
+        result = AskOutput(self.inquiry.kb, map(self.inquiry.reply, questions), **wanted)
+        Output("text").write(result.lines())
 
     def _told(self, sentences: Sequence[Sentence]) -> None:
-        _show(*told(sentences))
+        show(*told(sentences))
         if not self.inquiry.kb.consistent():
             self.asked = [Query()]
-            _show("The knowledge base is now inconsistent; why shows the clash.")
-
-
-def _show(*blocks: Block) -> None:
-    _echo(text_lines(blocks))
-
-
-def _echo(lines: Iterable[str]) -> None:
-    for line in lines:
-        status.clear()
-        click.echo(line)
+            show("The knowledge base is now inconsistent; why shows the clash.")

@@ -82,7 +82,7 @@ class Assignment(NamedTuple):
     def answer_files(self) -> list[str]:
         """What a student hands in. The form says which problems were drawn."""
         files = [question.file or FORM for question in self.questions]
-        return list(dict.fromkeys(files + [FORM] * self.is_drawn))
+        return list(dict.fromkeys([*files, FORM] if self.is_drawn else files))
 
 
 def read_assignment(path: str | PathLike[str]) -> Assignment:

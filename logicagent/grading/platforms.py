@@ -27,7 +27,7 @@ Attempt = dict[Path, Fields]  # the entries that a student handed in together
 
 def fields_of(entry: Path) -> Fields:
     """What its name says, which is nothing if no platform named it."""
-    name = entry.name + "/" * entry.is_dir()
+    name = f"{entry.name}/" if entry.is_dir() else entry.name
     matches = (re.fullmatch(pattern, name) for pattern in _PATTERNS.values())
     return next((match.groupdict("") for match in matches if match), {})
 

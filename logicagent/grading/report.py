@@ -104,7 +104,7 @@ def gradescope(assignment: Assignment, student: Student) -> dict[str, Any]:
     A held answer scores 0, as the student sees the cause and can submit again."""
 
     def test(question: Item, score: Score) -> dict[str, Any]:
-        is_secret = question.sample.feedback_shows_key and score.status in ("wrong", "partly")
+        is_secret = question.sample.gives_key_away(score.status)
         return {
             "name": question.name,
             "score": score.points or 0,
@@ -117,9 +117,11 @@ def gradescope(assignment: Assignment, student: Student) -> dict[str, Any]:
 
 
 def feedback(assignment: Assignment, student: Student) -> Iterator[str]:
-    total = f"{student.so_far:g} out of {assignment.points:g}{' so far' * (student.total is None)}"
+    total = f"{student.so_far:g} out of {assignment.points:g}"
     yield _cell(assignment.title)
-    yield f"{_cell(student.submission.name)}: {total}"
+    yield f"{_cell(student.submission.name)}: {total}" + (
+        " so far" if student.total is None else ""
+    )
     for question, score in zip(assignment.questions, student.scores):
         points = "held for the teacher," if score.points is None else f"{score.points:g}"
         heading = f"{_cell(question.name)}: {points} out of {question.points:g}"

@@ -12,6 +12,7 @@ from logicagent.render.blocks.html_writer import html
 from logicagent.render.blocks.latex_writer import latex_document
 from logicagent.source import Line
 from logicagent.teaching.questions.exercise import AnyExercise, key_in_full
+from logicagent.wording import plural
 
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -93,8 +94,7 @@ def _instructions(assignment: Assignment, student: str) -> Iterator[Block]:
 
 
 def _statement(question: Item, exercise: AnyExercise) -> Iterator[Block]:
-    points = f"{question.points:g} point{'s' * (question.points != 1)}"
-    yield Heading(f"{question.name} ({points})")
+    yield Heading(f"{question.name} ({question.points:g} {plural(question.points, 'point')})")
     yield from question.paragraphs()
     yield from exercise.statement()
     if question.file:

@@ -118,9 +118,8 @@ def pomdp(bounds: POMDPSolution, solved: Fields | None = None) -> Iterator[Block
     yield from ("The policy's likeliest openings", _openings(bounds))
     if runs := solved["simulations"]:
         yield "Simulated: {episodes:,} episodes of up to {steps:,} steps".format(**runs["policy"])
-        line = "{:6}  {mean:.4g} ± {stderr:.2g}" + "  ({ended:,} ended)" * bool(
-            model.terminal.any()
-        )
+        ended = "  ({ended:,} ended)" if model.terminal.any() else ""
+        line = "{:6}  {mean:.4g} ± {stderr:.2g}" + ended
         yield indented(line.format(name, **runs[name.lower()]) for name in ("policy", "QMDP"))
 
 

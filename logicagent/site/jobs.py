@@ -62,7 +62,8 @@ def for_page(message: str, typed: str = "") -> str:
     first, *asides = _CLAUSES.split(message)
     kept = [aside for aside in asides if all(word in typed for word in _TERMINAL.findall(aside))]
     said = "".join([first, *kept])
-    said += "." * (message.endswith(".") and not said.endswith("."))
+    if message.endswith(".") and not said.endswith("."):
+        said += "."
     return said if "file" in typed else re.sub(r"\b([Tt]he|this|a) file\b", r"\1 text", said)
 
 

@@ -7,7 +7,7 @@ from logicagent.errors import InputError, InputWarning, blamed_on
 from logicagent.kb import KnowledgeBase
 from logicagent.kb.formats import Document, read
 from logicagent.planning.problems import Problem
-from logicagent.render.blocks import Figure
+from logicagent.render.blocks import Block, Figure
 from logicagent.render.logic import answers, plans
 from logicagent.render.logic.ask import AskOutput
 from logicagent.site.jobs import Json, chosen, shown
@@ -74,7 +74,7 @@ def _unread(error: InputError, proof: str) -> Json:
     margin = MARGIN.match(error.text or "")
     subject = f"Line {margin['number']}" if margin else "A line" if error.line else "The proof"
     _, *excerpt = str(error).split("\n")
-    blocks = [f"{subject} cannot be read: {error.cause}", Figure(excerpt, [])]
+    blocks: list[Block] = [f"{subject} cannot be read: {error.cause}", Figure(excerpt, [])]
     fault = {"field": "proof", "line": error.line, "column": error.column}
     return shown("unknown", blocks, proof) | {"fault": fault}
 

@@ -106,8 +106,9 @@ def mark(recipe: str, work: str) -> Json:
     marked, stage = practice.Attempt(exercise).mark(work), practice.LOOK
     headline: Block = _HEADLINES[marked.status]
     feedback = [block for block in marked.feedback if block != headline]
-    if marked.status in ("wrong", "partly") and exercise.feedback_shows_key:
-        (headline, *feedback), stage = marked.feedback, practice.STEP
+    if exercise.gives_key_away(marked.status):
+        headline, *feedback = marked.feedback
+        stage = practice.STEP
     elif marked.status == "held" and exercise.blank().shape == "cells":
         feedback = []  # it would name a line, and `read` has named the cell
     reply = {"headline": html([headline]), "html": markup(feedback)}

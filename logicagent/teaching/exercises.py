@@ -10,6 +10,7 @@ Problems are then drawn until one has that answer and takes the level's work.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
 from logicagent import limits
@@ -19,11 +20,11 @@ from logicagent.kb import Formula, Verdict
 from logicagent.kb.methods import METHODS
 from logicagent.kb.proofs.proof import Proof
 from logicagent.teaching.questions.by_method import ByMethod
-from logicagent.teaching.questions.drawing import LEVELS, knowledge_and_query
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.kinds.cnf import ToCNF
 from logicagent.teaching.questions.kinds.entailment import Entailment
 from logicagent.teaching.questions.kinds.validity import WORDS, Validity, formula_with
+from logicagent.teaching.questions.random_formulas import LEVELS, knowledge_and_query
 
 KINDS = ("entailment", "validity", "cnf", *METHODS)
 
@@ -38,7 +39,6 @@ class CNFExercise(ToCNF):
     """The question `cnf`, with the attributes of a sheet's other problems."""
 
     sentences = ()
-    choices = ()  # of a verdict
 
     @property
     def query(self) -> Formula:
@@ -73,9 +73,9 @@ def generate(kind: str, difficulty: str, count: int, seed: int) -> list[SheetExe
     sheet: Results[SheetExercise] = Results()
     used: set[tuple[Formula, ...]] = set()
     for _ in range(count):
-        for repeats, exercise in enumerate(_with_one_verdict(kind, difficulty, random)):
+        for exercise in islice(_with_one_verdict(kind, difficulty, random), 1 + _MOST_REPEATS):
             problem = *exercise.sentences, exercise.query
-            if problem not in used or repeats == _MOST_REPEATS:
+            if problem not in used:
                 break
         used.add(problem)
         sheet.append(exercise)
@@ -85,8 +85,9 @@ def generate(kind: str, difficulty: str, count: int, seed: int) -> list[SheetExe
 def _with_one_verdict(kind: str, difficulty: str, random: Random) -> Iterator[SheetExercise]:
     """Endless problems of the level. To choose a verdict for each would favour those that most
     often take the right work."""
-    while kind == "cnf":
-        yield CNFExercise.drawn(difficulty, random, Keys({}))
+    if kind == "cnf":  # which has no verdict
+        while True:
+            yield CNFExercise.drawn(difficulty, random, Keys({}))
     verdict = random.choice(list(WORDS if kind == "validity" else Verdict))
     backtracks = (kind, difficulty) == ("dpll", "hard")
     level = _BACKTRACKING if backtracks else LEVELS[difficulty]

@@ -49,7 +49,7 @@ class Attempt:
         """A teacher's feedback may give the key away. Here a first hint stands in for that."""
         mark = self.exercise.mark(work)
         self.counts |= mark.share == 1 and not self.has_seen_answer
-        if mark.status in ("wrong", "partly") and self.exercise.feedback_shows_key:
+        if self.exercise.gives_key_away(mark.status):
             verdict = "Not yet." if mark.verdict == "wrong" else f"Not yet: {mark.verdict}."
             return mark._replace(feedback=[verdict, *self.hint(work, LOOK)])
         return mark

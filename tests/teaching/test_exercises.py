@@ -7,7 +7,7 @@ from logic import models, verdict
 from logicagent import Verdict, parse, symbols
 from logicagent.teaching.exercises import KINDS, generate
 from logicagent.teaching.proof_check import check_proof
-from logicagent.teaching.questions.drawing import LEVELS
+from logicagent.teaching.questions.random_formulas import LEVELS
 
 OVER = symbols("A B C D E G")
 VALIDITY = {"entailed": "valid", "refuted": "unsatisfiable", "unknown": "contingent"}

@@ -22,10 +22,10 @@ from logicagent.render.blocks import Block, Bracketed, indented
 from logicagent.render.logic.answers import bracketed
 from logicagent.render.logic.normal_forms import stages
 from logicagent.source import Line, Source
-from logicagent.teaching.questions.drawing import LEVELS
 from logicagent.teaching.questions.equivalence import Equivalence
 from logicagent.teaching.questions.exercise import Blank, Hint, Mark, ReadBack, held, right, wrong
 from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.random_formulas import LEVELS
 from logicagent.teaching.questions.sentences import formula_of
 from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines, parts
 
@@ -60,22 +60,24 @@ class Conversion(Equivalence[Working]):
         return cls(formula, formula.symbols())
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> Self:
-        shape, symbols = cls._shape(level, random.randrange(_SHAPES)), LEVELS[level].symbols[:5]
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> Self:
+        shape = cls._shape(difficulty, random.randrange(_SHAPES))
+        symbols = LEVELS[difficulty].symbols[:5]
         shuffled = random.sample(symbols, len(symbols))
         return cls(shape.substitute(dict(zip(symbols, shuffled))), symbols)
 
     @classmethod
     @cache
-    def _shape(cls, level: str, number: int) -> Formula:
+    def _shape(cls, difficulty: str, number: int) -> Formula:
         """A formula that takes this level's work, which only converting it can show."""
-        random, drawing = Random(f"{cls.kind} {level} {number}"), LEVELS[level]
+        random, level = Random(f"{cls.kind} {difficulty} {number}"), LEVELS[difficulty]
         while True:
-            formula = drawing.formula(random, drawing.symbols[:5])
+            formula = level.formula(random, level.symbols[:5])
             steps = cls.steps(formula)
             size = len(operands(steps.conclusion, cls.outer))
             work = written_size(step.formula for step in steps)
-            if len(steps) > drawing.needed and size in _SIZES[level] and work in _WORK[level]:
+            is_right_size = size in _SIZES[difficulty] and work in _WORK[difficulty]
+            if is_right_size and len(steps) > level.needed:
                 return formula
 
     def problem(self) -> Iterable[Block]:
@@ -115,7 +117,8 @@ class Conversion(Equivalence[Working]):
         return len(self._equivalent(self.read(answer)))
 
     def judge(self, answer: Working) -> Mark:
-        good, (last, result) = self._equivalent(answer), answer.lines[-1]
+        good = self._equivalent(answer)
+        last, result = answer.lines[-1]
         misplaced = next(self._misplaced(result), None)
         is_equivalent = len(good) == len(answer.lines) or not self.difference(result, self.formula)
         feedback, mistake = self._first_mistake(answer, good)
@@ -142,7 +145,7 @@ class Conversion(Equivalence[Working]):
                 look = f"Line {working.lines[len(good) - 1][0].number} is right. Go on from there."
             if len(kept) < len(working.lines):
                 look = f"Check line {working.lines[len(kept)][0].number}. Its meaning has changed."
-        step = steps.steps[:2][-1]  # the premise itself, if that is in the form already
+        step = steps.steps[min(1, len(steps) - 1)]  # the first after the premise, if one is needed
         then = "\n".join(write(formula, BRACKETED) for formula in [*good, step.formula])
         return Hint(look, (f"{self.titles[step.rule]}: ", Bracketed(step.formula)), then)
 

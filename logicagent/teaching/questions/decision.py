@@ -19,7 +19,7 @@ from logicagent.render.policy.sweeps import SweepLog
 from logicagent.render.policy.view import MapView, view_of
 from logicagent.source import Source
 from logicagent.teaching.questions.exercise import Blank
-from logicagent.teaching.questions.itemised import Answer, Itemised
+from logicagent.teaching.questions.itemised import ItemAnswer, Itemised
 from logicagent.teaching.questions.keys import NUMBER, Keys
 from logicagent.trace.events import key
 from logicagent.wording import counted
@@ -37,7 +37,7 @@ _BELLMAN = Math(
 )
 
 
-class DecisionExercise(Itemised[Answer]):
+class DecisionExercise(Itemised[ItemAnswer]):
     keys = "model", "gamma", "sweeps", "tolerance", "options"
     wanted: ClassVar[str]  # for each state, in a word
     usual_tolerance: ClassVar[float]
@@ -76,8 +76,8 @@ class DecisionExercise(Itemised[Answer]):
         return exercise
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> Self:
-        width, height, walls, good, sweeps = _LEVELS[level]
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> Self:
+        width, height, walls, good, sweeps = _LEVELS[difficulty]
         while True:
             exits = [*random.choices([5, 10, 20], k=good), random.choice([-5, -10, -20])]
             cells = exits + [WALL] * walls + [FREE] * (width * height - walls - len(exits))
@@ -135,7 +135,7 @@ class DecisionExercise(Itemised[Answer]):
             yield from log.blocks(draw_all=False)
         yield from super().working()
 
-    def why(self, item: int, wrong: Answer | None = None) -> Iterable[Block]:
+    def why(self, item: int, wrong: ItemAnswer | None = None) -> Iterable[Block]:
         backup = self.solution.backup(self.view.mdp.state_name(item))
         _heading, *blocks = describe_backup(backup, self.view, self.solution)
         return blocks

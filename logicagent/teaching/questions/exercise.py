@@ -86,13 +86,13 @@ class Blank(NamedTuple):
 
 
 class Exercise(ABC, Generic[Reading]):
-    """A problem of one kind. A subclass in a file of this package is a kind, with no more said."""
+    """A problem of one kind. Each file of `kinds/` has one subclass."""
 
     kind: ClassVar[str]
     keys: ClassVar[Sequence[str]] = ()  # of its table in an assignment, beside the common ones
     one_line: ClassVar[bool] = False  # so a prompt need not wait for a blank line
     needs_file: ClassVar[bool] = False  # a program is not written on the form
-    feedback_shows_key: ClassVar[bool] = True  # so it is kept from those who may submit again
+    feedback_shows_key: ClassVar[bool] = True
     no_key: ClassVar[str] = ""  # what the teacher is told if the search for a key fails
     points: float | None = None  # if its own keys fix them
 
@@ -102,8 +102,8 @@ class Exercise(ABC, Generic[Reading]):
         """The problem that a teacher wrote. Any fault in it is raised now."""
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> Self:
-        """A problem of one of the `LEVELS`. It depends only on `random`, on every platform."""
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> Self:
+        """It depends only on the difficulty, one of `LEVELS`, and `random`, on every platform."""
         raise InputError(f"a question of the kind {cls.kind} cannot be drawn")
 
     @abstractmethod
@@ -140,6 +140,10 @@ class Exercise(ABC, Generic[Reading]):
     def judge(self, answer: Reading) -> Mark:
         """The mark for what `read` gave."""
         raise NotImplementedError
+
+    def gives_key_away(self, status: str) -> bool:
+        """Whether the feedback with such a mark must be kept from a student who may try again."""
+        return self.feedback_shows_key and status in ("wrong", "partly")
 
     def hint(self, so_far: str) -> Hint | None:
         """Help that starts from the student's own work. None if that is right, or has no key."""

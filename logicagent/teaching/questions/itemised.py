@@ -13,7 +13,7 @@ from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, right
 from logicagent.wording import counted, listing
 from logicagent.worlds.options import Names
 
-Answer = TypeVar("Answer")  # for one item
+ItemAnswer = TypeVar("ItemAnswer")
 
 _EXPLAINED = 3  # items, in the feedback on one answer
 _COMMENT = re.compile(r"(?:^|\s)#.*")
@@ -25,24 +25,24 @@ _BEFORE_ANSWER = re.compile(
 )
 
 
-class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
+class Itemised(Exercise[dict[int, set[ItemAnswer]]], Generic[ItemAnswer]):
     """Items are known by their numbers."""
 
     names: Names  # of all that a line may be about, even if it does not count
     asked: dict[int, str]  # those that count, with their names
 
     @abstractmethod
-    def answers_in(self, text: str) -> set[Answer]:
+    def answers_in(self, text: str) -> set[ItemAnswer]:
         """What follows an item on its line. That may be several answers, or unreadable."""
 
     @abstractmethod
-    def is_right(self, item: int, answer: Answer) -> bool: ...
+    def is_right(self, item: int, answer: ItemAnswer) -> bool: ...
 
     @abstractmethod
     def key_for(self, item: int) -> str: ...
 
     @abstractmethod
-    def why(self, item: int, wrong: Answer | None = None) -> Iterable[Block]:
+    def why(self, item: int, wrong: ItemAnswer | None = None) -> Iterable[Block]:
         """What shows the key for this item to be right, or else that answer to be wrong."""
 
     @abstractmethod
@@ -59,14 +59,14 @@ class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
         for item in self.asked:
             yield from self._explained(item, set())
 
-    def read(self, answer: Source) -> dict[int, set[Answer]]:
-        given: dict[int, set[Answer]] = {item: set() for item in self.asked}
+    def read(self, answer: Source) -> dict[int, set[ItemAnswer]]:
+        given: dict[int, set[ItemAnswer]] = {item: set() for item in self.asked}
         for line in answer.lines():
             for item, one in self._read_line(line):
                 given[item].add(one)
         return given
 
-    def _read_line(self, line: Line) -> list[tuple[int, Answer]]:
+    def _read_line(self, line: Line) -> list[tuple[int, ItemAnswer]]:
         if not (text := _COMMENT.sub("", line.text).strip()):
             return []
         try:
@@ -91,7 +91,7 @@ class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
         names = listing(self.asked.values(), 4, "; ")
         raise InputError(f"begin each line with a {self.names.kind}, one of {names}")
 
-    def _missed(self, given: dict[int, set[Answer]]) -> list[int]:
+    def _missed(self, given: dict[int, set[ItemAnswer]]) -> list[int]:
         """The items that earn nothing, with the unanswered ones last."""
         missed = (
             item
@@ -100,7 +100,7 @@ class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
         )
         return sorted(missed, key=lambda item: not given[item])
 
-    def judge(self, answer: dict[int, set[Answer]]) -> Mark:
+    def judge(self, answer: dict[int, set[ItemAnswer]]) -> Mark:
         if not (missed := self._missed(answer)):
             return right()
         earned = len(self.asked) - len(missed)
@@ -114,7 +114,7 @@ class Itemised(Exercise[dict[int, set[Answer]]], Generic[Answer]):
             feedback += self._explained(item, answer[item])
         return Mark(earned / len(self.asked), verdict, feedback)
 
-    def _explained(self, item: int, given: set[Answer]) -> list[Block]:
+    def _explained(self, item: int, given: set[ItemAnswer]) -> list[Block]:
         why = self.why(item, *given) if len(given) == 1 else self.why(item)
         return [f"For {self.asked[item]}, a right answer is {self.key_for(item)}", *why]
 

@@ -31,6 +31,7 @@ class AgentExercise(Exercise[None]):
     seed: int
     seconds: float
     marks: Sequence[tuple[float, float]]  # a mean score and the points that it earns, ascending
+    points: float
 
     kind, needs_file = "agent", True
     feedback_shows_key = False
@@ -47,16 +48,12 @@ class AgentExercise(Exercise[None]):
         if not 0 <= seed < 10**100:
             raise InputError("seed must not be negative, nor have more than 100 digits")
         marks, seconds = _marks(keys.get("marks", list)), keys.amount("seconds", default=60)
-        if keys.amount("points", default=marks[-1][1]) != marks[-1][1]:
-            raise InputError(
-                f"points must be {marks[-1][1]}, the most that marks gives, or be left out"
-            )
-        episodes, (world, options) = keys.amount("episodes", int), _world(keys, seed)
-        return cls(file, agent_class, world, options, episodes, seed, seconds, marks)
-
-    @property
-    def points(self) -> float:  # type: ignore[override]
-        return self.marks[-1][1]
+        _, most = marks[-1]
+        if keys.amount("points", default=most) != most:
+            raise InputError(f"points must be {most}, the most that marks gives, or be left out")
+        episodes = keys.amount("episodes", int)
+        world, options = _world(keys, seed)
+        return cls(file, agent_class, world, options, episodes, seed, seconds, marks, most)
 
     def problem(self) -> Iterable[Block]:
         """The teacher's files are named without their folder."""
@@ -98,9 +95,8 @@ class AgentExercise(Exercise[None]):
                 check_machine(result.error)
                 cause = result.error.replace(f"{folder}{os.sep}", "")
                 why = f"The agent failed in episode {number} of {self.episodes}:\n  {cause}\n\n"
-                return Mark(
-                    0, "failed", [as_written(why + "Try it yourself with logicagent eval.")]
-                )
+                advice = "Try it yourself with logicagent eval."
+                return Mark(0, "failed", [as_written(why + advice)])
             record.add(episode, result)
         return self._scored(record)
 

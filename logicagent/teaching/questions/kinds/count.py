@@ -12,7 +12,6 @@ from logicagent.kb import Formula, KnowledgeBase, Model
 from logicagent.render.blocks import Block, listed
 from logicagent.render.logic.answers import model_list
 from logicagent.source import Source
-from logicagent.teaching.questions.drawing import LEVELS, knowledge
 from logicagent.teaching.questions.exercise import (
     Blank,
     Exercise,
@@ -23,6 +22,7 @@ from logicagent.teaching.questions.exercise import (
     wrong,
 )
 from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.random_formulas import LEVELS, knowledge
 from logicagent.teaching.questions.sentences import displayed, formulas_of, knowledge_in, symbols_of
 from logicagent.wording import counted
 
@@ -46,11 +46,11 @@ class ModelCount(Exercise[int]):
         return cls(formulas_of(kb), kb.count())
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> "ModelCount":
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> "ModelCount":
         """The count is chosen first, so that none is likelier than another."""
-        shape, count = LEVELS[level], random.randint(1, _MOST_DRAWN[level])
-        size = max(3, shape.sentences - 1)
-        return cls(knowledge(shape, random, size, lambda rows: rows.bit_count() == count), count)
+        level, count = LEVELS[difficulty], random.randint(1, _MOST_DRAWN[difficulty])
+        size = max(3, level.sentences - 1)
+        return cls(knowledge(level, random, size, lambda rows: rows.bit_count() == count), count)
 
     @cached_property
     def first_models(self) -> list[Model]:
@@ -72,14 +72,15 @@ class ModelCount(Exercise[int]):
             yield f"There {'is' if self.count == 1 else 'are'} {counted(self.count, 'model')}:"
         yield from model_list(self.first_models, more=self.count > _MOST_LISTED)
 
-    def read(self, answer: Source) -> int:
+    @staticmethod
+    def read(answer: Source) -> int:
         if not (found := _NUMBER.fullmatch(answer.text.strip())):
             raise answer.error("write just the number of models, in digits")
         return int(found[1].replace(",", ""))
 
     @classmethod
     def read_back(cls, answer: Source, given: Formula) -> ReadBack:
-        return [(1, str(cls((), 0).read(answer)))]
+        return [(1, str(cls.read(answer)))]
 
     def judge(self, answer: int) -> Mark:
         if answer == self.count:

@@ -16,9 +16,9 @@ from logicagent.render.blocks import Block, Bracketed, Phrase
 from logicagent.render.logic.answers import evidence
 from logicagent.source import Source
 from logicagent.teaching.inquiry import Reply
-from logicagent.teaching.questions.drawing import LEVELS, knowledge_and_query
 from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right, wrong
 from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.random_formulas import LEVELS, knowledge_and_query
 from logicagent.teaching.questions.sentences import displayed, formulas_of, knowledge_in, query_of
 from logicagent.teaching.questions.written import one_of
 
@@ -60,12 +60,12 @@ class Entailment(Exercise[str]):
         return cls(formulas_of(kb), query, kb.verdict(query), keys.get("yes_no", bool, False))
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> "Entailment":
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> "Entailment":
         verdicts = list(Verdict)
         if yes_no := keys.get("yes_no", bool, False):  # a yes by inconsistency would be a trick
             verdicts = [Verdict.ENTAILED, Verdict.ENTAILED, Verdict.REFUTED, Verdict.UNKNOWN]
         verdict = random.choice(verdicts)
-        return cls(*knowledge_and_query(LEVELS[level], random, verdict), verdict, yes_no)
+        return cls(*knowledge_and_query(LEVELS[difficulty], random, verdict), verdict, yes_no)
 
     @property
     def words(self) -> Mapping[Verdict, str]:
@@ -133,19 +133,19 @@ class Entailment(Exercise[str]):
             claimed = [verdict for verdict in self.words if self.words[verdict] == word]
         found = self.explanation.answer
         models = {"false": found.model_false} | ({} if self.yes_no else {"true": found.model_true})
-        amiss = [
+        misjudged = [
             value
             for value, model in models.items()
             if all((verdict in _CAN_BE[value]) != (model is not None) for verdict in claimed)
         ]
         among = "model of the KB" if self.sentences else "model"
-        wanted = ", and for one in which it is ".join(amiss)
+        wanted = ", and for one in which it is ".join(misjudged)
         look = f"Look for a {among} in which ", Bracketed(self.query), f" is {wanted}."
         steps = [
             f"It is {value} in no {among}."
             if (model := models[value]) is None
             else f"It is {value} in the model ({model_in_words(model)})."
-            for value in amiss
+            for value in misjudged
         ]
         return Hint(look, " ".join(steps), self.key())
 

@@ -59,8 +59,8 @@ class Labels(Itemised[frozenset[str]]):
         return exercise
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> "Labels":
-        length, to_label = _LEVELS[level]
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> "Labels":
+        length, to_label = _LEVELS[difficulty]
         while True:  # the squares are drawn again too, as some never need two percepts
             if len(frontier := _frontier(visited := _wander(length, random))) != to_label:
                 continue

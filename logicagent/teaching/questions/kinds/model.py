@@ -12,9 +12,9 @@ from logicagent.kb import Formula, KnowledgeBase, Model, Symbol, all_of
 from logicagent.kb.syntax.formula import literal
 from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, indented, listed
 from logicagent.source import Source
-from logicagent.teaching.questions.drawing import LEVELS, knowledge
 from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right, wrong
 from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.random_formulas import LEVELS, knowledge
 from logicagent.teaching.questions.sentences import (
     TRUTH_VALUES,
     displayed,
@@ -56,15 +56,15 @@ class FindModel(Exercise[Literals]):
         return cls(formulas_of(kb), query)
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> "FindModel":
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> "FindModel":
         """There are few models, and none gives every symbol the same value."""
-        shape = _LEVELS[level]
-        all_alike = 1 | 1 << shape.every.bit_length() - 1  # the first row and the last
+        level = _LEVELS[difficulty]
+        all_alike = 1 | 1 << level.every.bit_length() - 1  # the first row and the last
 
         def is_wanted(rows: int) -> bool:
-            return 0 < rows.bit_count() <= shape.needed and not rows & all_alike
+            return 0 < rows.bit_count() <= level.needed and not rows & all_alike
 
-        return cls(knowledge(shape, random, shape.sentences, is_wanted))
+        return cls(knowledge(level, random, level.sentences, is_wanted))
 
     @cached_property
     def wanted(self) -> tuple[Formula, ...]:
@@ -120,12 +120,12 @@ class FindModel(Exercise[Literals]):
         for symbol, value in answer:
             if given[symbol] != value:
                 return wrong((symbol, " cannot be both true and false."))
-        if (spoilt := self._spoilt(given)) is None:
+        if (falsifying := self._falsifying(given)) is None:
             return right()
-        false = next(formula for formula in self.wanted if not formula.holds(spoilt))
+        false = next(formula for formula in self.wanted if not formula.holds(falsifying))
         symbols = symbols_of([false])
-        where = assignment({symbol: spoilt[symbol] for symbol in symbols})
-        why: Phrase = self._value_of(false, spoilt), " when ", where, "."
+        where = assignment({symbol: falsifying[symbol] for symbol in symbols})
+        why: Phrase = self._value_of(false, falsifying), " when ", where, "."
         if left_out := [symbol for symbol in symbols if symbol not in given]:
             return wrong(why, ("Your answer allows that, as it leaves out ", listed(left_out), "."))
         return wrong(why)
@@ -136,19 +136,19 @@ class FindModel(Exercise[Literals]):
         with suppress(InputError):
             given = dict(self.read(Source(so_far)))
         model = dict(self._completed(list(given.items())))
-        amiss = [symbol for symbol, value in given.items() if model[symbol] != value]
-        spoilt = self._spoilt(given) or model
-        false = next((formula for formula in self.wanted if not formula.holds(spoilt)), None)
+        misfits = [symbol for symbol, value in given.items() if model[symbol] != value]
+        falsifying = self._falsifying(given) or model
+        false = next((formula for formula in self.wanted if not formula.holds(falsifying)), None)
         lacking = [] if false is None else [s for s in false.symbols() if s not in given]
-        symbol = next(iter([*amiss, *lacking, *given, *self.symbols]))
-        if amiss:
+        symbol = next(iter([*misfits, *lacking, *given, *self.symbols]))
+        if misfits:
             look: Phrase = "See where ", symbol, " occurs: your value for it does not fit in."
         else:
             look = "See where ", symbol, " occurs, and find a value that suits it there."
         step = "Take ", assignment({symbol: model[symbol]}), "."
         return Hint(look, step, _written(list((given | {symbol: model[symbol]}).items())))
 
-    def _spoilt(self, given: dict[Symbol, bool]) -> Model | None:
+    def _falsifying(self, given: dict[Symbol, bool]) -> Model | None:
         """An assignment with these values in which something that is wanted is false."""
         return KnowledgeBase(given).model(~all_of(self.wanted))
 

@@ -1,20 +1,15 @@
 """A proof of a goal from premises, by the rules that the teacher allows."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache, cached_property, reduce
-from itertools import combinations
-from operator import and_
+from functools import cached_property
 from random import Random
 
 from logicagent import limits
 from logicagent.errors import InputError
-from logicagent.kb import FALSE, Formula, KnowledgeBase, all_of, symbols
-from logicagent.kb.columns import column, every_row, symbol_columns
-from logicagent.kb.proofs.rewrite import everywhere, flatten
-from logicagent.kb.syntax.formula import as_literal
+from logicagent.kb import Formula, KnowledgeBase, all_of
 from logicagent.kb.wording import spelling
 from logicagent.render.blocks import Block, Bracketed, indented
 from logicagent.render.logic import proof_check
@@ -26,20 +21,15 @@ from logicagent.teaching.proof_check import (
     reading,
     search,
 )
-from logicagent.teaching.proof_check.names import AllowedRules
-from logicagent.teaching.proof_check.rules import DISCHARGING, RULES, Schema
+from logicagent.teaching.proof_check.rules import DISCHARGING
 from logicagent.teaching.proof_check.subproofs import lines
 from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, ReadBack
 from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.random_proofs import random_sequent
 from logicagent.teaching.questions.sentences import formulas_of, knowledge_in
 from logicagent.teaching.questions.written import as_meant, uses_xor
 
-_STEPS = {"easy": 4, "medium": 6, "hard": 8}  # beside the premises; a short cut may save a few
-_SYMBOLS = symbols("A B C D G H J K L M N P Q S")  # none reads as a rule, a constant or "or"
-_MOST_TRIES = 400
 _MOST_COPIED = 12  # premises, with which a blank starts. Of more, a proof needs only some
-
-Argument = tuple[list[Formula], Formula]  # premises and a goal
 
 
 @dataclass(frozen=True)
@@ -66,10 +56,9 @@ class ProofExercise(Exercise[CheckedProof]):
         return cls(premises, goal, _rules(keys))
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> "ProofExercise":
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> "ProofExercise":
         rules = _rules(keys)
-        spare = _spare(_STEPS[level], None if rules is None else tuple(rules))
-        premises, goal = _draw(_STEPS[level], allowed_rules(rules), random) or spare
+        premises, goal = random_sequent(difficulty, rules, random)
         return cls(KnowledgeBase(*premises), goal, rules)
 
     def problem(self) -> Iterable[Block]:
@@ -92,10 +81,8 @@ class ProofExercise(Exercise[CheckedProof]):
             how += ["To refute, assume the negated goal, get clauses by CNF, and end at False."]
         if any(map(allowed.permits, DISCHARGING)):
             how += ['Give each subproof line a bar, as in "4. | X  assumption". Cite it as 4-6.']
-        premises = enumerate(
-            formulas_of(self.premises) if len(self.premises) <= _MOST_COPIED else (), 1
-        )
-        start = "".join(f"{number}. {premise}   premise\n" for number, premise in premises)
+        copied = formulas_of(self.premises) if len(self.premises) <= _MOST_COPIED else ()
+        start = "".join(f"{n}. {premise}   premise\n" for n, premise in enumerate(copied, 1))
         return Blank("proof", how, given=self._problem, start=start)
 
     def key(self) -> str | None:
@@ -174,83 +161,3 @@ def _rules(keys: Keys) -> list[str] | None:
     names = [rules] if isinstance(rules, str) else list(map(str, rules))
     allowed_rules(names)
     return names
-
-
-@cache
-def _spare(steps: int, rules: tuple[str, ...] | None) -> Argument:
-    """For a student whose draw fails, so that rules are refused for the whole class or for none."""
-    if argument := _draw(steps, allowed_rules(rules), Random(0)):
-        return argument
-    raise InputError(f"no proof of {steps} steps can be drawn with these rules")
-
-
-def _draw(steps: int, allowed: AllowedRules, random: Random) -> Argument | None:
-    """Premises and a goal. The last steps may be a subproof, which assumes one premise."""
-    schemas = [schema for _, schema in search.schemas(allowed) if _is_plain(schema)]
-    endings = {"none": 0}  # and how many of the steps each stands for
-    if allowed.permits("resolution") and not allowed.permits("modus ponens"):
-        schemas = RULES["resolution"]
-    elif steps > _STEPS["easy"]:
-        endings |= {"conditional": 1} if allowed.permits("conditional proof") else {}
-        refutes = all(map(allowed.permits, ["negation introduction", "negation elimination"]))
-        endings |= {"negation": 2} if refutes else {}
-    for tried in range(_MOST_TRIES if schemas else 0):
-        ending = random.choice(list(endings))
-        premises, goal = _argument(steps - endings[ending], schemas, 3 + tried // 40, random)
-        if ending != "none":
-            if not (literals := list(filter(as_literal, premises))):
-                continue
-            premises.remove(assumed := random.choice(literals))
-            if ending == "negation":
-                premises, goal = [*premises, ~goal], ~assumed
-            else:
-                goal = assumed >> goal
-        if schemas is RULES["resolution"]:
-            premises = [everywhere(flatten, premise) for premise in premises]
-        if premises and "¬¬" not in f"{premises}{goal}" and _needs_all(premises, goal):
-            return random.sample(premises, len(premises)), goal
-    return None
-
-
-def _is_plain(schema: Schema) -> bool:
-    is_absurd = FALSE in (*schema.premises, schema.conclusion)
-    return bool(schema.premises) and not (schema.is_law or schema.discharges or is_absurd)
-
-
-def _argument(steps: int, schemas: Sequence[Schema], widest: int, random: Random) -> Argument:
-    """Work back from a goal. Each step replaces a premise with those of a rule that gives it, and
-    makes none with more than `widest` symbols. There are no premises if it gets stuck."""
-    fresh = random.sample(_SYMBOLS, len(_SYMBOLS))
-
-    def literals() -> Iterator[Formula]:
-        while True:  # a symbol that is used again may spoil the problem, which is then dropped
-            fresh.append(symbol := fresh.pop(0))
-            yield ~symbol if random.random() < 0.2 else symbol
-
-    new = literals()
-    shape = random.choice(schemas[:1] if schemas is RULES["resolution"] else schemas).conclusion
-    goal = shape.substitute({v: fresh.pop() for v in shape.symbols()})
-    premises = [goal]
-    for _ in range(20 * steps):
-        schema, old = random.choice(schemas), random.choice(premises)
-        if (bound := next(search.matches(schema, schema.conclusion, old, {}), None)) is None:
-            continue
-        variables = all_of(schema.premises).symbols()
-        if len(variables) - len(schema.conclusion.symbols()) + len(old.symbols()) > widest:
-            continue
-        for variable in (variable for variable in variables if variable not in bound):
-            bound = bound | {variable: next(new)}
-        premises.remove(old)
-        premises += (search.instance(schema, premise, bound) for premise in schema.premises)
-        if not (steps := steps - 1):
-            return premises, goal
-    return [], goal
-
-
-def _needs_all(premises: Sequence[Formula], goal: Formula) -> bool:
-    """Are the premises consistent, and does the goal fail without any one of them?"""
-    used = all_of([*premises, goal]).symbols()
-    known, every = symbol_columns(used), every_row(len(used))
-    tables, false = [column(p, known, every) for p in premises], every ^ column(goal, known, every)
-    all_but_one = combinations(tables, len(tables) - 1)
-    return bool(reduce(and_, tables)) and all(reduce(and_, rest, false) for rest in all_but_one)

@@ -17,9 +17,9 @@ from logicagent.kb.methods.truth_table import SHOWN, TruthTable
 from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, listed
 from logicagent.render.logic import truth_table
 from logicagent.source import Line, Source
-from logicagent.teaching.questions.drawing import LEVELS, Level
 from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right
 from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.random_formulas import LEVELS, Level
 from logicagent.teaching.questions.sentences import TRUTH_VALUES, displayed, formula_of, symbols_of
 from logicagent.teaching.questions.written import as_meant
 
@@ -46,14 +46,14 @@ class FillTable(Exercise[Filled]):
         return cls(formula)
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> "FillTable":
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> "FillTable":
         """It has 8 or 16 rows, and as many leaves as the level has symbols."""
-        shape = LEVELS[level]
-        symbols = list(shape.symbols[: max(3, shape.needed)])
+        level = LEVELS[difficulty]
+        symbols = list(level.symbols[: max(3, level.needed)])
         while True:
-            leaves = symbols + random.choices(symbols, k=len(shape.symbols) - len(symbols))
+            leaves = symbols + random.choices(symbols, k=len(level.symbols) - len(symbols))
             random.shuffle(leaves)
-            if _needs_work(formula := shape.formula(random, leaves), symbols, shape):
+            if _needs_work(formula := level.formula(random, leaves), symbols, level):
                 return cls(formula)
 
     @cached_property
@@ -100,31 +100,30 @@ class FillTable(Exercise[Filled]):
                     names = ", ".join(map(str, order))
                     raise line.error(f"a row has {width} values, from {names} to the sentence")
                 model = dict(zip(order, values))
-                filled.setdefault(tuple(map(model.__getitem__, self.symbols)), set()).add(
-                    values[-1]
-                )
+                row = tuple(model[symbol] for symbol in self.symbols)
+                filled.setdefault(row, set()).add(values[-1])
         if not filled:
             raise answer.error("there is no row of values")
-        if heading is None and self._amiss(filled) and self._is_right_in_own_order(filled):
+        if heading is None and self._missed(filled) and self._is_right_in_own_order(filled):
             names = ", ".join(map(str, self.formula.symbols()))
             raise answer.error(f"the table is right only if its columns are in the order {names}")
         return filled
 
     def judge(self, answer: Filled) -> Mark:
-        if not (amiss := self._amiss(answer)):
+        if not (missed := self._missed(answer)):
             return right()
-        height, left_out = len(self.values), sum(row not in answer for row in amiss)
-        verdict = f"{height - len(amiss)} of {height} rows"
-        counts = f"{len(amiss) - left_out} wrong, and {left_out} missing"
-        feedback = [f"Of {height} rows, you have {counts}. They should be:", *self._worked(amiss)]
-        return Mark(1 - len(amiss) / height, verdict, feedback)
+        height, left_out = len(self.values), sum(row not in answer for row in missed)
+        verdict = f"{height - len(missed)} of {height} rows"
+        counts = f"{len(missed) - left_out} wrong, and {left_out} missing"
+        feedback = [f"Of {height} rows, you have {counts}. They should be:", *self._worked(missed)]
+        return Mark(1 - len(missed) / height, verdict, feedback)
 
     def next_step(self, so_far: str) -> Hint:
         filled: Filled = {}
         with suppress(InputError):
             filled = self.read(Source(so_far))
-        amiss = self._amiss(filled)
-        row = next((row for row in amiss if row in filled), amiss[0])  # mend first, and then add
+        missed = self._missed(filled)
+        row = next((row for row in missed if row in filled), missed[0])  # mend first, and then add
         model = dict(zip(self.symbols, row))
         parts = [part for part in [*self.formula.args, self.formula] if part not in model]
         step = listed((Bracketed(part), f" is {str(part.holds(model)).lower()}") for part in parts)
@@ -156,9 +155,10 @@ class FillTable(Exercise[Filled]):
     def _is_right_in_own_order(self, filled: Filled) -> bool:
         """Whether it is right with the symbols in the order in which the formula has them."""
         places = [self.formula.symbols().index(symbol) for symbol in self.symbols]
-        return not self._amiss({tuple(row[at] for at in places): filled[row] for row in filled})
+        return not self._missed({tuple(row[at] for at in places): filled[row] for row in filled})
 
-    def _amiss(self, filled: Filled) -> list[Row]:
+    def _missed(self, filled: Filled) -> list[Row]:
+        """The rows that are wrong, left out or given both values."""
         return [row for row, value in self.values.items() if [*filled.get(row, ())] != [value]]
 
     @cached_property

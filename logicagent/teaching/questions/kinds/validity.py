@@ -6,9 +6,9 @@ from random import Random
 
 from logicagent.kb import Formula, KnowledgeBase, Verdict
 from logicagent.kb.columns import column
-from logicagent.teaching.questions.drawing import LEVELS, Level, Tabulated, joined
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.kinds.entailment import Entailment
+from logicagent.teaching.questions.random_formulas import LEVELS, Level, Tabulated, joined
 from logicagent.teaching.questions.sentences import formula_of
 
 WORDS = {
@@ -29,9 +29,9 @@ class Validity(Entailment):
         return cls((), formula, KnowledgeBase().verdict(formula))
 
     @classmethod
-    def drawn(cls, level: str, random: Random, keys: Keys) -> "Validity":
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> "Validity":
         verdict = random.choice(list(WORDS))
-        return cls((), formula_with(verdict, LEVELS[level], random), verdict)
+        return cls((), formula_with(verdict, LEVELS[difficulty], random), verdict)
 
     @property
     def words(self) -> Mapping[Verdict, str]:
