@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from os import PathLike
 from os.path import exists
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, cast
 
 from logicagent.errors import InputError
 from logicagent.kb import Symbol
@@ -18,10 +18,11 @@ from logicagent.worlds.wumpus import actions, axioms
 from logicagent.worlds.wumpus.actions import Percept
 from logicagent.worlds.wumpus.cave import TEXTBOOK, Cave, generate, variant_for
 from logicagent.worlds.wumpus.extras import WumpusRules
-from logicagent.worlds.wumpus.hybrid import HybridRules
-from logicagent.worlds.wumpus.own_axioms import OwnHybridRules, OwnRules, read_axioms
 from logicagent.worlds.wumpus.strategies.gambler import Gambler
 from logicagent.worlds.wumpus.variant import Variant
+
+if TYPE_CHECKING:
+    from logicagent.worlds.wumpus.own_axioms import OwnRules
 
 Map = str | PathLike[str] | Cave
 
@@ -95,10 +96,14 @@ class WumpusWorld(World[Percept, str]):
         )  # fmt: skip
         if set and axioms is None:
             raise InputError("--set goes with --axioms")
-        own = None if axioms is None else read_axioms(axioms, Lets.from_texts(set))
-        rules = WumpusRules(variant) if own is None else OwnRules(variant, own)
-        if isinstance(rules, OwnRules) and (cave is None or rules.false_of(cave)):
-            rules.refuse_walls()
+        rules = WumpusRules(variant)
+        if axioms is not None:
+            from logicagent.worlds.wumpus import own_axioms  # which a plain run need not load
+
+            sentences = own_axioms.read_axioms(axioms, Lets.from_texts(set))
+            rules = own = own_axioms.OwnRules(variant, sentences)
+            if cave is None or own.false_of(cave):
+                own.refuse_walls()
         if cave is None:
             seed = seed_or_fresh(seed)
             self._enter(generate(variant, seed), rules, f"seed {seed}")
@@ -131,12 +136,19 @@ class WumpusWorld(World[Percept, str]):
     def facing(self) -> str:  # type: ignore[override]
         return grid.HEADINGS[self.heading]
 
+    @property
+    def _own(self) -> "OwnRules | None":
+        """The rules, if they are a user's axioms, which alone can be false."""
+        return cast("OwnRules", self.rules) if self.rules.fallible else None
+
     def rules_for(self, agent: str) -> WumpusRules:
         if agent != "hybrid":
             return self.rules
-        if isinstance(self.rules, OwnRules):
-            return OwnHybridRules(self.variant, self.rules.sentences)
-        return HybridRules(self.variant)
+        from logicagent.worlds.wumpus import hybrid, own_axioms
+
+        if self._own:
+            return own_axioms.OwnHybridRules(self.variant, self._own.sentences)
+        return hybrid.HybridRules(self.variant)
 
     def percept(self) -> Percept:
         glitter = self.at in self.golds
@@ -257,7 +269,7 @@ class WumpusWorld(World[Percept, str]):
         return f"Wumpus world, {self.cave.width}×{self.cave.height}{origin}"
 
     def summary(self) -> dict[str, Any]:
-        false = self.rules.false_of(self.cave) if isinstance(self.rules, OwnRules) else ()
+        false = self._own.false_of(self.cave) if self._own else ()
         return {"false_of_this_cave": abridged(map(str, false), 5)} if false else {}
 
     def facts(self) -> dict[str, Any]:
