@@ -254,7 +254,8 @@ class PossibleWorld extends Boards {
     return [["A possible world", "possible", this.possible]];
   }
 
-  possible({ frame, letters }) {
+  possible({ frame, letters }, scale) {
+    scale.textContent = this.root.matches(".partial") ? "a part of it" : "";
     const known = this.known({ frame, evidence: new Set() });
     return (square, x, y) => {
       const { agent, mark, walls, sign: shown } = known(square, x, y);

@@ -46,8 +46,9 @@ class Why {
     const whyNot = this.whyNot();
     const unlabelled = story.labels.size && !labels.length && !whyNot.length;
     const nothing = unlabelled && make("p.hint", "Nothing that the agent knows gives it a label.");
-    const parts = [heading, ...this.contents(), ...this.asked(), ...reasons, nothing, ...whyNot];
-    return [...parts, this.numbers(), ...(backup?.elements("h3") ?? [])].filter(Boolean);
+    const said = [...this.contents(), ...this.asked(), ...reasons, nothing, ...whyNot];
+    const parts = [...said, this.numbers(), ...(backup?.elements("h3") ?? [])].filter(Boolean);
+    return [heading, ...(parts.length ? parts : [make("p.hint", "Nothing is recorded of it.")])];
   }
 
   /** What is on the chosen square. What the agent is not shown goes with the truth. */
@@ -78,7 +79,7 @@ class Why {
     const root = make("div.boards");
     this.drawWorld = () => {
       const world = new PossibleWorld(story, root, () => {});
-      world.arrange({});
+      world.arrange({ whole: Math.max(...story.start.size) <= 8 });
       world.follow(story.square(view.subject));
       world.draw({ ...view, letters });
     };

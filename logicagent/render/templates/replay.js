@@ -47,7 +47,7 @@ function now(frame) {
 
 /** A remark is the world's word on what the action did, so it goes with the truth. */
 function action(frame) {
-  return make("span", make("b", frame.action), view.reveal && frame.remark && ` (${frame.remark})`);
+  return make("span.action", make("b", frame.action), view.reveal && frame.remark && ` (${frame.remark})`);
 }
 
 /** A label beside its content, if there is any. It lines up with the labels of blocks. */
