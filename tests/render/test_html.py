@@ -1,6 +1,5 @@
-"""The replay, in Chromium."""
+"""The replay, in Chromium and Firefox."""
 
-import shutil
 from html import escape
 from itertools import product
 from math import dist
@@ -10,7 +9,8 @@ import pytest
 
 pytest.importorskip("playwright")
 
-from playwright.sync_api import expect, sync_playwright
+from browsers import browser  # noqa: F401
+from playwright.sync_api import expect
 from replays import ODD, RUNS, odd_trace
 
 from logicagent import run, tracefile
@@ -24,13 +24,15 @@ LAPTOP = {"width": 1280, "height": 720}
 
 
 @pytest.fixture(scope="module")
-def tab():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        yield browser.new_page(offline=True)
-        browser.close()
+def tab(browser):  # noqa: F811
+    return browser.new_page()
+
+
+@pytest.fixture
+def chromium_only(tab):
+    """For what Firefox cannot emulate, and for long tests of what no browser does its own way."""
+    if tab.context.browser.browser_type.name != "chromium":
+        pytest.skip("once is enough")
 
 
 @pytest.fixture
@@ -148,6 +150,7 @@ def in_view(page, selector):
 
 
 @pytest.mark.parametrize("name", RUNS)
+@pytest.mark.usefixtures("chromium_only")
 def test_every_world_on_a_projector_and_a_phone(cli, replay, tmp_path, name):
     cli("run", *RUNS[name].split(), "-o", tmp_path / "trace.jsonl")
     events = list(tracefile.read(tmp_path / "trace.jsonl"))
@@ -172,6 +175,7 @@ def test_a_world_with_no_map_lists_its_labels(replay):
     assert "Coin[2], because" in page.inner_text("#why")
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_only_the_truth_shows_an_agent_that_is_lost(replay):
     page = replay(run("sutton", "localizer", trials=1))
     assert [page.locator(f".{each} .agent").count() for each in ("known", "truth")] == [0, 1]
@@ -202,6 +206,7 @@ def test_a_long_conclusion_is_not_repeated_for_each_square_that_it_labels():
     assert "Start[1,2] ∨ Start[1,3]" not in str(story["frames"])
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_large_cave_is_small_and_a_step_touches_few_squares(replay):
     episode = run("wumpus", size=32, seed=5, golds=0, pit_probability=0.02)
     assert episode.end.steps > 1000
@@ -266,6 +271,7 @@ def contrast(element):
     }""")
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_both_colour_schemes_are_legible(replay, cli):
     papers = set()
     for shown in run("wumpus"), cli("solve", "grid", "--format", "html").stdout:
@@ -289,6 +295,7 @@ def test_both_replays_work_in_a_sandboxed_frame(replay, cli):
         expect(frame.locator("#slider")).to_have_value("1")
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_the_localizer_shows_what_it_knows_now(replay):
     episode = run("sutton", "localizer", map="sutton", trials=2)
     assert [step.lost for step in episode.steps] == [True] * 3 + [False] * (episode.end.steps - 3)
@@ -303,6 +310,7 @@ def test_the_localizer_shows_what_it_knows_now(replay):
     assert square(page, "2,2").locator(".agent").count() == 1
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_value_is_rounded_once_and_a_hole_is_named(replay):
     page = replay(run("lake", map="small", seed=1))
     assert texts(page, "heat")["1,4"] == ".45"  # 0.454743
@@ -310,6 +318,7 @@ def test_a_value_is_rounded_once_and_a_hole_is_named(replay):
     assert "On this square: a hole." in page.inner_text("#why")
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_sign_is_named_only_with_the_truth(replay):
     episode = run("amaze", seed=7, practice=0)
     at, sign = next(each for each in episode.events[0].hidden.items() if each[1][0] == "T")
@@ -325,6 +334,7 @@ def large_cave():
     return html.page(run("wumpus", size=32, seed=5, golds=0, pit_probability=0.02, why=False))
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_showing_the_truth_keeps_the_agent_in_view(replay, large_cave):
     page = replay(large_cave, step="1-hidden")
     for step in 60, 200, 400:
@@ -351,6 +361,7 @@ def test_zooming_keeps_the_chosen_square_and_a_drag_moves_the_map(replay, large_
     assert page.get_attribute(".known .chosen", "data-square") == "25,20"
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_gamble_shows_whole_and_so_does_its_end(replay):
     page = replay(run("wumpus", "gambler", risk=True, seed=150), step=22)
     assert texts(page, "truth")["1,4"] == "PW"
@@ -371,6 +382,7 @@ def test_the_true_map_changes_in_text_and_in_a_saved_trace(cli, tmp_path):
     assert ("PW" in after, "PX" in after) == (False, True)
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_an_agent_that_gives_up_has_no_plan(replay):
     page = replay(run("lake", fog=True, map="small", seed=1), step=4)
     assert "plan" in page.locator("#now .labelled > b").all_inner_texts()
@@ -457,6 +469,7 @@ def test_nothing_names_a_hidden_thing_while_the_truth_is_hidden(replay):
     assert "a pit is on [1,4]" in page.inner_text("#now")
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_the_choice_does_not_start_from_a_hidden_agent(replay):
     episode = run("circular", seed=1, kappa=30, gamma=0.5, agent="qmdp")
     step = next(step for step in episode.steps if tuple(step.at) != (1, 1))
@@ -526,6 +539,7 @@ def possible_world(page):
     return [{at for at, text in cells.items() if sign in text} for sign in "PW"]
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_each_square_in_doubt_has_a_world_that_fits_the_percepts(replay):
     episode = run("wumpus")
     page = replay(episode, step="2-hidden")
@@ -566,6 +580,7 @@ def test_the_end_says_why_the_agent_went_no_further(replay):
     assert in_view(page, "#now table")
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_hard_step_is_argued(replay):
     episode = run("wumpus", size=8, seed=3)
     step, at = next(
@@ -579,6 +594,7 @@ def test_a_hard_step_is_argued(replay):
     assert "Suppose" in reasons and "impossible" in reasons
 
 
+@pytest.mark.usefixtures("chromium_only")
 def test_a_target_for_exploring_has_no_false_backup(replay):
     page = replay(run("lake", fog=True), "3@2,3")
     assert "a target for exploring" in page.inner_text("#why")
