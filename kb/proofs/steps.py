@@ -90,7 +90,7 @@ def _easiest(
     order = {search.named(number): place for place, number in enumerate(search.trail)}
     steps = [step for last in lasts for step in explainer.leading_to(last)]
     steps.sort(key=lambda step: order.get(step.conclusions[0], len(search.trail)))
-    return [step for use in _uses(steps) for step in _told_as(use, explainer)]
+    return [step for use in _uses(steps) for step in _merged(use, explainer)]
 
 
 def _uses(steps: Iterable[Deduction]) -> list[list[Deduction]]:
@@ -109,7 +109,7 @@ def _uses(steps: Iterable[Deduction]) -> list[list[Deduction]]:
     return uses
 
 
-def _told_as(use: list[Deduction], explainer: Explainer) -> list[Deduction]:
+def _merged(use: list[Deduction], explainer: Explainer) -> list[Deduction]:
     """One step, unless its conclusions have short arguments only when taken apart."""
     conclusions = _sorted(tuple(conclusion for step in use for conclusion in step.conclusions))
     premises = tuple(dict.fromkeys(premise for step in use for premise in step.premises))
