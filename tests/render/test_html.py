@@ -610,3 +610,10 @@ def test_a_trace_of_the_first_version_can_be_stepped_through(replay):
         assert page.inner_text("#now h2").startswith(f"Step {step.step}")
         page.keyboard.press("ArrowRight")
     assert page.inner_text("#counter") == "the end"
+
+
+def test_a_proved_hazard_has_its_world_on_request(replay):
+    page = replay(run("wumpus"), "7@1,3")
+    assert page.locator(".possible").count() == 0
+    page.click("#why >> text=Draw a possible world")
+    assert possible_world(page)[1] == {(1, 3)}

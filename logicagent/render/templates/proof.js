@@ -73,6 +73,10 @@ class Why {
     if (!found) return [];
     const [number, sign, words] = found;
     if (number === null) return [make("p", words)];
+    // A proved hazard has its proof above, so its world waits until it is asked for.
+    if (!view.imagined && story.labelsOf(view.subject, view.frame).some((label) => label.includes("!"))) {
+      return [make("p", button("link", () => this.update({ imagined: true }), "Draw a possible world"))];
+    }
     const letters = { ...story.worlds.at(view.frame)[1][number] };
     // Squares far from all percepts share one world, to which each adds its own hazard.
     if (!letters[view.subject]?.includes(sign)) letters[view.subject] = sign + (letters[view.subject] ?? "");

@@ -12,7 +12,7 @@ const boards = story.isDrawn ? new Boards(story, byId("boards"), choose) : null;
 function draw({ moved, turned }) {
   if (moved) view.listed = LISTED;
   if (moved) byId("about").open = view.frame === 0 || !story.sentences.length;
-  if (turned) Object.assign(view, { trail: [], unfolded: false });
+  if (turned) Object.assign(view, { trail: [], unfolded: false, imagined: false });
   const why = new Why(story, view, update).drawIn(byId("why"));
   byId("now").replaceChildren(...now(story.frames[view.frame]).filter(Boolean));
   byId("kb").replaceChildren(...knowledge(story.frames[view.frame], why.cited));
