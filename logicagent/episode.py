@@ -52,7 +52,8 @@ def trace(
         watch = Watch()
     with watch.watching() if watch else nullcontext():  # a constructor may tell the axioms
         player = make_agent(world, agent, planner, inference, seed)
-    watch = None if isinstance(player, KnowledgeAgent) else watch  # whose thoughts are traced
+    if watch and isinstance(player, KnowledgeAgent):
+        watch = Watch(traced=player.kb)
     recorder = Recorder(episode, player, start, why, risk, asks, watch)
     yield start
     yield from map(recorder.after, episode.turns(recorder))

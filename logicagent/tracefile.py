@@ -224,10 +224,11 @@ _FLUENT = {"axiom": str, "value?": _or_null(str), "change": _or_null(str)}
 _CALL = {"kb": _whole, "like?": _whole, "told?": [str], "retracted?": [str]}
 _CALL |= {"ask?": str, "query?": str, "answer?": str}
 _UNPROVED = {"square": str, "hazards": _some_texts, "certain?": bool, "world?": {str: str}}
+_WEAK = {"missed": [str], "lacks": [(str, str)]}
 _GAVE_UP = {
     **{name: [str] for name in ("open?", "deadly?", "safe?")},
     "worlds?": [{"hazards": {str: str}, "world": {str: str}}],
-    "weak?": {"missed": [str], "lacks": [(str, str)]},
+    "weak?": _WEAK,
 }
 # For each group of fields, the shape that they must have, and the same in words.
 _FIELDS = {
@@ -248,6 +249,7 @@ _FIELDS = {
     "calls": ([_CALL], "objects with the number of a kb, and what it was told or asked"),
     "unproved": (_UNPROVED, "an object with a square, its hazards and any world"),
     "gave_up": (_GAVE_UP, "an object with lists of squares, and any worlds"),
+    "weak": ({str: _WEAK}, "an object with what is missed, and lacking, for each square"),
     "why": ({str: {str: [str]}}, "lists of conclusions, by subject and label"),
     "derived": ([_DEDUCTION], "objects with a conclusion, sentences, premises and any argument"),
     "plan": (_PLAN, "an object with a reason, actions and any [text, number] choices"),

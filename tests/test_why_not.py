@@ -9,8 +9,9 @@ import pytest
 
 from caves import STEPS, Possible, near
 from logicagent import examples, tracefile
+from logicagent.agent import KnowledgeAgent
 from logicagent.episode import run
-from logicagent.errors import InputError
+from logicagent.errors import InputError, InputWarning
 from logicagent.kb import KnowledgeBase, Symbol, literal, parse
 from logicagent.kb.methods import infer
 from logicagent.render import latex
@@ -204,6 +205,25 @@ def test_a_weak_axiom_is_named(cli, tmp_path, agent, old, new, missed, rule, nea
     assert f"prove ¬{missed}" in text and rule in text and nearest in text
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "square", "words"),
+    [
+        ("~P[1,1] & ~W[1,1]", "~W[1,1]", "1,1", "the start has no pit"),
+        ("B[x,y] <=>", "B[x,y] =>", "2,1", "line 10: B[1,1] ⇒ P[1,2] ∨ P[2,1]"),
+        ("B[x,y] <=>", "Draft[x,y] <=>", "2,1", "no line has B[1,1]"),
+        ("P[", "Pt[", "2,1", "no line has P[1,2], P[2,1]"),
+    ],
+)
+def test_the_ending_and_a_chosen_square_name_the_fault(tmp_path, old, new, square, words):
+    path = tmp_path / "rules.txt"
+    path.write_text(examples.text("cave").replace(old, new), encoding="utf-8")
+    trace = run("wumpus", axioms=path)
+    assert words in str(trace).partition("too weak")[2]
+    start, *steps, _ = tracefile.from_stream(saved(trace), "trace")
+    cases = next(shown(start, steps))
+    assert words in cases[square][1] and "too weak" not in cases["4,4"][1]
+
+
 def test_right_axioms_are_not_blamed_and_a_false_one_is_no_proof(tmp_path):
     path = tmp_path / "rules.txt"
     path.write_text(examples.text("cave"), encoding="utf-8")
@@ -354,7 +374,51 @@ def test_a_question_to_another_method_is_shown():
         def act(self, percept):
             infer("dpll", "A; A => B", "B")
 
-    assert "told   A\n         A ⇒ B\n  asked  infer(B)\n" in str(run("wumpus", Bookish))
+    assert "told   A\n         A ⇒ B\n  asked  infer(B) → entailed, by dpll\n" in str(
+        run("wumpus", Bookish)
+    )
+
+
+def test_an_answer_that_comes_of_a_contradiction_says_so():
+    class Forgetful:
+        kb = KnowledgeBase("Breeze <=> Pit")
+
+        def act(self, percept):
+            self.kb.tell("Breeze" if percept.breeze else "~Breeze")
+            return "Forward" if self.kb.entails("~Pit") else None
+
+    first, second = (step.calls[-1]["answer"] for step in run("wumpus", Forgetful).steps)
+    assert first == "True" and "contradicts itself" in second
+
+
+def test_a_subclass_of_the_knowledge_agent_shows_just_the_calls_that_it_adds():
+    class Quiet(KnowledgeAgent):
+        pass
+
+    class Curious(KnowledgeAgent):
+        def act(self, percept):
+            action = super().act(percept)
+            self.kb.verdict("P[3,1]")
+            KnowledgeBase("A").entails("A")
+            return action
+
+    assert not any(step.calls for step in run("wumpus", Quiet).steps)
+    trace = run("wumpus", Curious)
+    asked = [[call["answer"] for call in step.calls if "ask" in call] for step in trace.steps]
+    assert asked == [["unknown", "True"]] * 6 + [["entailed", "True"]] * 5
+    assert [step.told for step in trace.steps] == [step.told for step in run("wumpus").steps]
+    assert "B[1,1] ⇔ P[1,2] ∨ P[2,1]\n  [1,1] OK" in str(trace) and "told   A\n" in str(trace)
+
+
+def test_an_action_that_is_not_the_plan_is_shown():
+    class Stubborn(KnowledgeAgent):
+        def act(self, percept):
+            super().act(percept)
+            return "Forward"
+
+    with pytest.warns(InputWarning, match="known.action"):
+        first, second = map(str, run("wumpus", Stubborn).steps)
+    assert "action" not in first and "TurnLeft" in second and "action Forward" in second
 
 
 def test_an_agent_that_raises_leaves_the_class_as_it_was():
@@ -389,6 +453,7 @@ def test_a_saved_trace_explains_as_the_live_one(agent, seed):
         {"calls": [{"kb": "one"}]},
         {"hazards": {"1,2": "P"}},
         {"given": [1]},
+        {"weak": {"1,2": {"missed": []}}},
     ],
     ids=str,
 )

@@ -115,3 +115,11 @@ def blame(error: BaseException) -> str | None:
     """A traceback of only the user's own lines, or None if it passes through none."""
     frames = own_frames(error)
     return "".join(format_list(frames) + format_exception_only(error)).rstrip() if frames else None
+
+
+def caller(error: BaseException) -> str:
+    """The user's line whose call was refused, for the end of the message. Empty if none was."""
+    frames = own_frames(error)
+    if not frames or frames[-1] == extract_tb(error.__traceback__)[-1]:
+        return ""
+    return f"\nThe call is in your code:\n{format_list(frames[-1:])[0].rstrip()}"

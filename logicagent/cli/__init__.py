@@ -79,7 +79,9 @@ class _Main(LazyGroup):
                 warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
                 return super().invoke(ctx)
         except InputError as error:
-            note(f"Error: {error}")
+            from logicagent.worlds.own_code import caller
+
+            note(f"Error: {error}{caller(error)}")
             ctx.exit(2)
         except (KeyboardInterrupt, click.Abort):
             note("")

@@ -88,7 +88,8 @@ class _Turn:
             try:
                 line = self.keyboard.read("> " if self.one_line else f"{len(self.lines) + 1}> ")
             except EOFError:
-                self.hand_in()
+                if self.lines:
+                    self.hand_in()
                 raise
             match line.strip().lower():
                 case "skip":
@@ -106,8 +107,11 @@ class _Turn:
                     pass
                 case _:
                     self.lines, self.stage = [*self.lines, line], LOOK
-            if (self.one_line or not line.strip()) and self.hand_in():
-                return
+            if self.lines and (self.one_line or not line.strip()):
+                if self.hand_in():
+                    return
+                adding = "" if self.one_line else " To add to that try, type keep."
+                say(f"Try again, or type hint or skip.{adding}")
 
     def hint(self) -> None:
         show(*self.attempt.hint(self.work, self.stage))
@@ -120,15 +124,10 @@ class _Turn:
         say(*(Verbatim(f"{number}> {line}") for number, line in enumerate(self.lines, 1)))
 
     def hand_in(self) -> bool:
-        """Whether there is an answer, and it is right."""
-        if not self.lines:
-            return False
+        """Whether the answer is right."""
         self.last_try, self.lines = self.work, []
         mark = self.attempt.mark(self.last_try)
         if mark.share is None:
             say("That cannot be marked:")
         show(*mark.feedback)
-        if mark.share != 1:
-            adding = "" if self.one_line else " To add to that try, type keep."
-            say(f"Try again, or type hint or skip.{adding}")
         return mark.share == 1

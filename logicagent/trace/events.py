@@ -71,6 +71,7 @@ class Step(NamedTuple):
     gave_up: Mapping[str, Any] = {}  # on the last step: how things stand with the untried squares
     hazards: Mapping[str, Sequence[str]] = {}  # what would make each square deadly, if changed
     given: Sequence[str] = ()  # what the percept says by the rules, if the agent is not told it
+    weak: Mapping[str, Any] = {}  # by square, what a student's axioms lack to prove it safe
 
     def __str__(self) -> str:
         return printed(self)

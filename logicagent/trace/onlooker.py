@@ -11,6 +11,7 @@ from logicagent.kb.syntax.formula import all_of, operands, opposite
 from logicagent.loop import Agent
 from logicagent.trace.events import Start, key
 from logicagent.why_not import Worlds, lacking, letters, possible
+from logicagent.wording import listing
 from logicagent.worlds import Rules, Square
 
 _MOST_WORLDS = 3  # that are drawn for giving up
@@ -30,9 +31,10 @@ class Onlooker:
         self.reasoner = agent if isinstance(agent, KnowledgeAgent) else self.judge
         self._has_own_axioms = true is not rules
         self._hazards: dict[Square, tuple[Formula, ...]] = {}  # as last recorded
+        self._compared: set[Square] = set()  # squares whose `weak` rules have been looked for
 
     def look(self, percept: object) -> dict[str, Any]:
-        """A step's `hazards` and `given`, from which a replay works out its worlds."""
+        """A step's `hazards`, `given` and `weak`, from which a replay says why not."""
         if self.judge is not self.agent:
             with suppress(InconsistentError):  # which ends only an episode of its own
                 self.judge.perceive(percept)
@@ -42,7 +44,20 @@ class Onlooker:
         new = {at: now for at, now in self._hazards_now().items() if now != self._hazards.get(at)}
         self._hazards |= new
         given = [] if self.reasoner is self.agent else [str(sentence.formula) for sentence in news]
-        return {"hazards": {key(at): list(map(str, new[at])) for at in new}, "given": given}
+        hazards = {key(at): list(map(str, new[at])) for at in new}
+        return {"hazards": hazards, "given": given, "weak": self._newly_weak()}
+
+    def _unproved_ok(self) -> dict[Square, tuple[Formula, ...]]:
+        """The hazards of the squares that are OK by the true rules, and not by a student's."""
+        proved = self.judge.known.labelled("OK") if self._has_own_axioms else ()
+        has = self.reasoner.known.has
+        return {at: self._hazards.get(at, ()) for at in proved if not has(at, "OK")}
+
+    def _newly_weak(self) -> dict[str, Any]:
+        new = {at: some for at, some in self._unproved_ok().items() if at not in self._compared}
+        self._compared.update(new)
+        found = {key(at): self.weakness(self.missed(list(some))) for at, some in new.items()}
+        return {at: weak for at, weak in found.items() if weak}
 
     def _hazards_now(self) -> dict[Square, tuple[Formula, ...]]:
         """Those of the squares that may have changed. They are read from the question behind OK, if
@@ -85,8 +100,10 @@ class Onlooker:
         rules, known = self.reasoner.rules, self.reasoner.known
         if not (self.draws and known.kb.consistent()):
             return {}
-        dangers = rules.dangers(known).items()
-        left = {at: possible(known.kb, operands(danger, Or)) for at, danger in dangers}
+        # Axioms that leave a visited square in doubt, such as the start, bar the way back.
+        hazards = {at: some for at, some in self._unproved_ok().items() if at in known.visited}
+        hazards |= {at: operands(danger, Or) for at, danger in rules.dangers(known).items()}
+        left = {at: possible(known.kb, some) for at, some in hazards.items()}
         doubts = {at: list(some) for at, some in left.items() if some and not any(some.values())}
         every = list(dict.fromkeys(hazard for some in doubts.values() for hazard in some))
         missed = self.missed(every)
@@ -137,7 +154,8 @@ def on_map(symbols: Iterable[Symbol], start: Start, kinds: set[str]) -> dict[Sym
 
 
 def _nearest(kb: KnowledgeBase, rule: Sentence) -> str:
-    """The line of a file that has most nearly the rule's symbols, if it shares half of them."""
+    """The line of a file that has most nearly the rule's symbols, if it shares half of them.
+    A symbol that no line has is named too, as the cause is then likely to be a spelling."""
     wanted = set(rule.formula.symbols())
 
     def likeness(sentence: Sentence) -> float:
@@ -145,4 +163,10 @@ def _nearest(kb: KnowledgeBase, rule: Sentence) -> str:
         return len(used & wanted) / len(used | wanted) if sentence.line else 0
 
     best = max(kb, key=likeness)
-    return f"line {best.line.number}: {best.formula}" if best.line and likeness(best) >= 0.5 else ""
+    parts = (
+        [f"line {best.line.number}: {best.formula}"] if best.line and likeness(best) >= 0.5 else []
+    )
+    written = {symbol for sentence in kb if sentence.line for symbol in sentence.formula.symbols()}
+    if absent := [str(symbol) for symbol in rule.formula.symbols() if symbol not in written]:
+        parts.append(f"no line has {listing(absent, 3)}")
+    return "; ".join(parts)

@@ -97,6 +97,9 @@ class Recorder:
     def act(self, percept: object) -> object:
         with self._watch.watching() if self._watch else nullcontext():
             action = self.agent.act(percept)
+        if isinstance(self.agent, KnowledgeAgent) and action != self.agent.known.action:
+            advice = "set self.known.action to it, or the agent loses track of where it is"
+            warn(f"act() returns another action than was planned; {advice}", InputWarning, 2)
         self.look(percept, action)
         return action
 

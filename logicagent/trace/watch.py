@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from logicagent.kb import Formula, KnowledgeBase, Sentence
+from logicagent.kb.methods import Result
 from logicagent.wording import abridged
 
 _TELLS = ["tell", "retract"]
@@ -20,9 +21,13 @@ _Contents = tuple[int, dict[Formula, Sentence]]  # a knowledge base's number, an
 
 
 class Watch:
-    """Keeps the calls that the agent itself makes, and not those that they make in turn."""
+    """Keeps the calls that the agent itself makes, and not those that they make in turn.
 
-    def __init__(self) -> None:
+    A knowledge agent's own knowledge base is `traced` already, with the questions behind its
+    labels. Of such an agent, only the calls that the user's code adds are kept."""
+
+    def __init__(self, traced: KnowledgeBase | None = None) -> None:
+        self._traced = traced
         self._calls: list[dict[str, Any]] = []
         self._told: dict[Formula, Sentence] = {}  # to any of them, ever
         self._taken = 0  # how many of those have been given out
@@ -31,16 +36,21 @@ class Watch:
         self._touched: dict[KnowledgeBase, None] = {}
         self._count = 0  # of the knowledge bases that were seen
         self._depth = 0  # of the calls that are under way
+        if traced is not None:
+            self._count, self._seen[traced] = 1, (1, {})
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         """The methods are replaced only meanwhile, so nothing else is seen or slowed."""
         methods = {name: vars(KnowledgeBase)[name] for name in _TELLS + _ASKS}
+        init = vars(Result)["__init__"]
         try:
+            setattr(Result, "__init__", self._answering(init))  # noqa: B010
             for name, method in methods.items():
                 setattr(KnowledgeBase, name, self._watched(name, method))
             yield
         finally:
+            setattr(Result, "__init__", init)  # noqa: B010
             for name, method in methods.items():
                 setattr(KnowledgeBase, name, method)
 
@@ -49,6 +59,8 @@ class Watch:
         self._note_changes()
         calls, new = self._calls, list(self._told.values())[self._taken :]
         self._calls, self._taken = [], len(self._told)
+        if self._traced is not None:
+            return {"calls": calls}
         told = [str(sentence.formula) for sentence in new]
         return {"calls": calls, "told": told, "notes": [sentence.note for sentence in new]}
 
@@ -60,19 +72,34 @@ class Watch:
                 answer = method(kb, *args, **named)
             finally:
                 self._depth -= 1
-            if not self._depth:
-                if name in _TELLS or kb not in self._seen:
-                    self._touched[kb] = None
-                if name in _ASKS:
-                    self._note_changes()
-                    query = _text([*args, *named.values()][:1])
-                    asked = {"ask": name, "query": query, "answer": _text(answer)}
-                    if name == "read":  # by a function such as `infer`, which answers by itself
-                        asked |= {"ask": sys._getframe(1).f_code.co_name, "answer": ""}
-                    self._calls.append({"kb": self._seen[kb][0], **asked})
+            caller = sys._getframe(1)
+            is_ours = caller.f_globals.get("__name__", "").startswith("logicagent.")
+            if self._depth or (self._traced is not None and is_ours and name != "read"):
+                return answer
+            if kb is not self._traced and (name in _TELLS or kb not in self._seen):
+                self._touched[kb] = None
+            if name in _ASKS:
+                self._note_changes()
+                query = _text([*args, *named.values()][:1])
+                asked = {"ask": name, "query": query, "answer": _text(answer)}
+                if name == "read":  # by a function such as `infer`, which answers by itself
+                    asked |= {"ask": caller.f_code.co_name, "answer": ""}
+                elif name == "entails" and answer and not kb.engine.consistent():
+                    asked["answer"] = "True, as is everything: the KB contradicts itself"
+                self._calls.append({"kb": self._seen[kb][0], **asked})
             return answer
 
         return call
+
+    def _answering(self, init: Callable[..., None]) -> Callable[..., None]:
+        """An agent may have imported `infer` long ago, so its answer is read from its `Result`."""
+
+        def made(result: Result, *args: Any, **named: Any) -> None:
+            init(result, *args, **named)
+            if self._calls and self._calls[-1].get("ask") == "infer":
+                self._calls[-1]["answer"] = f"{result.verdict}, by {result.method}"
+
+        return made
 
     def _note_changes(self) -> None:
         """Record what each touched knowledge base has gained and lost. A new one is compared with

@@ -84,3 +84,11 @@ def test_the_output_may_not_be_the_input(cli, tmp_path):
     cave.write_text("A G")
     assert cli("run", "wumpus", "--map", cave, "-o", cave).exit_code == 2
     assert cave.read_text() == "A G"
+
+
+def test_a_refused_sentence_names_the_line_that_told_it(cli, tmp_path):
+    source = "from logicagent import parse\nclass Agent:\n    def act(self, percept):\n"
+    (tmp_path / "sloppy.py").write_text(f"{source}        parse('A &')\n")
+    result = cli("run", "wumpus", "--agent", f"{tmp_path}/sloppy.py:Agent")
+    assert result.exit_code == 2
+    assert "after '&'" in result.stderr and 'sloppy.py", line 4, in act' in result.stderr

@@ -5,11 +5,12 @@ from random import Random
 
 import pytest
 
-from logicagent import examples
+from logicagent import KnowledgeBase, examples, parse
 from logicagent.render.blocks import text
 from logicagent.teaching import questions
 from logicagent.teaching.practice import DRAWN, KINDS, LOOK, STEP, WORKED, Attempt, problem
 from logicagent.teaching.questions.exercise import LEVELS, Exercise
+from logicagent.teaching.questions.kinds.proof import ProofExercise
 
 SHEET = """
 [[question]]
@@ -132,3 +133,24 @@ def test_a_title_says_how_to_get_that_problem_again(cli):
 def test_an_assignment_takes_no_options_for_drawing(cli):
     result = cli("practice", "a.toml", "-n", 2)
     assert result.exit_code == 2 and "its own questions" in result.stderr
+
+
+def test_a_hint_keeps_a_line_that_lacks_only_its_reason():
+    exercise = ProofExercise(KnowledgeBase("A => B; ~B; ~A => C"), parse("C"), None)
+    start = "1. A => B  premise\n2. ~B  premise\n"
+    hint = exercise.hint(f"{start}3. ~A  modus ponens 1, 2")
+    assert "Line 3 is ¬A (modus tollens 1, 2)" in text([hint.step])
+    assert exercise.mark(list(route(exercise, hint.then))[-1]).status == "right"
+    assert "follows" not in text([exercise.hint(f"{start}3. A  modus ponens 1, 2").look])
+    unfinished = text(exercise.mark(hint.then).feedback)
+    assert "Line 3 follows, but" in unfinished and "wrong" not in unfinished
+
+
+def test_leaving_marks_the_draft_and_asks_for_no_other_try(cli):
+    said = cli("practice", "--kind", "truth-table", "--seed", 3, input="F F F T\nquit\n").stdout
+    assert "1 of 8 rows" in said and "Try again" not in said
+
+
+def test_the_worked_sweeps_speak_of_no_start():
+    worked = text(problem("values", "easy", 3).working())
+    assert "Sweep 1: largest change" in worked

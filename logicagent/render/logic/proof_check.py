@@ -29,7 +29,10 @@ def describe(checked: CheckedProof) -> Iterator[Block]:
 
 def _fault(fault: WrongLine, checked: CheckedProof) -> Iterator[Block]:
     claim = fault.claim
-    yield f"Line {claim.number} is wrong. {fault.cause[0].upper()}{fault.cause[1:]}:"
+    if any(step.number == claim.number for step in checked.proof):  # the fault is in ending there
+        yield f"Line {claim.number} follows, but {fault.cause}:"
+    else:
+        yield f"Line {claim.number} is wrong. {fault.cause[0].upper()}{fault.cause[1:]}:"
     numbers = set(claim.cited) - {claim.number}
     cited = [step for step in checked.proof if step.number in numbers]
     yield indented((f"{line.number}. ", line.formula) for line in [*cited, claim])

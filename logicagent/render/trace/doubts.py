@@ -10,7 +10,7 @@ from logicagent.errors import InputError, LimitError
 from logicagent.kb import Formula, KnowledgeBase, Symbol, parse
 from logicagent.kb.syntax.formula import Count
 from logicagent.render.trace import maps
-from logicagent.render.trace.why_not import ALLOWED, risk
+from logicagent.render.trace.why_not import ALLOWED, risk, too_weak_in_brief
 from logicagent.trace.events import Start, Step, key
 from logicagent.trace.onlooker import kinds_of, on_map
 from logicagent.why_not import Worlds, letters, possible
@@ -28,8 +28,13 @@ def doubts(start: Start, steps: Sequence[Step]) -> list[dict[str, Any]]:
     changed. None says that there is no case."""
     frames: list[dict[str, Any]] = []
     said: Cases = {}
+    blame: dict[str, str] = {}
     try:
-        for worlds, cases in _Doubts(start, steps).follow():
+        for step, (worlds, cases) in zip(steps, _Doubts(start, steps).follow()):
+            blame |= {at: too_weak_in_brief(weak) for at, weak in step.weak.items()}
+            cases |= {
+                at: (*c[:2], blame[at] + c[2]) for at, c in cases.items() if c and at in blame
+            }
             new = [[at, case] for at, case in cases.items() if case != said.get(at)]
             frames.append({"worlds": worlds, "why_not": new} if worlds or new else {})
             said |= cases

@@ -38,7 +38,7 @@ _OUTCOMES = {
     "dead": "The agent is dead.",
     "timeout": "Time is up.",
     "goal": "The agent has reached the goal.",
-    "stuck": "The agent has no way forward.",
+    "stuck": "The agent gives up.",
     "contradiction": "The knowledge base now contradicts itself.",
     "quit": "The player has stopped.",
     "missed": "The agent has missed the goal.",
@@ -166,7 +166,9 @@ def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Itera
     yield heading(step)
     if step.told or step.labels or heat_maps(step) or step.mark or step.step == 1:
         yield maps.figure(scene, reveal, heat_maps(step))
-    yield from calls(step) if step.calls else sentences(scene, step)
+    in_calls = {text for call in step.calls for text in call.get("told", ())}
+    if not (in_calls and in_calls.issuperset(step.told)):
+        yield from sentences(scene, step)
     if step.clauses or step.asks:
         yield row("CNF", *reasons.clauses(step))
         yield row("ask", *reasons.questions(step))
@@ -174,10 +176,11 @@ def _step(scene: Scene, step: Step, reveal: bool, sentences: Sentences) -> Itera
     yield from reasons.labels(scene, step)
     if step.labels and not scene.start.squares:
         yield from known(scene)
+    yield from calls(step)
     yield from planning(step)
     if step.plan:
         yield row("plan", plan(step.plan["reason"], step.plan["actions"]))
-    else:
+    if step.action not in step.plan.get("actions", ())[:1]:
         yield row("action", action_of(step))
     yield from why_not.unproved(scene, step)
     if step.remark:

@@ -80,11 +80,19 @@ def _case(scene: Scene, hazards: Mapping[str, str], world: Mapping[str, str]) ->
 
 def too_weak(weak: Mapping[str, Any]) -> Iterator[Block]:
     if weak:
-        missed = listing(weak["missed"], 6)
-        yield f"The axioms are too weak. The true rules prove {missed}, by:"
+        yield _weak_opening(weak)
         for rule, nearest in weak["lacks"][:5]:
             yield Labelled("rule", [shortened(rule)], 9)
             yield Labelled("nearest", [shortened(nearest)] if nearest else [], 9)
+
+
+def too_weak_in_brief(weak: Mapping[str, Any]) -> str:
+    rules = (f"{rule} ({nearest})" if nearest else rule for rule, nearest in weak["lacks"][:5])
+    return f"{_weak_opening(weak)} {shortened('; '.join(rules))}. "
+
+
+def _weak_opening(weak: Mapping[str, Any]) -> str:
+    return f"The axioms are too weak. The true rules prove {listing(weak['missed'], 6)}, by:"
 
 
 def _squares(keys: Sequence[str]) -> str:

@@ -132,6 +132,8 @@ class DecisionExercise(Itemised[ItemAnswer]):
         if self.sweeps:
             log = SweepLog(self.view)
             tabular.solve(self.view.mdp, self.gamma, horizon=self.sweeps, on_sweep=log)
+            for row in log.rows:  # a question has no start
+                row.pop("start_value", None)
             yield from log.blocks(draw_all=False)
         yield from super().working()
 

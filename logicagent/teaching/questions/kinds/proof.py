@@ -134,6 +134,10 @@ class ProofExercise(Exercise[CheckedProof]):
     def next_step(self, so_far: str) -> Hint | None:
         problem = self.premises, self.goal, self.rules
         rows = search.right_rows(self._as_meant(Source(so_far)), *problem)
+        if mended := self._with_next_reason(so_far, rows):
+            row, line = mended[-1], f"Line {mended[-1].number}"
+            step = f"{line} is ", row.formula, f" ({row.why})."
+            return Hint(f"{line} follows, but not for that reason.", step, search.written(mended))
         if not (proof := search.finished(rows, *problem)):
             return None
         kept = search.shared(proof, rows)
@@ -153,6 +157,19 @@ class ProofExercise(Exercise[CheckedProof]):
             look = "Look for a line that needs no earlier one."
         step = f"{start}Line {row.number} is ", row.formula, f" ({row.why})."
         return Hint(start + look, step, search.written(proof[: kept + 1]))
+
+    def _with_next_reason(self, so_far: str, rows: list[search.Row]) -> list[search.Row]:
+        """The right rows and the first wrong one, if all that it needs is another reason."""
+        try:
+            fault = self.read(Source(so_far)).fault
+        except InputError:
+            return []
+        if not (rows and fault and fault.claim.number == rows[-1].number + 1):
+            return []
+        if not self.premises.entails(formula := fault.claim.formula):
+            return []
+        proof = search.finished(rows, self.premises, formula, self.rules)
+        return proof if search.shared(proof, rows) == len(rows) == len(proof) - 1 else []
 
 
 def _rules(keys: Keys) -> list[str] | None:
