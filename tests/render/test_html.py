@@ -197,7 +197,7 @@ def test_awkward_text_stays_text(replay):
 
 def test_a_run_of_no_steps(replay):
     start, *_ = run("wumpus")
-    assert "no way forward" in replay([start, End("stuck", 0, 0)]).inner_text("#now")
+    assert "gives up" in replay([start, End("stuck", 0, 0)]).inner_text("#now")
 
 
 def test_a_long_conclusion_is_not_repeated_for_each_square_that_it_labels():
