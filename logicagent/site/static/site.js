@@ -34,6 +34,7 @@ const site = {
 
   /** The same, for a `deed` that the student can undo, such as "loading the zebra". */
   replace(deed, fields) {
+    notify();
     state.set(fields, deed);
     update();
   },
@@ -112,11 +113,13 @@ function notify(...content) {
 }
 
 function turn(way) {
+  notify();
   state.turn(way);
   update();
 }
 
 async function share() {
+  notify();
   try {
     const link = new URL(await linkTo(state), location).href;
     const field = make("input", { value: link, readOnly: true, "aria-label": "Link" });
