@@ -2,9 +2,6 @@
 
 from functools import lru_cache
 from itertools import chain, repeat
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from logicagent import examples
 from logicagent.episode import Run, run
@@ -110,28 +107,10 @@ def ask(
     return shown(str(evidence.verdict), [headline, *view.why(game, evidence)], axioms)
 
 
-class _Axioms(NamedTuple):
-    """A file that goes by the name of its field, in errors and in reasons."""
-
-    path: Path
-
-    def __fspath__(self) -> str:
-        return str(self.path)
-
-    def __str__(self) -> str:
-        return "axioms"
-
-
 def _world(cave: str, axioms: str) -> WumpusWorld:
-    drawn = read_cave(Source(cave, "cave"))
-    with blamed_on("cave", instead_of=""):
-        if not axioms.strip():
-            return WumpusWorld(drawn)
-        with TemporaryDirectory() as scratch:
-            path = Path(scratch, "axioms")
-            path.write_text(axioms, encoding="utf-8", errors="replace")
-            with blamed_on("axioms"):
-                return WumpusWorld(drawn, axioms=_Axioms(path))
+    own = Source(axioms, "axioms") if axioms.strip() else None
+    with blamed_on("cave", instead_of=""), blamed_on("axioms" if own else None):
+        return WumpusWorld(read_cave(Source(cave, "cave")), axioms=own)
 
 
 @lru_cache(maxsize=1)

@@ -22,11 +22,12 @@ from logicagent.worlds.wumpus.names import square_of, standard_name, standard_na
 from logicagent.worlds.wumpus.variant import Variant
 
 
-def read_axioms(path: str | PathLike[str], lets: Lets = NO_LETS) -> tuple[Sentence, ...]:
+def read_axioms(file: str | PathLike[str] | Source, lets: Lets = NO_LETS) -> tuple[Sentence, ...]:
     """The sentences of a file, under the names that the agent's percepts and questions use."""
     from logicagent.kb.formats import read  # which a run without --axioms need not load
 
-    document = read(Source.read(path), lets=lets)
+    source = file if isinstance(file, Source) else Source.read(file)
+    document = read(source, lets=lets)
     document.lets.refuse_unused()
     for warning in document.warnings:
         warn(warning, InputWarning, stacklevel=2)
@@ -35,11 +36,11 @@ def read_axioms(path: str | PathLike[str], lets: Lets = NO_LETS) -> tuple[Senten
     for symbol in kb.symbols:  # no percept would ever mention a second spelling
         if square_of(name := standard_name(symbol)) and usual[name] != symbol:
             cause = f"{symbol} and {usual[name]} are different symbols; spell them alike"
-            raise InputError(cause, str(path))
+            raise InputError(cause, source.name)
     names = {own: name for name, own in usual.items() if square_of(name)}
     if not names:
         cause = "no sentence is about the cave; name a pit like P[1,2], P12 or Pit_1_2"
-        raise InputError(cause, str(path))
+        raise InputError(cause, source.name)
     for symbol in kb.symbols:  # a symbol of the student's own must not pass for one of the agent's
         if symbol not in names and symbol.stem in {DEAD, LIVE, *TIMED}:
             names[symbol] = Symbol(f"My{symbol.name}")

@@ -81,7 +81,7 @@ class WumpusWorld(World[Percept, str]):
         death_cost: int = 1000,
         gold_reward: int = 1000,
         axioms: Annotated[
-            str | PathLike[str] | None, "Reason from the sentences of this file."
+            str | PathLike[str] | Source | None, "Reason from the sentences of this file."
         ] = None,
         set: Annotated[Sequence[str], "Override a let of that file, as in N=6."] = (),
     ) -> None:
