@@ -94,19 +94,24 @@ class _Worker:
             self._process.start()
 
     def begin(self, task: object, seconds: float) -> None:
-        with suppress(EOFError, OSError):  # `finish` reports a death
-            self._ready = self._ready or self.pipe.recv()  # the time to start is no task's
+        """The time to start is no task's. `finish` reports a death."""
+        # On Windows, a process that dies as it starts leaves its end of the pipe open.
+        if not self._ready and self.pipe not in wait([self.pipe, self._process.sentinel]):
+            self.deadline = monotonic()
+            return
+        with suppress(EOFError, OSError):
+            self._ready = self._ready or self.pipe.recv()
             self.pipe.send(task)
         self._seconds, self.deadline = seconds, monotonic() + seconds
 
     def finish(self) -> Any:
         """The result if it has come, and else the reason. A new process then takes over."""
-        reason: Exception = TimeoutError(f"took more than {self._seconds:g} seconds")
-        try:
+        reason: Exception = WorkerDiedError("ended its process, perhaps for lack of memory")
+        with suppress(EOFError, OSError):
             if wait([self.pipe], 0):  # on Windows, `poll` would raise for a dead worker
                 return self.pipe.recv()
-        except (EOFError, OSError):
-            reason = WorkerDiedError("ended its process, perhaps for lack of memory")
+            if self._ready:
+                reason = TimeoutError(f"took more than {self._seconds:g} seconds")
         self.close()
         self._start()
         return reason
