@@ -1,8 +1,11 @@
 """The errors that a user's input can cause. The command line prints them with no traceback."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -47,6 +50,12 @@ class LimitError(InputError):
 
 class InputWarning(UserWarning):
     """Something in a file was left out, or looks wrong, and the rest was read."""
+
+
+def check_choice(given: T, choices: Collection[str], file: str | None = None) -> T:
+    if given not in choices:
+        raise InputError(f"{given!r:.50} is not one of {', '.join(choices)}", file)
+    return given
 
 
 @contextmanager

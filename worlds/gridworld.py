@@ -9,13 +9,14 @@ from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any
 
 from logicagent import limits
+from logicagent.errors import check_choice
 from logicagent.source import Source
 from logicagent.worlds import Board, Knowledge, Rules, Square, TabularGoal
 from logicagent.worlds.grid import name
 from logicagent.worlds.lake import lake
 from logicagent.worlds.lake.rules import VALUES
 from logicagent.worlds.lake.world import SlipperyWorld
-from logicagent.worlds.options import check_action, check_range, cut_off, map_name, map_source
+from logicagent.worlds.options import check_range, cut_off, map_name, map_source
 from logicagent.worlds.rows import Rows, read_rows, words
 
 if TYPE_CHECKING:
@@ -252,7 +253,7 @@ class GridWorld(SlipperyWorld[Square]):
         return (self.grid.states[self.at],)
 
     def execute(self, action: str) -> str | None:
-        check_action(action, self.actions)
+        check_choice(action, self.actions)
         grid = self.grid
         remarks = self.move(action, grid.ice, grid.step)
         prize = grid.exits.get(self.at, 0)

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
 from os.path import exists
@@ -54,11 +54,6 @@ def cut_off(max_steps: int | None, usual: int) -> int:
 def check_range(what: str, value: float, least: float, most: float) -> None:
     if not least <= value <= most:  # which NaN fails too
         raise InputError(f"{what} must be from {least:,} to {most:,}, not {value}")
-
-
-def check_action(action: object, actions: Sequence[str]) -> None:
-    if action not in actions:
-        raise InputError(f"{action!r} is not one of {', '.join(actions)}")
 
 
 class Names:

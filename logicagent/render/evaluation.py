@@ -13,8 +13,8 @@ from logicagent.wording import counted
 
 
 def describe(summary: Summary) -> Iterator[Block]:
-    experiment, (sample, hardships) = summary.experiment, summary.hardships
-    episodes = experiment.episodes
+    experiment, episodes = summary.experiment, summary.experiment.episodes
+    sample, hardships = summary.hardships
     top: list[Block] = [
         f"{experiment.world}: {counted(episodes, 'episode')}, seed {experiment.seed}"
     ]

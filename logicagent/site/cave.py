@@ -5,12 +5,12 @@ from itertools import chain, repeat
 
 from logicagent import examples
 from logicagent.episode import Run, run
-from logicagent.errors import blamed_on
+from logicagent.errors import blamed_on, check_choice
 from logicagent.kb import Verdict
 from logicagent.render import html
 from logicagent.render.trace import layout
 from logicagent.render.trace import play as view
-from logicagent.site.jobs import Json, chosen, markup, shown, whole_number
+from logicagent.site.jobs import Json, markup, shown, whole_number
 from logicagent.source import Source
 from logicagent.teaching import quiz
 from logicagent.teaching.cave_rules import textbook
@@ -62,7 +62,7 @@ def play(
     for action, given in zip(moves.split(), chain(quizzes.split("\n"), repeat(""))):
         if not game.over:
             marks += [not mistakes for _, mistakes in _marked(game, given)]
-            game.move(chosen(action, WumpusWorld.actions, "moves"))
+            game.move(check_choice(action, WumpusWorld.actions, "moves"))
     marked = [] if game.over else _marked(game, labels)
     marks += [not mistakes for _, mistakes in marked]
     reply: Json = {
@@ -115,14 +115,14 @@ def _world(cave: str, axioms: str) -> WumpusWorld:
 
 @lru_cache(maxsize=1)
 def _run(cave: str, axioms: str, agent: str) -> Run:
-    return run(_world(cave, axioms), chosen(agent, AGENTS, "agent"))
+    return run(_world(cave, axioms), check_choice(agent, AGENTS, "agent"))
 
 
 def _game(cave: str, axioms: str, agent: str, actions: list[str]) -> Game:
-    game = Game(_world(cave, axioms), chosen(agent, AGENTS, "agent"))
+    game = Game(_world(cave, axioms), check_choice(agent, AGENTS, "agent"))
     for action in actions:
         if not game.over:
-            game.move(chosen(action, WumpusWorld.actions, "moves"))
+            game.move(check_choice(action, WumpusWorld.actions, "moves"))
     return game
 
 

@@ -13,7 +13,7 @@ from math import isfinite
 from pkgutil import resolve_name
 from typing import Any
 
-from logicagent.errors import InputError, InputWarning, printable
+from logicagent.errors import InputError, InputWarning, check_choice, printable
 from logicagent.render.blocks import Block
 from logicagent.render.blocks.html_writer import html
 from logicagent.source import plain
@@ -32,7 +32,7 @@ _CLAUSES = re.compile(r"(?=; |, which )|(?<=\.)(?= [A-Z])")
 
 def job(name: str) -> Callable[..., Json]:
     """Imported when it is wanted, as planning needs numpy."""
-    found: Callable[..., Json] = resolve_name(f"logicagent.site.{chosen(name, JOBS, 'job')}")
+    found: Callable[..., Json] = resolve_name(f"logicagent.site.{check_choice(name, JOBS, 'job')}")
     return found
 
 
@@ -80,12 +80,6 @@ def shown(verdict: str, blocks: Iterable[Block], typed: str = "") -> Json:
     """A result, whose first block is its headline. The verdict gives that its colour."""
     headline, *rest = blocks
     return {"verdict": verdict, "headline": markup([headline], typed), "html": markup(rest, typed)}
-
-
-def chosen(text: str, choices: Iterable[str], field: str) -> str:
-    if text not in choices:
-        raise InputError(f"{text[:40]!r} is not one of {', '.join(choices)}", field)
-    return text
 
 
 def number(text: str, field: str) -> float:

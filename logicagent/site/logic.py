@@ -3,14 +3,14 @@
 from warnings import warn
 
 from logicagent.display import layout
-from logicagent.errors import InputError, InputWarning, blamed_on
+from logicagent.errors import InputError, InputWarning, blamed_on, check_choice
 from logicagent.kb import KnowledgeBase
 from logicagent.kb.formats import Document, read
 from logicagent.planning.problems import Problem
 from logicagent.render.blocks import Block, Figure
 from logicagent.render.logic import answers, plans
 from logicagent.render.logic.ask import AskOutput
-from logicagent.site.jobs import Json, chosen, shown
+from logicagent.site.jobs import Json, shown
 from logicagent.source import Source
 from logicagent.teaching.inquiry import METHODS, MOST_MODELS, Inquiry, Query
 from logicagent.teaching.proof_check import check_proof
@@ -21,7 +21,7 @@ _MODELS = {"models": MOST_MODELS, "more": 1000}  # that are listed
 
 def ask(sentences: str, query: str, method: str, extra: str) -> Json:
     """With no query, the text's own are asked, or else whether it is consistent."""
-    inquiry = Inquiry(_warn, method=chosen(method, METHODS, "method"))
+    inquiry = Inquiry(_warn, method=check_choice(method, METHODS, "method"))
     document = _read(sentences)
     with blamed_on("sentences"):
         inquiry.kb.tell(document)

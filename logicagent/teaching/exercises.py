@@ -15,7 +15,7 @@ from random import Random
 
 from logicagent import limits
 from logicagent.display import Results, printed
-from logicagent.errors import InputError
+from logicagent.errors import InputError, check_choice
 from logicagent.kb import Formula, Verdict
 from logicagent.kb.methods import METHODS
 from logicagent.kb.proofs.proof import Proof
@@ -63,9 +63,8 @@ SheetExercise = Entailment | CNFExercise
 
 def generate(kind: str, difficulty: str, count: int, seed: int) -> list[SheetExercise]:
     """`count` problems of one of `KINDS`. Every possible verdict is equally likely in each."""
-    for given, known in (kind, KINDS), (difficulty, LEVELS):
-        if given not in known:
-            raise InputError(f"{given!r} is not one of {', '.join(known)}")
+    check_choice(kind, KINDS)
+    check_choice(difficulty, LEVELS)
     if count < 0:
         raise InputError(f"the number of exercises cannot be {count}")
     limits.require(count, limits.EXERCISES, "exercises")

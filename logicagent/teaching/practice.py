@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from logicagent.errors import InputError
+from logicagent.errors import check_choice
 from logicagent.render.blocks import Block
 from logicagent.teaching.exercises import generate
 from logicagent.teaching.questions import kind_named
@@ -27,14 +27,13 @@ KINDS = *DRAWN, *BY_METHOD
 LOOK, STEP, WORKED = range(3)  # the stages of help on one piece of work
 
 
-def problem(kind: str, level: str, number: int) -> AnyExercise:
+def problem(kind: str, difficulty: str, number: int) -> AnyExercise:
     """The same number always gives the same problem."""
-    for given, known in (kind, KINDS), (level, LEVELS):
-        if given not in known:
-            raise InputError(f"{given[:40]!r} is not one of {', '.join(known)}")
+    check_choice(kind, KINDS)
+    check_choice(difficulty, LEVELS)
     if kind in BY_METHOD:
-        return generate(kind, level, 1, number)[0]
-    return kind_named(kind).drawn(level, Random(f"{kind} {level} {number}"), Keys({}))
+        return generate(kind, difficulty, 1, number)[0]
+    return kind_named(kind).drawn(difficulty, Random(f"{kind} {difficulty} {number}"), Keys({}))
 
 
 @dataclass

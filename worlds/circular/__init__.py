@@ -10,13 +10,13 @@ from functools import lru_cache
 from random import Random
 from typing import Annotated, Any
 
+from logicagent.errors import check_choice
 from logicagent.planning.alpha import AlphaPolicy, qmdp
 from logicagent.planning.point_based import steady_policy
 from logicagent.planning.pomdp import POMDP, Floats
 from logicagent.wording import counted, listing
 from logicagent.worlds import Board, Heat, Knowledge, Plan, Rules, Square, World, grid
 from logicagent.worlds.circular.maze import ACTIONS, DECLARE, Maze, choose_goals
-from logicagent.worlds.options import check_action
 
 Percept = str | None  # None before the first action
 Solver = Callable[[POMDP], AlphaPolicy]
@@ -128,7 +128,7 @@ class CircularWorld(World[Percept, str]):
         return (self._seen,)
 
     def execute(self, action: str) -> str | None:
-        check_action(action, ACTIONS)
+        check_choice(action, ACTIONS)
         model, number = self.maze.pomdp, ACTIONS.index(action)
         self.reward = float(model.reward[number, self._state])
         self.score += model.discount**self._steps * self.reward

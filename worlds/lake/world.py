@@ -8,14 +8,13 @@ from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from logicagent import limits
-from logicagent.errors import InputError
+from logicagent.errors import InputError, check_choice
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Square, World, grid
 from logicagent.worlds.knowledge import Percept
 from logicagent.worlds.lake.lake import GAMMA, LEGEND, MAPS, Ice, Lake, step
 from logicagent.worlds.lake.rules import ClearRules, FogRules, H, LakePercept
 from logicagent.worlds.options import (
-    check_action,
     check_range,
     chosen_map,
     cut_off,
@@ -134,7 +133,7 @@ class LakeWorld(SlipperyWorld[LakePercept]):
         return (state, int(bool(self.percept().creak))) if self.fog else (state,)
 
     def execute(self, action: str) -> str | None:
-        check_action(action, self.actions)
+        check_choice(action, self.actions)
         self.steps += 1
         if self.lake.tile(self.at) == "G":
             self.score, self.outcome = 1, "goal"

@@ -6,9 +6,10 @@ from os import PathLike
 from typing import Annotated, Any
 
 from logicagent import limits
+from logicagent.errors import check_choice
 from logicagent.kb import Symbol
 from logicagent.worlds import Board, Rules, Square, World, grid
-from logicagent.worlds.options import check_action, check_range, chosen_map, map_name, seed_or_fresh
+from logicagent.worlds.options import check_range, chosen_map, map_name, seed_or_fresh
 from logicagent.worlds.sutton import localizer, mapper
 from logicagent.worlds.sutton.maze import (
     ACTIONS,
@@ -84,7 +85,7 @@ class SuttonWorld(World[Sensors, str]):
         return felt._replace(goal=1) if self._paid else felt
 
     def execute(self, action: str) -> str | None:
-        check_action(action, ACTIONS)
+        check_choice(action, ACTIONS)
         if (field := moved(self.at, STEPS[action])) in self.maze.layout.free:
             self.at = field
         self._steps += 1

@@ -6,13 +6,13 @@ from os import PathLike
 from os.path import exists
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, cast
 
-from logicagent.errors import InputError
+from logicagent.errors import InputError, check_choice
 from logicagent.kb import Symbol
 from logicagent.kb.syntax.lets import Lets
 from logicagent.source import Source
 from logicagent.wording import abridged
 from logicagent.worlds import Board, Square, World, grid
-from logicagent.worlds.options import check_action, seed_or_fresh
+from logicagent.worlds.options import seed_or_fresh
 from logicagent.worlds.protocol import Strategy
 from logicagent.worlds.wumpus import actions, axioms
 from logicagent.worlds.wumpus.actions import Percept
@@ -162,7 +162,7 @@ class WumpusWorld(World[Percept, str]):
         self._bump = self._scream = False
 
     def execute(self, action: str) -> str | None:
-        check_action(action, actions.ACTIONS)
+        check_choice(action, actions.ACTIONS)
         self.score -= self.variant.action_cost
         self._bump = self._scream = False
         match action:

@@ -124,7 +124,8 @@ def _rounded(values: Floats) -> list[float]:
 
 
 def _board(view: MapView) -> dict[str, Any]:
-    (xs, ys), squares = view.window, view.window.squares()
+    xs, ys = view.window
+    squares = view.window.squares()
     return {
         "size": [len(xs), len(ys)],
         "corner": [xs.start, ys.start],
