@@ -173,6 +173,8 @@ def test_a_link_leaves_the_students_own_work_alone(opened):
     tab.fill("[name=sentences]", "Mine")
     go(tab, link({"place": "logic", "sentences": "Theirs"}))
     tab.fill("[name=sentences]", "Theirs, changed")
+    older = link({"place": "logic", "sentences": "Theirs, as the address still has it"})
+    tab.evaluate("hash => history.replaceState(null, '', hash)", older)
     assert sentences(reloaded(tab)) == "Theirs, changed"
     tab.fill("[name=sentences]", "Theirs, changed again")
     tab.close()

@@ -11,10 +11,12 @@ export class Address {
   /** `accept` gives the fields of some work that this page can show. */
   constructor(state, accept, complain) {
     Object.assign(this, { state, accept, complain });
+    // A reload may catch the address a little behind the state, or a little ahead. The state stands.
+    const [{ type } = {}] = performance.getEntriesByType("navigation");
+    if (type === "reload" && state.desk().lent) state.address = location.hash;
     state.addEventListener("change", () => (this.timer ??= setTimeout(() => this.write(), PAUSE)));
   }
 
-  /** After a reload the address may be a little behind the state, which then stands. */
   async read() {
     const [{ state }, { hash }] = [this, location];
     if (hash === state.address) return;
