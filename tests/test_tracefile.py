@@ -11,6 +11,7 @@ from logicagent import InputError, limits, tracefile
 from logicagent.render import html, latex
 from logicagent.render.blocks import text
 from logicagent.render.trace import layout
+from logicagent.trace.checker import SHAPES
 from logicagent.trace.events import End, Start, Step
 
 # Written by the first release. Never write it again: it shows that stored traces still open.
@@ -43,7 +44,7 @@ def test_a_trace_of_version_1_still_opens():
 
 
 def test_every_field_is_checked():
-    assert {*Start._fields, *Step._fields, *End._fields} == tracefile.SHAPES.keys()
+    assert {*Start._fields, *Step._fields, *End._fields} == SHAPES.keys()
 
 
 def test_events_come_back_as_they_were():

@@ -10,7 +10,7 @@ from logicagent.cli.output import Output, note, one_of, output_options, path_opt
 from logicagent.render.blocks import Heading
 from logicagent.render.logic import exercises
 from logicagent.teaching.exercises import KINDS, generate
-from logicagent.teaching.questions.exercise import LEVELS
+from logicagent.teaching.questions.exercise import DIFFICULTIES
 
 
 @click.command()
@@ -20,7 +20,7 @@ from logicagent.teaching.questions.exercise import LEVELS
     default=KINDS[0],
     help="The kind of problem. With a method's name, entailment is decided by that method.",
 )
-@click.option("--difficulty", type=one_of(LEVELS), default="medium")
+@click.option("--difficulty", type=one_of(DIFFICULTIES), default="medium")
 @click.option("-n", "--count", type=click.IntRange(min=1), default=8, help="How many problems.")
 @click.option("--seed", type=int, help="Gives the same sheet again.  [default: a new one]")
 @click.option("--answers/--no-answers", default=True, help="Add the worked answers.")

@@ -15,7 +15,7 @@ from logicagent.errors import InputError
 from logicagent.grading.assignment import Assignment, read_assignment
 from logicagent.render.blocks import Block, Heading, Verbatim
 from logicagent.teaching.practice import DRAWN, KINDS, LOOK, STEP, Attempt, problem, tally
-from logicagent.teaching.questions.exercise import LEVELS, AnyExercise
+from logicagent.teaching.questions.exercise import DIFFICULTIES, AnyExercise
 
 Posed = tuple[str, Iterable[Block], AnyExercise]  # with its title and statement
 _HELP = (
@@ -27,7 +27,7 @@ _HELP = (
 @click.command()
 @click.argument("assignment_file", metavar="[ASSIGNMENT.toml]", required=False)
 @click.option("--kind", type=one_of(KINDS), help="[default: a mixture]")
-@click.option("--difficulty", type=one_of(LEVELS), default="easy")
+@click.option("--difficulty", type=one_of(DIFFICULTIES), default="easy")
 @click.option("-n", "--count", type=click.IntRange(1, limits.EXERCISES), default=5)
 @click.option("--seed", type=int, help="Gives the same problems again.")
 def command(
@@ -52,11 +52,11 @@ def command(
     say("", tally(attempts))
 
 
-def _drawn(kind: str | None, level: str, count: int, seed: int) -> Iterator[Posed]:
+def _drawn(kind: str | None, difficulty: str, count: int, seed: int) -> Iterator[Posed]:
     kinds = [kind] if kind else Random(seed).sample(DRAWN, len(DRAWN))
     for done, name in zip(range(count), cycle(kinds)):
-        exercise = problem(name, level, seed + done)
-        title = f"Question {done + 1} of {count} ({name}, {level}, seed {seed + done})"
+        exercise = problem(name, difficulty, seed + done)
+        title = f"Question {done + 1} of {count} ({name}, {difficulty}, seed {seed + done})"
         yield title, exercise.statement(), exercise
 
 

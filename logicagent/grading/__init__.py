@@ -150,7 +150,7 @@ def _answer(assignment: Assignment, number: int, submission: Submission, form: F
             return answer(given, found)
     if not (given or doubt):
         return answer(given, missing())
-    if question.level:
+    if question.difficulty:
         doubt = doubt or form.doubts.get(STUDENT)
     return answer(given, held(doubt) if doubt else None)
 

@@ -15,7 +15,7 @@ from logicagent.grading.form import FORM, can_be_label, folded
 from logicagent.render.blocks import Block, Group
 from logicagent.source import Source
 from logicagent.teaching.questions import kind_named
-from logicagent.teaching.questions.exercise import LEVELS, AnyExercise
+from logicagent.teaching.questions.exercise import DIFFICULTIES, AnyExercise
 from logicagent.teaching.questions.keys import Keys
 
 if sys.version_info >= (3, 11):
@@ -38,7 +38,7 @@ class Item:
     file: str | None  # None if it is answered on the form
     points: float
     seconds: float  # after which marking an answer is given up
-    level: str | None  # at which it is drawn
+    difficulty: str | None  # at which it is drawn
     seed: int
     keys: Keys
     sample: AnyExercise  # everybody's, unless it is drawn
@@ -53,10 +53,10 @@ class Item:
         return [Group(part.split("\n")) for part in self.text.strip().split("\n\n") if part]
 
     def exercise(self, student: str) -> AnyExercise:
-        if self.level is None:
+        if self.difficulty is None:
             return self.sample
         random = Random(f"{self.seed} {self.name} {folded(student)}")
-        return self.sample.drawn(self.level, random, self.keys)
+        return self.sample.drawn(self.difficulty, random, self.keys)
 
 
 class Assignment(NamedTuple):
@@ -70,7 +70,7 @@ class Assignment(NamedTuple):
 
     @property
     def is_drawn(self) -> bool:
-        return any(question.level for question in self.questions)
+        return any(question.difficulty for question in self.questions)
 
     @property
     def labels(self) -> list[str]:
@@ -127,17 +127,19 @@ def item_of(keys: Keys, seed: int, earlier: Sequence[Item] = ()) -> Item:
         raise InputError(f"{cause}; give the question a name such as q1, or a file")
     if any(folded(name) == folded(q.name) and None in (file, q.file) for q in earlier):
         raise InputError(f"another question's name differs from {name!r} only in case")
-    if (level := keys.get("draw", str, None)) is None:
+    if (difficulty := keys.get("draw", str, None)) is None:
         sample = kind.set_by(keys)
-    elif (level := folded(level)) not in LEVELS:
-        raise InputError(f"draw must be one of {', '.join(LEVELS)}")
+    elif (difficulty := folded(difficulty)) not in DIFFICULTIES:
+        raise InputError(f"draw must be one of {', '.join(DIFFICULTIES)}")
     else:
-        sample = kind.drawn(level, Random(seed), keys)
+        sample = kind.drawn(difficulty, Random(seed), keys)
         if given := [key for key in kind.keys if key in keys.values and key not in keys.used]:
             raise InputError(f"draw stands for the problem's own keys, so leave out {given[0]}")
     points = sample.points or keys.amount("points")
     seconds = sample.time_to_mark(keys.amount("seconds") if "seconds" in keys.values else None)
-    return Item(name, keys.get("text", str, ""), file, points, seconds, level, seed, keys, sample)
+    return Item(
+        name, keys.get("text", str, ""), file, points, seconds, difficulty, seed, keys, sample
+    )
 
 
 def _file(keys: Keys, needed: bool) -> str | None:

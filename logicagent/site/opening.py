@@ -7,7 +7,7 @@ from logicagent import examples as shipped
 from logicagent.site.cave import AGENTS
 from logicagent.teaching.practice import KINDS
 from logicagent.teaching.proof_check.rules import NAMES, RULES, SWEEPING
-from logicagent.teaching.questions.exercise import LEVELS
+from logicagent.teaching.questions.exercise import DIFFICULTIES
 from logicagent.worlds.gridworld import MAPS
 from logicagent.worlds.wumpus.cave import TEXTBOOK
 
@@ -77,12 +77,12 @@ PLACES = {
         "solver": "vi", "sweep": "0", "backup": "",
     },
     "practice": {
-        "kind": KINDS[0], "difficulty": LEVELS[0], "number": "1", "released": "",
+        "kind": KINDS[0], "difficulty": DIFFICULTIES[0], "number": "1", "released": "",
         "works": "", "tries": "",
     },
 }  # fmt: skip
 FIELDS = {name: text for fields in PLACES.values() for name, text in fields.items()}
-CHOICES = {"agent": AGENTS, "kind": KINDS, "difficulty": LEVELS}
+CHOICES = {"agent": AGENTS, "kind": KINDS, "difficulty": DIFFICULTIES}
 EXAMPLES = {  # for each list on the page, the fields that each example fills
     "caves": {"the textbook's cave": _CAVE},
     "puzzles": {"breezes": _ASK} | _PUZZLES,

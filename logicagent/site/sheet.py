@@ -40,8 +40,8 @@ def _question(item: Item, title: str, is_marked: bool) -> Json:
         "file": item.file,
         "field": f"{title}: {item.file or item.name}" if is_typed else None,  # of the page's state
         "marked": is_marked,
-        "blank": None if item.level else posed(item.sample),
-        "recipe": _recipe(item) if item.level or is_marked else None,
+        "blank": None if item.difficulty else posed(item.sample),
+        "recipe": _recipe(item) if item.difficulty or is_marked else None,
     }
 
 

@@ -15,7 +15,7 @@ from logicagent.errors import check_choice
 from logicagent.render.blocks import Block
 from logicagent.teaching.exercises import generate
 from logicagent.teaching.questions import kind_named
-from logicagent.teaching.questions.exercise import LEVELS, AnyExercise, Mark, key_in_full
+from logicagent.teaching.questions.exercise import DIFFICULTIES, AnyExercise, Mark, key_in_full
 from logicagent.teaching.questions.keys import Keys
 
 DRAWN = (
@@ -30,7 +30,7 @@ LOOK, STEP, WORKED = range(3)  # the stages of help on one piece of work
 def problem(kind: str, difficulty: str, number: int) -> AnyExercise:
     """The same number always gives the same problem."""
     check_choice(kind, KINDS)
-    check_choice(difficulty, LEVELS)
+    check_choice(difficulty, DIFFICULTIES)
     if kind in BY_METHOD:
         return generate(kind, difficulty, 1, number)[0]
     return kind_named(kind).drawn(difficulty, Random(f"{kind} {difficulty} {number}"), Keys({}))

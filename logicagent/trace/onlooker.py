@@ -163,9 +163,9 @@ def _nearest(kb: KnowledgeBase, rule: Sentence) -> str:
         return len(used & wanted) / len(used | wanted) if sentence.line else 0
 
     best = max(kb, key=likeness)
-    parts = (
-        [f"line {best.line.number}: {best.formula}"] if best.line and likeness(best) >= 0.5 else []
-    )
+    parts = []
+    if best.line and likeness(best) >= 0.5:
+        parts.append(f"line {best.line.number}: {best.formula}")
     written = {symbol for sentence in kb if sentence.line for symbol in sentence.formula.symbols()}
     if absent := [str(symbol) for symbol in rule.formula.symbols() if symbol not in written]:
         parts.append(f"no line has {listing(absent, 3)}")

@@ -14,7 +14,7 @@ from logicagent.kb.edits import edits
 from logicagent.kb.syntax.formula import literal
 from logicagent.render.blocks import html_writer, text
 from logicagent.teaching.questions import kind_named
-from logicagent.teaching.questions.exercise import LEVELS
+from logicagent.teaching.questions.exercise import DIFFICULTIES
 from logicagent.teaching.questions.keys import Keys
 
 FORMS = {"cnf": (And, Or), "dnf": (Or, And)}
@@ -60,7 +60,7 @@ def follow_hints(exercise, work):
     pytest.fail(f"the hints do not end: {work}")
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 @pytest.mark.parametrize("kind", FORMS)
 def test_drawn_conversions(kind, level):
     problems = set()

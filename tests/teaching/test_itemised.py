@@ -10,7 +10,7 @@ import pytest
 from logicagent.errors import InputError
 from logicagent.render.blocks import html_writer, text
 from logicagent.teaching.questions import kind_named
-from logicagent.teaching.questions.exercise import LEVELS
+from logicagent.teaching.questions.exercise import DIFFICULTIES
 from logicagent.teaching.questions.keys import Keys
 
 KINDS = "labels", "values", "policy"
@@ -93,7 +93,7 @@ def read_off(statement):
     return qs
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 def test_drawn_labels_are_marked_as_brute_force_says(level):
     random, keys = Random(0), Counter()
     for exercise in drawn("labels", level):
@@ -115,7 +115,7 @@ def test_drawn_labels_are_marked_as_brute_force_says(level):
     assert max(labels.values()) < 0.47 * labels.total()
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 def test_drawn_values_can_be_worked_out_from_the_statement(level):
     random = Random(0)
     for exercise in drawn("values", level):
@@ -130,7 +130,7 @@ def test_drawn_values_can_be_worked_out_from_the_statement(level):
         assert exercise.mark(written(dict.fromkeys(truth, middle))).share < 1
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 def test_any_best_action_is_right_and_no_one_action_is_best_everywhere(level):
     random = Random(0)
     for exercise in drawn("policy", level):

@@ -9,7 +9,7 @@ from logicagent import KnowledgeBase, examples, parse
 from logicagent.render.blocks import text
 from logicagent.teaching import questions
 from logicagent.teaching.practice import DRAWN, KINDS, LOOK, STEP, WORKED, Attempt, problem
-from logicagent.teaching.questions.exercise import LEVELS, Exercise
+from logicagent.teaching.questions.exercise import DIFFICULTIES, Exercise
 from logicagent.teaching.questions.kinds.proof import ProofExercise
 
 SHEET = """
@@ -48,7 +48,7 @@ def test_every_kind_that_can_be_drawn_is_practised():
     assert sorted(DRAWN) == sorted(filter(is_drawn, questions.KINDS))
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 @pytest.mark.parametrize("kind", KINDS)
 def test_hints_alone_solve_it_from_blank_and_from_half_done_work(kind, level):
     random = Random(f"{kind} {level}")

@@ -13,7 +13,7 @@ from logicagent.errors import InputError
 from logicagent.kb import all_of
 from logicagent.kb.edits import edits
 from logicagent.render.blocks import text
-from logicagent.teaching.questions.exercise import LEVELS
+from logicagent.teaching.questions.exercise import DIFFICULTIES
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.kinds.proof import ProofExercise
 
@@ -44,7 +44,7 @@ def after_hints(exercise, work):
     return work
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 @pytest.mark.parametrize("rules", RULES)
 def test_a_drawn_problem_has_a_key_of_3_to_12_steps(rules, level):
     for seed in range(20):
@@ -63,11 +63,13 @@ def test_a_drawn_problem_has_a_key_of_3_to_12_steps(rules, level):
 @pytest.mark.parametrize("rules", RULES)
 def test_drawn_premises_are_consistent_and_none_is_idle(rules):
     for seed in range(8):
-        exercise = drawn(rules, LEVELS[seed % 2], seed)
+        exercise = drawn(rules, DIFFICULTIES[seed % 2], seed)
         premises, goal = [sentence.formula for sentence in exercise.premises], exercise.goal
         assert follows(premises, goal) and not follows(premises, ~goal)
         assert not any(follows([p for p in premises if p is not idle], goal) for idle in premises)
-        assert text(drawn(rules, LEVELS[seed % 2], seed).statement()) == text(exercise.statement())
+        assert text(drawn(rules, DIFFICULTIES[seed % 2], seed).statement()) == text(
+            exercise.statement()
+        )
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -90,7 +92,7 @@ def test_an_edited_line_passes_only_if_it_follows(rules):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_hints_end_in_a_right_answer(rules):
-    for seed, level in enumerate(LEVELS[:2]):
+    for seed, level in enumerate(DIFFICULTIES[:2]):
         exercise = drawn(rules, level, seed)
         half = "\n".join(exercise.key().split("\n")[:-2])
         for work in "", half, f"{half}\n90. Z  MP 1, 2", f"{half}\n?", "1. Z  assumption":

@@ -10,7 +10,7 @@ from logic import models, verdict
 from logicagent.errors import InputError
 from logicagent.render.blocks import text
 from logicagent.teaching.questions import kind_named
-from logicagent.teaching.questions.exercise import LEVELS
+from logicagent.teaching.questions.exercise import DIFFICULTIES
 from logicagent.teaching.questions.keys import Keys
 
 KINDS = "entailment", "validity", "count", "model", "truth-table"
@@ -34,7 +34,7 @@ def literals(model):
     return ", ".join(f"{'' if value else '~'}{symbol}" for symbol, value in model.items())
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 @pytest.mark.parametrize(
     ("kind", "keys", "words"),
     [
@@ -57,7 +57,7 @@ def test_one_verdict_is_right_and_none_is_likelier(kind, keys, words, level):
     assert all(abs(keys_seen[word] - 100 / len(words)) < 13 for word in words)
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 def test_a_drawn_count_is_right_and_no_constant(level):
     counts = Counter()
     for exercise in drawn("count", level):
@@ -68,7 +68,7 @@ def test_a_drawn_count_is_right_and_no_constant(level):
     assert max(counts.values()) < 38
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 def test_any_model_is_right_and_nothing_else(level):
     random = Random(0)
     for exercise in drawn("model", level):
@@ -83,14 +83,14 @@ def test_any_model_is_right_and_nothing_else(level):
             assert exercise.mark(literals(given)).share == is_right
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 def test_no_one_model_is_often_right(level):
     problems = [exercise.sentences for exercise in drawn("model", level, 200)]
     right = Counter(literals(model) for kb in problems for model in models(kb, over(*kb)))
     assert max(right.values()) < 55
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 def test_a_table_earns_the_share_of_its_right_rows(level):
     random = Random(0)
     for exercise in drawn("truth-table", level):
@@ -107,7 +107,7 @@ def test_a_table_earns_the_share_of_its_right_rows(level):
         assert exercise.mark(answer).share == (None if is_held else 1 - spoilt / len(rows))
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 def test_a_worked_table_is_read_and_feedback_has_no_summary(level):
     for exercise in drawn("truth-table", level, 30):
         *_, table = exercise.working()
@@ -115,7 +115,7 @@ def test_a_worked_table_is_read_and_feedback_has_no_summary(level):
         assert "shown" not in text(exercise.mark(exercise.key().split("\n", 2)[2]).feedback)
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", DIFFICULTIES)
 @pytest.mark.parametrize("kind", KINDS)
 def test_hints_end_in_a_right_answer_and_copying_earns_nothing(kind, level):
     exercises = drawn(kind, level, 10)

@@ -33,11 +33,6 @@ def because(claim: Phrase, grounds: Sequence[Phrase]) -> Pieces:
     return Pieces([(claim, ", because"), *((ground, ";") for ground in others), last], hang=2)
 
 
-def shown_at(premises: Phrase, steps: Sequence[int]) -> Phrase:
-    """A ground that is itself the conclusion of earlier steps."""
-    return premises, f", shown at {plural(len(steps), 'step')} {', '.join(map(str, steps))}"
-
-
 def argued(
     lines: Sequence[Mapping[str, Any]],
     meaning: Callable[[Any], Phrase],
@@ -91,9 +86,8 @@ def numbered(steps: Sequence[Deduction]) -> Iterator[list[tuple[int, Phrase]]]:
         if not step_of.keys() >= set(premises):  # a step that is shown apart from the others
             yield listed(premises), ", shown earlier"
         elif premises := sorted(premises, key=step_of.__getitem__):
-            yield shown_at(
-                listed(premises), list(dict.fromkeys(map(step_of.__getitem__, premises)))
-            )
+            at = list(dict.fromkeys(str(step_of[premise]) for premise in premises))
+            yield listed(premises), f", shown at {plural(len(at), 'step')} {', '.join(at)}"
 
     for number, step in enumerate(steps, 1):
         claim = listed("A contradiction" if c == FALSE else Bracketed(c) for c in step.conclusions)

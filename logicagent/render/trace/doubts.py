@@ -28,13 +28,14 @@ def doubts(start: Start, steps: Sequence[Step]) -> list[dict[str, Any]]:
     changed. None says that there is no case."""
     frames: list[dict[str, Any]] = []
     said: Cases = {}
-    blame: dict[str, str] = {}
+    blame: dict[str, str] = {}  # by square, what a student's axioms lack
     try:
         for step, (worlds, cases) in zip(steps, _Doubts(start, steps).follow()):
             blame |= {at: too_weak_in_brief(weak) for at, weak in step.weak.items()}
-            cases |= {
-                at: (*c[:2], blame[at] + c[2]) for at, c in cases.items() if c and at in blame
-            }
+            for at in blame:
+                if case := cases.get(at):
+                    world, sign, words = case
+                    cases[at] = world, sign, blame[at] + words
             new = [[at, case] for at, case in cases.items() if case != said.get(at)]
             frames.append({"worlds": worlds, "why_not": new} if worlds or new else {})
             said |= cases

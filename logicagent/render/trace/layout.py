@@ -134,7 +134,8 @@ def header(
     """The legend has only what can be drawn, as far as the first step tells."""
     yield Heading(Pieces([f"{start.title},", f"{start.agent} agent"]), underlined=False)
     yield Outline([(0, start.about)] if start.about else [], hang=0)
-    legend, (agent, visited, other) = {}, signs
+    agent, visited, other = signs
+    legend = {}
     if start.squares and (reveal or start.legend or not first.lost):
         legend["> ^ < v" if first.facing and agent == "@" else agent] = "the agent"
         in_sight = not start.legend and start.hidden.items() <= start.public.items()

@@ -173,7 +173,8 @@ class Conversion(Equivalence[Working]):
         """What is wrong with the line after the `good` ones, and the name of that mistake."""
         if len(good) == len(working.lines):
             return [], None
-        (line, bad), above = working.lines[len(good)], good[-1] if good else self.formula
+        line, bad = working.lines[len(good)]
+        above = good[-1] if good else self.formula
         feedback: list[Block] = [
             f"Line {line.number} is the first that is not equivalent to the question's formula:",
             indented([bracketed(bad)]),

@@ -21,7 +21,7 @@ from logicagent.teaching.questions.keys import Keys
 Reading = TypeVar("Reading")  # an answer, as its kind of question understands it
 ReadBack = Iterable[tuple[int, Phrase]]  # the numbers of some lines, each with how it was read
 
-LEVELS = "easy", "medium", "hard"
+DIFFICULTIES = "easy", "medium", "hard"
 
 
 class Mark(NamedTuple):
@@ -103,7 +103,7 @@ class Exercise(ABC, Generic[Reading]):
 
     @classmethod
     def drawn(cls, difficulty: str, random: Random, keys: Keys) -> Self:
-        """It depends only on the difficulty, one of `LEVELS`, and `random`, on every platform."""
+        """A problem that depends only on the difficulty and `random`, on every platform."""
         raise InputError(f"a question of the kind {cls.kind} cannot be drawn")
 
     @abstractmethod

@@ -70,9 +70,10 @@ class Axioms(Equivalence[Sequence[Sentence]]):
             return Mark(1, comparison.verdict, feedback)
         if doubt := self._doubt(answer, comparison):
             return held(doubt)
-        share, (sentence, mistake) = 0.0, comparison.mistake() or (None, None)
+        sentence, mistake = comparison.mistake() or (None, None)
         if sentence and sentence.line:
             feedback.append(f"The likely mistake: {mistake}, on line {sentence.line.number}.")
+        share = 0.0
         if self.partial and not comparison.clash:
             total = len(self.reference)
             given = total - len(comparison.lacking())

@@ -44,9 +44,11 @@ class Validity(Entailment):
 def formula_with(verdict: Verdict, level: Level, random: Random) -> Formula:
     """Two sides that share symbols, so that neither settles it alone. A contingent formula is a
     valid or unsatisfiable one with another right side, so that it looks no different."""
-    sides, (a, b) = _sides(level), level.symbols[:2]
+    sides = _sides(level)
+    a, b = level.symbols[:2]  # which stand for the two sides
     while True:
-        connective, (left, right) = random.choice(level.connectives), random.choices(sides, k=2)
+        connective = random.choice(level.connectives)
+        left, right = random.choices(sides, k=2)
         shape = connective(a, b)
         rows = column(shape, {a: left.rows, b: right.rows}, level.every)
         if rows not in (0, level.every):
