@@ -115,7 +115,7 @@ def _heat(values: Mapping[str, float]) -> list[str]:
 
 
 def _deduction(scene: Scene, conclusion: str, numbers: Mapping[str, int]) -> dict[str, Any]:
-    deduction, lines = scene.derived[conclusion], reasons.explain(scene, conclusion, set())
+    deduction, lines = scene.derived[conclusion], reasons.explain(scene, conclusion, {})
     return {
         "formula": reasons.short_clause(conclusion),
         "told": reasons.is_told(scene, conclusion),

@@ -120,3 +120,18 @@ def test_the_replay(world, options):
     inline = re.sub(r"</?(span|code)[^>]*>", "", printed)
     count = checked(unescape(re.sub(r"<[^>]*>", " ", inline)))
     assert count > 0 or options.get("agent") != "hybrid"
+
+
+def test_an_argument_that_differs_only_in_its_subject_is_given_once():
+    spared = 0
+    for seed in range(25):
+        for step in run("wumpus", pits=3, seed=seed).steps:
+            printed = str(step)
+            arguments = {found["conclusion"]: found.get("argument") for found in step.derived}
+            for claim, like in re.findall(r"¬(\S+), by the same argument as ¬(\S+)", printed):
+                assert printed.index(f"Suppose {like}") < printed.index(f"¬{claim}, by the same")
+                assert str(arguments[f"¬{like}"]).replace(like, claim) == str(
+                    arguments[f"¬{claim}"]
+                )
+                spared += 1
+    assert spared > 3

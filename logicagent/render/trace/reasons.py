@@ -104,7 +104,7 @@ def horizons(step: Step) -> Iterator[Block]:
 
 def labels(scene: Scene, step: Step) -> Iterator[Block]:
     """The first new labels with their reasons, and then a list of the others."""
-    said = set(fluent_values(step))
+    said = dict.fromkeys(fluent_values(step), "")
     for first, *others in scene.explained:
         for label in step.labels[first]:
             grounds = step.why[first].get(label, ())
@@ -126,9 +126,10 @@ def _subjects(subjects: Sequence[str]) -> Pieces:
     return Pieces(few(list(subjects)), 3)
 
 
-def explain(scene: Scene, conclusion: str, said: set[str], now: int = 0) -> Iterator[Block]:
+def explain(scene: Scene, conclusion: str, said: dict[str, str], now: int = 0) -> Iterator[Block]:
     """The deduction of `conclusion`, after those of the nearest premises that the reader lacks.
-    `said` collects what stands above in this step, which is by default the one that derived it."""
+    `said` collects what stands above in this step, which is by default the one that derived it.
+    With each claim it keeps the form of any argument, so that a like one is not spelt out again."""
     now = now or scene.derived_at[conclusion]
 
     def place(claim: str) -> str:
@@ -139,8 +140,13 @@ def explain(scene: Scene, conclusion: str, said: set[str], now: int = 0) -> Iter
         for premise in scene.derived[claims[0]]["premises"]:
             if premise not in said and premise in (alike := lines.get(scene.basis(premise), [])):
                 yield from deduce(alike)
-        yield from _deduction(scene, claims, place)
-        said.update(claims)
+        argument = scene.derived[claims[0]].get("argument") or ""
+        form = str(argument).replace(claims[0].removeprefix("¬"), "α")
+        if like := form and next((claim for claim in said if said[claim] == form), ""):
+            yield Pieces([f"{claims[0]}, by the same argument as {like}"], hang=2)
+        else:
+            yield from _deduction(scene, claims, place)
+        said.update(dict.fromkeys(claims, form))
 
     if conclusion in said:
         yield Pieces([f"{short_clause(conclusion)}, as above"], hang=2)
