@@ -37,7 +37,7 @@ LAYOUTS = {
 LIST_LAYOUTS = {
     "kb.syntax.formula.Formula": "logic.answers.formulas",
     "kb.proofs.steps.Deduction": "logic.steps.describe",
-    "teaching.questions.kinds.entailment.Entailment": "logic.exercises.describe",
+    "teaching.questions.entailment.Entailment": "logic.exercises.describe",
     "teaching.exercises.CNFExercise": "logic.exercises.describe",
 }
 

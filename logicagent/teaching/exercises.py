@@ -18,13 +18,11 @@ from logicagent.display import Results, printed
 from logicagent.errors import InputError, check_choice
 from logicagent.kb import Formula, Verdict
 from logicagent.kb.methods import METHODS
-from logicagent.kb.proofs.proof import Proof
 from logicagent.teaching.questions.by_method import ByMethod
+from logicagent.teaching.questions.conversion import ToCNF
+from logicagent.teaching.questions.entailment import VALIDITY, Entailment, Validity
 from logicagent.teaching.questions.keys import Keys
-from logicagent.teaching.questions.kinds.cnf import ToCNF
-from logicagent.teaching.questions.kinds.entailment import Entailment
-from logicagent.teaching.questions.kinds.validity import WORDS, Validity, formula_with
-from logicagent.teaching.questions.random_formulas import LEVELS, knowledge_and_query
+from logicagent.teaching.questions.random_formulas import LEVELS, formula_with, knowledge_and_query
 
 KINDS = ("entailment", "validity", "cnf", *METHODS)
 
@@ -43,10 +41,6 @@ class CNFExercise(ToCNF):
     @property
     def query(self) -> Formula:
         return self.formula
-
-    @property
-    def work(self) -> Proof:
-        return self.steps(self.formula)
 
     @property
     def answer(self) -> str:
@@ -87,7 +81,7 @@ def _with_one_verdict(kind: str, difficulty: str, random: Random) -> Iterator[Sh
     if kind == "cnf":  # which has no verdict
         while True:
             yield CNFExercise.drawn(difficulty, random, Keys({}))
-    verdict = random.choice(list(WORDS if kind == "validity" else Verdict))
+    verdict = random.choice(list(VALIDITY if kind == "validity" else Verdict))
     backtracks = (kind, difficulty) == ("dpll", "hard")
     level = _BACKTRACKING if backtracks else LEVELS[difficulty]
     steps = (_DPLL_STEPS if kind == "dpll" else _STEPS)[difficulty]

@@ -10,7 +10,7 @@ from logicagent.render.blocks import text
 from logicagent.teaching import questions
 from logicagent.teaching.practice import DRAWN, KINDS, LOOK, STEP, WORKED, Attempt, problem
 from logicagent.teaching.questions.exercise import DIFFICULTIES, Exercise
-from logicagent.teaching.questions.kinds.proof import ProofExercise
+from logicagent.teaching.questions.proof import ProofExercise
 
 SHEET = """
 [[question]]

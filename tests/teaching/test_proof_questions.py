@@ -15,7 +15,7 @@ from logicagent.kb.edits import edits
 from logicagent.render.blocks import text
 from logicagent.teaching.questions.exercise import DIFFICULTIES
 from logicagent.teaching.questions.keys import Keys
-from logicagent.teaching.questions.kinds.proof import ProofExercise
+from logicagent.teaching.questions.proof import ProofExercise
 
 RULES = [None, "resolution", "MP, MT", "natural deduction", "HS, DS, CD, simp, conj, add"]
 

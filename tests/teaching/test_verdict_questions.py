@@ -142,6 +142,8 @@ def test_hints_end_in_a_right_answer_and_copying_earns_nothing(kind, level):
         ("entailment", RAIN | {"yes_no": True}, "not entailed", "wrong"),
         ("entailment", {"sentences": ["A", "~A"], "query": "~A", "yes_no": True}, "yes", "right"),
         ("validity", {"formula": "A => B"}, "neither", "right"),
+        ("validity", {"formula": "A => B"}, "\n Neither. ", "right"),
+        ("validity", {"formula": "A => B"}, "valid or contingent", "held"),
         ("validity", {"formula": "A => B"}, "satisfiable", "held"),
         ("count", {"sentences": "A | B"}, "three", "held"),
         ("count", {"sentences": "A; ~A"}, "0", "right"),

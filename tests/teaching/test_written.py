@@ -3,7 +3,7 @@ import pytest
 from logicagent.errors import InputError
 from logicagent.kb import parse, symbols
 from logicagent.source import Source
-from logicagent.teaching.questions.written import as_meant, formula_in, one_of
+from logicagent.teaching.questions.written import as_meant, formula_in
 
 SYMBOLS = symbols("A B B11 P[1,2] P[1,11] At[home] To Q' x X")
 
@@ -42,10 +42,3 @@ def test_a_caret_is_xor_where_the_question_has_one():
 def test_anything_else_is_not_read(text):
     with pytest.raises(InputError):
         read(text)
-
-
-def test_a_word_may_have_any_case_and_a_full_stop():
-    meanings = {"neither": "contingent", "valid": "valid"}
-    assert one_of(Source("\n Neither. "), meanings) == "contingent"
-    with pytest.raises(InputError, match="one of neither, valid"):
-        one_of(Source("not valid"), meanings)

@@ -1,21 +1,33 @@
-"""Questions. Each kind is a file in `kinds/`, named for it, with one subclass of `Exercise`."""
+"""Questions. A new kind is a subclass of `Exercise`, and a row here."""
 
-from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import resolve_name
 
 from logicagent.errors import InputError
-from logicagent.teaching.questions import kinds
 from logicagent.teaching.questions.exercise import AnyExercise
 
-KINDS = [module.name.replace("_", "-") for module in iter_modules(kinds.__path__)]
+KINDS = {
+    "entailment": "entailment:Entailment",
+    "validity": "entailment:Validity",
+    "count": "models:ModelCount",
+    "model": "models:FindModel",
+    "truth-table": "truth_table:FillTable",
+    "cnf": "conversion:ToCNF",
+    "dnf": "conversion:ToDNF",
+    "translation": "equivalence:Translation",
+    "labels": "labels:Labels",
+    "values": "decision:Values",
+    "policy": "decision:Policy",
+    "proof": "proof:ProofExercise",
+    "axioms": "axioms:Axioms",
+    "agent": "programs:AgentExercise",
+    "code": "programs:CodeExercise",
+    "manual": "exercise:Manual",
+}
 
 
-@cache
 def kind_named(name: str) -> type[AnyExercise]:
     """Only the kinds that are used are imported, as some need numpy."""
     if name not in KINDS:
         raise InputError(f"its kind must be one of {', '.join(KINDS)}")
-    module = import_module(f"{kinds.__name__}.{name.replace('-', '_')}")
-    members: list[type[AnyExercise]] = list(vars(module).values())
-    return next(member for member in members if getattr(member, "kind", None) == name)
+    kind: type[AnyExercise] = resolve_name(f"{__name__}.{KINDS[name]}")
+    return kind

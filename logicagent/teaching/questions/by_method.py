@@ -13,7 +13,7 @@ from logicagent.kb.proofs.proof import Proof, Rule, Step
 from logicagent.kb.syntax.formula import opposite
 from logicagent.render import methods
 from logicagent.render.blocks import Block
-from logicagent.teaching.questions.kinds.entailment import VERDICTS, Entailment
+from logicagent.teaching.questions.entailment import VERDICTS, Entailment
 
 _NAMES = {
     "truth-table": "a truth table",

@@ -1,10 +1,9 @@
-"""Conversion to a normal form. The last line is the answer, and those above it are working."""
+"""Conversion to CNF or DNF. The last line is the answer, and those above it are working."""
 
 import re
-from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, takewhile
 from random import Random
 from typing import ClassVar, NamedTuple
@@ -12,7 +11,7 @@ from typing import ClassVar, NamedTuple
 from typing_extensions import Self
 
 from logicagent.errors import InputError
-from logicagent.kb import Formula
+from logicagent.kb import And, Formula, Or, dnf, normal_forms
 from logicagent.kb.edits import edits, misapplied_laws
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.proofs.rewrite import written_size
@@ -20,13 +19,21 @@ from logicagent.kb.syntax.formula import as_literal, operands
 from logicagent.kb.syntax.notation import BRACKETED, write
 from logicagent.render.blocks import Block, Bracketed, indented
 from logicagent.render.logic.answers import bracketed
-from logicagent.render.logic.normal_forms import stages
+from logicagent.render.logic.normal_forms import CNF_STAGES, DNF_STAGES, stages
 from logicagent.source import Line, Source
 from logicagent.teaching.questions.equivalence import Equivalence
-from logicagent.teaching.questions.exercise import Blank, Hint, Mark, ReadBack, held, right, wrong
+from logicagent.teaching.questions.exercise import (
+    Blank,
+    Hint,
+    Mark,
+    ReadBack,
+    displayed,
+    held,
+    right,
+    wrong,
+)
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.random_formulas import LEVELS
-from logicagent.teaching.questions.sentences import formula_of
 from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines, parts
 
 # The clauses or terms of the answer, and the symbols and connectives in all the steps toward it.
@@ -47,15 +54,11 @@ class Conversion(Equivalence[Working]):
     outer: ClassVar[type[Formula]]  # the connective between the clauses or terms
     inner: ClassVar[type[Formula]]  # and the one between their literals
     titles: ClassVar[dict[str, str]]  # of the steps
-
-    @staticmethod
-    @abstractmethod
-    def steps(formula: Formula) -> Proof:
-        """The textbook's."""
+    steps: ClassVar["staticmethod[[Formula], Proof]"]  # the textbook's
 
     @classmethod
     def set_by(cls, keys: Keys) -> Self:
-        formula = formula_of(keys)
+        formula = keys.formula()
         cls.steps(formula)  # which refuses a formula whose normal form is too large
         return cls(formula, formula.symbols())
 
@@ -80,19 +83,23 @@ class Conversion(Equivalence[Working]):
             if is_right_size and len(steps) > level.needed:
                 return formula
 
+    @cached_property
+    def work(self) -> Proof:
+        return self.steps(self.formula)
+
     def problem(self) -> Iterable[Block]:
         yield f"Convert this formula to {self.kind.upper()}, which is {self.form}:"
-        yield indented([Bracketed(self.formula)])
+        yield displayed([self.formula])
 
     def blank(self) -> Blank:
         how = f"Write a formula on each line, with the answer last. {HOW_TO_WRITE}"
         return Blank("formulas", [how], given=self.formula)
 
     def key(self) -> str:
-        return write(self.steps(self.formula).conclusion, BRACKETED)
+        return write(self.work.conclusion, BRACKETED)
 
     def working(self) -> Iterable[Block]:
-        return stages(self.steps(self.formula), self.titles)
+        return stages(self.work, self.titles)
 
     def read(self, answer: Source) -> Working:
         text = _LEADS_TO.sub(lambda sign: " " * len(sign[0]), answer.text)
@@ -114,15 +121,14 @@ class Conversion(Equivalence[Working]):
         return [(line.number, Bracketed(formula)) for line, formula in working.lines]
 
     def right_lines(self, answer: Source) -> int:
-        return len(self._equivalent(self.read(answer)))
+        return len(self._right_formulas(self.read(answer)))
 
     def judge(self, answer: Working) -> Mark:
-        good = self._equivalent(answer)
+        good = self._right_formulas(answer)
         last, result = answer.lines[-1]
         misplaced = next(self._misplaced(result), None)
-        is_equivalent = len(good) == len(answer.lines) or not self.difference(result, self.formula)
         feedback, mistake = self._first_mistake(answer, good)
-        if is_equivalent and misplaced is None:
+        if misplaced is None and self.equivalent(result, self.formula):
             return right("The answer is right.", *feedback)
         if answer.unread:  # it may be a part of the answer
             raise answer.unread[0]
@@ -137,10 +143,10 @@ class Conversion(Equivalence[Working]):
         return wrong(*feedback, mistake=mistake)
 
     def next_step(self, so_far: str) -> Hint:
-        good, steps, look = [], self.steps(self.formula), "Start from the question's formula."
+        good, steps, look = [], self.work, "Start from the question's formula."
         with suppress(InputError):  # work that cannot be read or continued is begun again
             working = self.read(Source(so_far))
-            if kept := self._equivalent(working):
+            if kept := self._right_formulas(working):
                 steps, good = self.steps(kept[-1]), kept
                 look = f"Line {working.lines[len(good) - 1][0].number} is right. Go on from there."
             if len(kept) < len(working.lines):
@@ -149,10 +155,10 @@ class Conversion(Equivalence[Working]):
         then = "\n".join(write(formula, BRACKETED) for formula in [*good, step.formula])
         return Hint(look, (f"{self.titles[step.rule]}: ", Bracketed(step.formula)), then)
 
-    def _equivalent(self, working: Working) -> list[Formula]:
+    def _right_formulas(self, working: Working) -> list[Formula]:
         """The formulas above the first that is not equivalent to the question's."""
         formulas = (formula for _, formula in working.lines)
-        return list(takewhile(lambda one: self.difference(one, self.formula) is None, formulas))
+        return list(takewhile(lambda one: self.equivalent(one, self.formula), formulas))
 
     def _misplaced(self, formula: Formula, is_inside: bool = False) -> Iterator[Formula]:
         """The parts that stand where the form has only literals."""
@@ -165,7 +171,7 @@ class Conversion(Equivalence[Working]):
     def _is_listed(self, formulas: list[Formula]) -> bool:
         """Whether the last lines are the right clauses or terms, with one on each."""
         listed = list(takewhile(lambda one: not [*self._misplaced(one, True)], reversed(formulas)))
-        return len(listed) > 1 and self.difference(self.outer(*listed), self.formula) is None
+        return len(listed) > 1 and self.equivalent(self.outer(*listed), self.formula)
 
     def _first_mistake(
         self, working: Working, good: list[Formula]
@@ -189,3 +195,19 @@ class Conversion(Equivalence[Working]):
             return feedback, None
         feedback.append((f"The likely mistake: {edit.name}, at ", bracketed(edit.before), "."))
         return feedback, edit.name
+
+
+class ToCNF(Conversion):
+    kind = "cnf"
+    form = "a conjunction of disjunctions of literals"
+    outer, inner = And, Or
+    titles = CNF_STAGES
+    steps = staticmethod(normal_forms.steps)
+
+
+class ToDNF(Conversion):
+    kind = "dnf"
+    form = "a disjunction of conjunctions of literals"
+    outer, inner = Or, And
+    titles = DNF_STAGES
+    steps = staticmethod(dnf.steps)

@@ -1,8 +1,11 @@
-"""What `values` and `policy` share: a Markov decision process, set or drawn, and its backups."""
+"""The values or the policy of a Markov decision process, which is set or drawn."""
 
+import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import ClassVar
@@ -11,14 +14,16 @@ from typing_extensions import Self
 
 from logicagent import limits
 from logicagent.errors import InputError
+from logicagent.kb import Formula
 from logicagent.planning import tabular
+from logicagent.planning.tabular.results import Backup
 from logicagent.render import policy
 from logicagent.render.blocks import Block, Columns, Figure, Math, indented
 from logicagent.render.policy.report import describe_backup
 from logicagent.render.policy.sweeps import SweepLog
 from logicagent.render.policy.view import MapView, view_of
 from logicagent.source import Source
-from logicagent.teaching.questions.exercise import Blank
+from logicagent.teaching.questions.exercise import Blank, ReadBack
 from logicagent.teaching.questions.itemised import ItemAnswer, Itemised
 from logicagent.teaching.questions.keys import NUMBER, Keys
 from logicagent.trace.events import key
@@ -35,6 +40,14 @@ _BELLMAN = Math(
     "Q(s, a) = Σ P(s′ | s, a) × (reward + γ × V(s′))",
     r"Q(s, a) = \sum P(s' \mid s, a) \times (\mathrm{reward} + \gamma \times V(s'))",
 )
+_PLACES = 6  # to which solved values are sure
+_NUMBER = r"([-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?)(?:/(0*[1-9]\d*))?"
+_ONE_OR_TWO = re.compile(rf"{_NUMBER}(?:(?:[,;]?\s+(?:or\s+)?|;){_NUMBER})?", re.IGNORECASE)
+# 1,250 may be over a thousand, and 0, 5 may be one number or two.
+_AMBIGUOUS = re.compile(r"[-+]?(?:[1-9]\d{0,2},\d{3}|\d+,\s+\d+)")
+_WAYS = "north up n u ↑ ^", "east right e r → > ->", "south down s d ↓ v", "west left w l ← < <-"
+_SYNONYMS = {name: way.split() for way in _WAYS for name in way.split()[:2]}
+_WORD = re.compile(r"[←↑→↓]|[^\s,;/|()←↑→↓]+")
 
 
 class DecisionExercise(Itemised[ItemAnswer]):
@@ -137,9 +150,11 @@ class DecisionExercise(Itemised[ItemAnswer]):
             yield from log.blocks(draw_all=False)
         yield from super().working()
 
+    def backup(self, state: int) -> Backup:
+        return self.solution.backup(self.view.mdp.state_name(state))
+
     def why(self, item: int, wrong: ItemAnswer | None = None) -> Iterable[Block]:
-        backup = self.solution.backup(self.view.mdp.state_name(item))
-        _heading, *blocks = describe_backup(backup, self.view, self.solution)
+        _heading, *blocks = describe_backup(self.backup(item), self.view, self.solution)
         return blocks
 
     def clue(self, item: int) -> str:
@@ -182,3 +197,82 @@ def _model(keys: Keys) -> Grid | MDP:
     if physics:
         raise InputError("options are for a grid; a file of transitions has its own numbers")
     return mdp
+
+
+class Values(DecisionExercise[float]):
+    kind, wanted, usual_tolerance = "values", "value", 0.01
+
+    def precision(self) -> str:
+        return f"Give each value to within {self.tolerance:g}."
+
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        if len(values := cls.answers_in(answer.text)) > 1:
+            raise InputError("give just one number")
+        return [(1, f"{values.pop():g}")]
+
+    @staticmethod
+    def answers_in(text: str) -> set[float]:
+        result = re.split("[=≈]", text)[-1].strip()  # of any working before it
+        if _AMBIGUOUS.fullmatch(result):
+            raise InputError(f"{result[:40]} can be read in two ways; write it with no comma")
+        if not _ONE_OR_TWO.fullmatch(result):
+            raise InputError(f"{result[:40]!r} is not a number, such as -0.25 or 1/4")
+        numbers = re.findall(_NUMBER, result.lower())
+        return {float(above.replace(",", ".")) / float(below or 1) for above, below in numbers}
+
+    def is_right(self, item: int, answer: float) -> bool:
+        return bool(abs(answer - self.solution.value[item]) <= self.tolerance + 10**-_PLACES)
+
+    def key_for(self, item: int) -> str:
+        places = 4 if self.tolerance >= 1e-4 else _PLACES
+        rounded = round(float(self.solution.value[item]), places) + 0  # + 0: never -0
+        return f"{rounded:.{places}f}".rstrip("0").rstrip(".")
+
+    def is_guessable(self, tolerance: float) -> bool:
+        values = self.solution.value[list(self.asked)]
+        return bool(values.max() - values.min() <= 2 * tolerance)
+
+
+class Policy(DecisionExercise[int]):
+    """With `sweeps`, a best action is one that earns the last sweep's value."""
+
+    kind, wanted, usual_tolerance = "policy", "best action", 0
+
+    def precision(self) -> str:
+        near = f", or one within {self.tolerance:g} of it" if self.tolerance else ""
+        return f"Give an action with the largest Q{near}. In a tie, choose one."
+
+    def blank(self) -> Blank:
+        names = self.view.actions
+        signs = map(self.view.arrow, range(len(names))) if isinstance(self.view, MapView) else names
+        return super().blank()._replace(choices=dict(zip(names, signs)))
+
+    @cached_property
+    def _actions(self) -> Names:
+        """By name, and by any initial, arrow or synonym that fits only one."""
+        names = self.view.actions
+        short = [{name[:1], *_SYNONYMS.get(name, ())} for name in map(str.lower, names)]
+        uses = Counter([*map(str.lower, names), *(word for words in short for word in words)])
+        numbers = {name: number for number, name in enumerate(names)}
+        for number, words in enumerate(short):
+            numbers |= {w: number for w in sorted(words) if uses[w] == 1 and not w.isdigit()}
+        return Names("action", numbers)
+
+    def answers_in(self, text: str) -> set[int]:
+        words = [word for word in _WORD.findall(text) if word.lower() not in ("or", "and")]
+        return set(map(self._actions.find, [text] if text in self._actions or not words else words))
+
+    def _best(self, state: int, tolerance: float) -> set[Hashable]:
+        backup = self.backup(state)
+        least = backup.value - tolerance * (1 + 10**-_PLACES)  # one that is just within it counts
+        return {*backup.best, *(action for action, q in backup.q.items() if q >= least)}
+
+    def is_right(self, item: int, answer: int) -> bool:
+        return self.view.mdp.action_name(answer) in self._best(item, self.tolerance)
+
+    def key_for(self, item: int) -> str:
+        return self.view.actions[int(self.solution.policy[item])]
+
+    def is_guessable(self, tolerance: float) -> bool:
+        return bool(set.intersection(*(self._best(state, tolerance) for state in self.asked)))

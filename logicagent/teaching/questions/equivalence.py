@@ -1,17 +1,32 @@
-"""Questions whose answer must be equivalent to a formula, and the naming of its mistake."""
+"""Questions whose answer must be equivalent to a formula. The plainest is a translation."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from logicagent.kb import Formula, KnowledgeBase, Model, Symbol, Xor
-from logicagent.kb.columns import column, every_row, symbol_columns
-from logicagent.kb.edits import MOST_TRIED, Edit
-from logicagent.render.blocks import Phrase, assignment
+from logicagent.errors import InputError
+from logicagent.kb import Formula, KnowledgeBase, Symbol, all_of, equivalent, parse
+from logicagent.kb.columns import rows_where
+from logicagent.kb.edits import MOST_TRIED, Edit, edits
+from logicagent.kb.families import in_order
+from logicagent.kb.syntax.notation import BRACKETED, write
+from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, indented
+from logicagent.render.logic.answers import bracketed
 from logicagent.source import Source
-from logicagent.teaching.questions.exercise import Exercise, Mark, Reading, held
-from logicagent.teaching.questions.written import uses_xor
+from logicagent.teaching.questions.exercise import (
+    Blank,
+    Exercise,
+    Hint,
+    Mark,
+    ReadBack,
+    Reading,
+    held,
+    right,
+    wrong,
+)
+from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines, uses_xor
 
 _TABULATED = 12  # symbols; with more, the SAT solver is quicker than a truth table
 
@@ -35,25 +50,92 @@ class Equivalence(Exercise[Reading]):
             return held("the answer is right if ^ means ∧, and wrong if it means ⊕")
         return mark
 
-    def difference(self, first: Formula, second: Formula) -> Model | None:
-        """A model in which just one of the two is true."""
-        differ, count = Xor(first, second), len(self.symbols)
-        if count > _TABULATED:
-            return KnowledgeBase(differ).model()
-        columns = symbol_columns(self.symbols)
-        if not (rows := column(differ, columns, every_row(count))):
-            return None
-        first_row = rows & -rows
-        return Model({symbol: bool(columns[symbol] & first_row) for symbol in self.symbols})
+    def equivalent(self, first: Formula, second: Formula) -> bool:
+        if len(self.symbols) > _TABULATED:
+            return equivalent(first, second)
+        return not rows_where([first ^ second], self.symbols)
 
     def leading_to(self, meaning: Formula, edits: Iterable[Edit]) -> Iterator[Edit]:
         """Those of the edits whose result is equivalent to `meaning`."""
         tried = islice(edits, MOST_TRIED)
-        return (edit for edit in tried if self.difference(edit.result, meaning) is None)
+        return (edit for edit in tried if self.equivalent(edit.result, meaning))
 
     def contrast(self, answer: Formula, ours: str, theirs: str) -> Phrase:
         """A model in which a wrong answer has the wrong value. The two formulas are named so."""
-        model = self.difference(answer, self.formula)
+        model = KnowledgeBase(answer ^ self.formula).model()
         assert model is not None
         true, false = (theirs, ours) if answer.holds(model) else (ours, theirs)
-        return "With ", assignment(model), f", {true} is true, but {false} is false."
+        values = assignment({symbol: model[symbol] for symbol in in_order(model)})
+        return "With ", values, f", {true} is true, but {false} is false."
+
+
+@dataclass(frozen=True)
+class Translation(Equivalence[Formula]):
+    """Feedback quotes only the student's own formula, and never the key."""
+
+    meanings: Sequence[str] = ()  # of the symbols
+
+    kind = "translation"
+    one_line = True
+    keys = "symbols", "key"
+
+    @classmethod
+    def set_by(cls, keys: Keys) -> "Translation":
+        keys.get("text", str)  # the sentence, which the sheet shows
+        meanings, key = keys.get("symbols", dict), parse(keys.get("key", str))
+        symbols = [symbol for name in meanings if isinstance(symbol := parse(name), Symbol)]
+        if len(set(symbols)) < len(meanings) or {*map(type, meanings.values())} != {str}:
+            raise InputError('symbols must give each name a meaning, as in {Lit = "it is lit"}')
+        if unlisted := [symbol for symbol in key.symbols() if symbol not in symbols]:
+            raise InputError(f"the key has {unlisted[0]}, which is not among the symbols")
+        return cls(key, symbols, list(meanings.values()))
+
+    def problem(self) -> Iterable[Block]:
+        yield "Translate the sentence into logic, with these symbols:"
+        yield indented((symbol, f": {words}") for symbol, words in zip(self.symbols, self.meanings))
+
+    def blank(self) -> Blank:
+        return Blank("formula", [f"Write one formula. {HOW_TO_WRITE}"], given=all_of(self.symbols))
+
+    def key(self) -> str:
+        return write(self.formula, BRACKETED)
+
+    def read(self, answer: Source) -> Formula:
+        first, *more = formula_lines(answer, self.symbols, self.has_xor)
+        formula = formula_in(first, self.symbols)
+        if more:
+            raise more[0].error("write just one formula, and put # before a remark")
+        return formula
+
+    @classmethod
+    def read_back(cls, answer: Source, given: Formula) -> ReadBack:
+        return [(1, Bracketed(cls(given, given.symbols()).read(answer)))]
+
+    def judge(self, answer: Formula) -> Mark:
+        if self.equivalent(answer, self.formula):
+            return right()
+        feedback: list[Block] = [
+            "This formula does not say what the sentence says:",
+            indented([bracketed(answer)]),
+            self.contrast(answer, "the sentence", "the formula"),
+        ]
+        # A repair shows the place. An edit of the key gives just a name, or it would show the key.
+        repair = next(self.leading_to(self.formula, edits(answer, self.symbols)), None)
+        edit = repair or next(self.leading_to(answer, edits(self.formula, self.symbols)), None)
+        if edit is None:
+            return wrong(*feedback)
+        place: Phrase = (", at ", bracketed(edit.before)) if repair else ""
+        feedback.append((f"The likely mistake: {edit.name}", place, "."))
+        return wrong(*feedback, mistake=edit.name)
+
+    def next_step(self, so_far: str) -> Hint:
+        if (answer := self.try_reading(so_far)) is not None:
+            look = self.contrast(answer, "the sentence", "your formula")
+            for edit in self.leading_to(self.formula, edits(answer, self.symbols)):
+                step = "Change ", Bracketed(edit.before), " to ", Bracketed(edit.after), "."
+                return Hint(look, step, write(edit.result, BRACKETED))
+        else:
+            look = "Find the words that join the sentence's main parts."
+        blanks = dict.fromkeys(self.symbols, Symbol("_"))
+        shape = "The formula has this shape: ", Bracketed(self.formula.substitute(blanks))
+        return Hint(look, shape, self.key())

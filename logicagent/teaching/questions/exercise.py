@@ -14,7 +14,7 @@ from typing_extensions import Self
 
 from logicagent.errors import InputError
 from logicagent.kb import TRUE, Formula
-from logicagent.render.blocks import Block, Labelled, Phrase, Verbatim, indented
+from logicagent.render.blocks import Block, Bracketed, Labelled, Phrase, Verbatim, indented
 from logicagent.source import Source
 from logicagent.teaching.questions.keys import Keys
 
@@ -57,6 +57,11 @@ def held(cause: str) -> Mark:
     return Mark(None, "held", [first, indented(map(Verbatim, later))] if later else [first])
 
 
+def displayed(formulas: Iterable[Formula]) -> Block:
+    """One on each line, with brackets, so that no student needs our order of precedence."""
+    return indented(map(Bracketed, formulas))
+
+
 def key_in_full(key: str) -> Block:
     return Labelled("Answer", [Verbatim(line) for line in key.split("\n")], level=0)
 
@@ -86,7 +91,7 @@ class Blank(NamedTuple):
 
 
 class Exercise(ABC, Generic[Reading]):
-    """A problem of one kind. Each file of `kinds/` has one subclass."""
+    """A problem. Each kind of question is a subclass."""
 
     kind: ClassVar[str]
     keys: ClassVar[Sequence[str]] = ()  # of its table in an assignment, beside the common ones
@@ -127,6 +132,13 @@ class Exercise(ABC, Generic[Reading]):
     def read(self, answer: Source) -> Reading:
         """Raises InputError if the answer is unreadable, or could be read in two ways."""
         raise InputError("this answer is for the teacher to read")
+
+    def try_reading(self, so_far: str) -> Reading | None:
+        """For a hint, which starts afresh if the work so far cannot be read."""
+        try:
+            return self.read(Source(so_far))
+        except InputError:
+            return None
 
     @classmethod
     def read_back(cls, answer: Source, given: Formula) -> ReadBack:
@@ -176,3 +188,21 @@ class Exercise(ABC, Generic[Reading]):
 
 
 AnyExercise = Exercise[Any]
+
+
+class Manual(Exercise[None]):
+    """A question that the teacher marks. Its answer is always held."""
+
+    kind = "manual"
+
+    @classmethod
+    def set_by(cls, keys: Keys) -> "Manual":
+        keys.get("text", str)
+        return cls()
+
+    def problem(self) -> Iterable[Block]:
+        yield "Answer in your own words."
+
+    def mark_file(self, path: Path) -> Mark:
+        """It need not be text."""
+        return held(f"{path.name} is for the teacher to read")

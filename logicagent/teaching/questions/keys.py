@@ -8,10 +8,12 @@ from typing import Any
 
 from logicagent import limits
 from logicagent.errors import InputError
+from logicagent.kb import Formula, KnowledgeBase, all_of
 from logicagent.source import Source
 
 NUMBER = int, float
 _REQUIRED = object()
+_MOST_SYMBOLS = 5_000  # in one question; Python would not write out a count of many more
 _TYPES = {
     str: "text in quotes",
     int: "a whole number",
@@ -57,6 +59,34 @@ class Keys:
         self.files.append(self.folder / name)
         return self.files[-1]
 
+    def knowledge(self, key: str = "sentences") -> KnowledgeBase:
+        """A text, or a list of them."""
+        given = self.get(key, (str, list))
+        if not all(isinstance(text, str) for text in given):
+            raise InputError(f"each of the {key} must be text in quotes")
+        try:
+            kb = KnowledgeBase(given)
+        except InputError as error:
+            raise InputError(f"in {key}, {error}") from None
+        if not kb.symbols:
+            raise InputError(f"there is no symbol in {key}")
+        limits.require(len(kb.symbols), _MOST_SYMBOLS, f"symbols in {key}")
+        return kb
+
+    def formula(self) -> Formula:
+        """A template may stand for several sentences, and then this is their conjunction."""
+        return all_of(formulas_of(self.knowledge("formula")))
+
+    def query(self, kb: KnowledgeBase) -> Formula:
+        """The teacher is told if the verdict hangs on a spelling, such as rain for Rain."""
+        text = self.get("query", str)
+        try:
+            answer = kb.ask(text)
+        except InputError as error:
+            raise InputError(f"in query, {error}") from None
+        self.notes += [f"{note} Check the question" for note in answer.notes]
+        return answer.query
+
     def map(self, key: str, built_in: Mapping[str, str]) -> Source:
         """A built-in map, a file, or rows: in a list, on lines, or with slashes between them."""
         given = self.get(key, (str, list))
@@ -71,3 +101,7 @@ class Keys:
             names = ", ".join(built_in)
             raise InputError(f"{given!r} is no such file, and no built-in map ({names})")
         return Source(given if "\n" in given else re.sub(" ?/ ?", "\n", given))
+
+
+def formulas_of(kb: KnowledgeBase) -> tuple[Formula, ...]:
+    return tuple(sentence.formula for sentence in kb)

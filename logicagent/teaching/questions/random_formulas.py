@@ -19,6 +19,7 @@ from logicagent.kb.columns import column, every_row, symbol_columns
 from logicagent.kb.syntax.formula import operands, opposite
 
 _STOCK = 500  # sentences of each level, whose truth tables are worked out once
+_SIDES = 400  # likewise, from which a valid or unsatisfiable formula is put together
 
 
 class Tabulated(NamedTuple):
@@ -52,7 +53,7 @@ class Level:
             return opposite(leaves[0]) if random.random() < 0.35 else leaves[0]
         cut = random.randrange(1, len(leaves))
         left, right = self.formula(random, leaves[:cut]), self.formula(random, leaves[cut:])
-        formula = joined(random.choice(self.connectives), left, right)
+        formula = _joined(random.choice(self.connectives), left, right)
         return ~formula if random.random() < 0.12 else formula
 
     def sentence(self, random: Random, most: int) -> Formula:
@@ -76,7 +77,7 @@ class Level:
         )
 
 
-def joined(connective: type[Formula], left: Formula, right: Formula) -> Formula:
+def _joined(connective: type[Formula], left: Formula, right: Formula) -> Formula:
     """A ∧ B ∧ C, and not (A ∧ B) ∧ C."""
     if connective in (And, Or):
         return connective(*operands(left, connective), *operands(right, connective))
@@ -92,7 +93,7 @@ LEVELS = {
 
 
 @cache
-def stock(level: Level, most: int, horn: bool = False) -> Sequence[Tabulated]:
+def _stock(level: Level, most: int, horn: bool = False) -> Sequence[Tabulated]:
     """Sentences of at most `most` symbols, or Horn clauses. They are the same in every run."""
     random = Random(0)
     drawn = (
@@ -103,7 +104,7 @@ def stock(level: Level, most: int, horn: bool = False) -> Sequence[Tabulated]:
 
 @cache
 def _of_level(level: Level, horn: bool = False) -> Sequence[Tabulated]:
-    sentences = stock(level, level.size, horn)
+    sentences = _stock(level, level.size, horn)
     return [drawn for drawn in sentences if len(drawn.formula.symbols()) >= level.smallest]
 
 
@@ -129,7 +130,7 @@ def knowledge_and_query(
     # That many Horn clauses could not clash and also have every symbol.
     needed = level.needed + (verdict is Verdict.INCONSISTENT and not horn)
     sentences = _of_level(level, horn)
-    queries = stock(level, level.size - 1)
+    queries = _stock(level, level.size - 1)
     if horn:
         queries = [Tabulated(symbol, level.rows(symbol)) for symbol in level.symbols]
     while True:
@@ -187,3 +188,36 @@ def _has_every_symbol(level: Level, kb: list[Tabulated]) -> bool:
 
 def _all_but_one(sentences: list[Tabulated]) -> Iterable[Sequence[Tabulated]]:
     return combinations(sentences, len(sentences) - 1)
+
+
+def formula_with(verdict: Verdict, level: Level, random: Random) -> Formula:
+    """Two sides that share symbols, so that neither settles it alone. A contingent formula is a
+    valid or unsatisfiable one with another right side, so that it looks no different."""
+    sides = _sides(level)
+    a, b = level.symbols[:2]  # which stand for the two sides
+    while True:
+        connective = random.choice(level.connectives)
+        left, right = random.choices(sides, k=2)
+        shape = connective(a, b)
+        rows = column(shape, {a: left.rows, b: right.rows}, level.every)
+        if rows not in (0, level.every):
+            continue
+        if verdict is Verdict.UNKNOWN:
+            right, is_negated = random.choice(sides), random.random() < 0.5
+            other = column(shape, {a: left.rows, b: right.rows}, level.every)
+            if not 0 < (other ^ rows).bit_count() <= level.every.bit_count() / 4:
+                continue
+        else:
+            is_negated = (rows == 0) == (verdict is Verdict.ENTAILED)
+        formula = _joined(connective, left.formula, right.formula)
+        if level.has_no_idle_part(formula):
+            return ~formula if is_negated else formula
+
+
+@cache
+def _sides(level: Level) -> Sequence[Tabulated]:
+    random, symbols = Random(0), level.symbols[: level.needed]
+    sizes = random.choices([level.needed - 1, level.needed, level.needed], k=_SIDES)
+    drawn = (level.formula(random, random.choices(symbols, k=max(2, size))) for size in sizes)
+    sides = [Tabulated(side, level.rows(side)) for side in drawn if level.has_no_idle_part(side)]
+    return [side for side in sides if 0 < side.rows < level.every]

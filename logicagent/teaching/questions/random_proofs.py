@@ -1,20 +1,16 @@
 """Random premises and goals, made by working backwards with the rules that are allowed."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import combinations
-from operator import and_
 from random import Random
 
 from logicagent.errors import InputError
 from logicagent.kb import FALSE, Formula, all_of, symbols
-from logicagent.kb.columns import column, every_row, symbol_columns
+from logicagent.kb.columns import rows_where
 from logicagent.kb.proofs.rewrite import everywhere, flatten
 from logicagent.kb.syntax.formula import as_literal
-from logicagent.teaching.proof_check import (
-    allowed_rules,
-    search,
-)
+from logicagent.teaching.proof_check import allowed_rules, search
 from logicagent.teaching.proof_check.names import AllowedRules
 from logicagent.teaching.proof_check.rules import RULES, Schema
 
@@ -104,7 +100,5 @@ def _worked_back(steps: int, schemas: Sequence[Schema], widest: int, random: Ran
 def _needs_all(premises: Sequence[Formula], goal: Formula) -> bool:
     """Are the premises consistent, and does the goal fail without any one of them?"""
     used = all_of([*premises, goal]).symbols()
-    known, every = symbol_columns(used), every_row(len(used))
-    tables, false = [column(p, known, every) for p in premises], every ^ column(goal, known, every)
-    all_but_one = combinations(tables, len(tables) - 1)
-    return bool(reduce(and_, tables)) and all(reduce(and_, rest, false) for rest in all_but_one)
+    without_one = ([*rest, ~goal] for rest in combinations(premises, len(premises) - 1))
+    return all(rows_where(formulas, used) for formulas in [premises, *without_one])

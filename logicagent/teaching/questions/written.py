@@ -2,7 +2,7 @@
 brackets need no guessing."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 
 from logicagent.kb import Formula, Symbol, Xor
 from logicagent.kb.formats.layout import content
@@ -13,6 +13,7 @@ from logicagent.kb.wording import spelling
 from logicagent.source import Line, Source
 
 HOW_TO_WRITE = "Use ~ for not, & for and, | for or, => and <=>."
+TRUTH_VALUES = {"true": True, "false": False, "t": True, "f": False, "1": True, "0": False}
 
 # Word's arrows, and signs that look like the right ones.
 _SIGNS = str.maketrans("\uf0e0\uf0e8\U0001f86a\U0001f87a\uf0f3\U0001f858⌐", "⇒⇒⇒⇒⇔⇔¬")
@@ -30,14 +31,6 @@ _LABEL = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _GOES_ON = re.compile(r"[&|∧∨⊕>⇒⇔→↔(]\s*\n|\n\s*[&|∧∨⊕=⇒⇔→↔)]")  # across the end of a line
-
-
-def one_of(answer: Source, meanings: Mapping[str, str]) -> str:
-    """The meaning of an answer of one word, in any case and with or without a full stop."""
-    word = answer.text.strip().rstrip(".").strip().casefold()
-    if word not in meanings:
-        raise answer.error(f"write just one of {', '.join(meanings)}")
-    return meanings[word]
 
 
 def parts(formula: Formula) -> Iterator[Formula]:

@@ -11,17 +11,16 @@ from random import Random
 from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import Formula, Symbol, parse
-from logicagent.kb.columns import column, every_row, symbol_columns
-from logicagent.kb.methods import Result, infer
+from logicagent.kb.families import in_order
+from logicagent.kb.methods import infer
 from logicagent.kb.methods.truth_table import SHOWN, TruthTable
 from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, listed
 from logicagent.render.logic import truth_table
 from logicagent.source import Line, Source
-from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right
+from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, displayed, right
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.random_formulas import LEVELS, Level
-from logicagent.teaching.questions.sentences import TRUTH_VALUES, displayed, formula_of, symbols_of
-from logicagent.teaching.questions.written import as_meant
+from logicagent.teaching.questions.written import TRUTH_VALUES, as_meant
 
 Row = tuple[bool, ...]  # the symbols' values
 Filled = Mapping[Row, Collection[bool]]  # the values that a student gave the formula
@@ -41,7 +40,7 @@ class FillTable(Exercise[Filled]):
 
     @classmethod
     def set_by(cls, keys: Keys) -> "FillTable":
-        formula = formula_of(keys)
+        formula = keys.formula()
         limits.require(2 ** len(formula.symbols()), SHOWN, "rows")
         return cls(formula)
 
@@ -58,15 +57,13 @@ class FillTable(Exercise[Filled]):
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        return symbols_of([self.formula])
+        return in_order(self.formula.symbols())
 
     @cached_property
     def values(self) -> dict[Row, bool]:
         """The formula's, in each row."""
-        width = len(self.symbols)
-        true = column(self.formula, symbol_columns(self.symbols), every_row(width))
-        rows = product([False, True], repeat=width)
-        return {row: bool(true >> at & 1) for at, row in enumerate(rows)}
+        rows = product([False, True], repeat=len(self.symbols))
+        return {row: self.formula.holds(dict(zip(self.symbols, row))) for row in rows}
 
     def problem(self) -> Iterator[Block]:
         yield "Write the truth table of this sentence:"
@@ -119,9 +116,7 @@ class FillTable(Exercise[Filled]):
         return Mark(1 - len(missed) / height, verdict, feedback)
 
     def next_step(self, so_far: str) -> Hint:
-        filled: Filled = {}
-        with suppress(InputError):
-            filled = self.read(Source(so_far))
+        filled = self.try_reading(so_far) or {}
         missed = self._missed(filled)
         row = next((row for row in missed if row in filled), missed[0])  # mend first, and then add
         model = dict(zip(self.symbols, row))
@@ -161,13 +156,10 @@ class FillTable(Exercise[Filled]):
         """The rows that are wrong, left out or given both values."""
         return [row for row, value in self.values.items() if [*filled.get(row, ())] != [value]]
 
-    @cached_property
-    def _tabulated(self) -> Result:
-        return infer("truth-table", (), self.formula)
-
     def _worked(self, rows: Collection[Row]) -> Iterator[Block]:
         """These rows, with a column for each subformula."""
-        (table,) = self._tabulated.work
+        result = infer("truth-table", (), self.formula)
+        (table,) = result.work
         assert isinstance(table, TruthTable)
         places = [table.symbols.index(symbol) for symbol in self.symbols]
         worked = (
@@ -175,18 +167,16 @@ class FillTable(Exercise[Filled]):
         )
         shown = tuple(sorted(row for row in worked if row.symbols in rows))
         table = replace(table, symbols=tuple(self.symbols), rows=shown)
-        *blocks, _summary = truth_table.describe(table, self._tabulated)  # of the whole table
+        *blocks, _summary = truth_table.describe(table, result)  # of the whole table
         return iter(blocks)
 
 
 def _needs_work(formula: Formula, symbols: Sequence[Symbol], level: Level) -> bool:
     """It is true in about half of the rows, and every symbol matters."""
-    columns, every = symbol_columns(symbols), every_row(len(symbols))
-    true = column(formula, dict(columns), every)
-    negated = (columns | {symbol: every ^ columns[symbol]} for symbol in symbols)
+    true = level.rows(formula)
     return (
-        3 / 8 <= true.bit_count() / every.bit_count() <= 5 / 8
-        and all(column(formula, known, every) != true for known in negated)
+        3 / 8 <= true.bit_count() / level.every.bit_count() <= 5 / 8
+        and all(level.rows(formula.substitute({symbol: ~symbol})) != true for symbol in symbols)
         and level.has_no_idle_part(formula)
     )
 

@@ -1,14 +1,12 @@
-"""Does a knowledge base entail a query?"""
+"""Does a knowledge base entail a query? With no sentences, that is whether the query is valid."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import ClassVar
 
 from logicagent.display import printed
-from logicagent.errors import InputError
 from logicagent.kb import Explanation, Formula, KnowledgeBase, Verdict
 from logicagent.kb.methods import Result
 from logicagent.kb.wording import model_in_words
@@ -16,11 +14,21 @@ from logicagent.render.blocks import Block, Bracketed, Phrase
 from logicagent.render.logic.answers import evidence
 from logicagent.source import Source
 from logicagent.teaching.inquiry import Reply
-from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, right, wrong
-from logicagent.teaching.questions.keys import Keys
-from logicagent.teaching.questions.random_formulas import LEVELS, knowledge_and_query
-from logicagent.teaching.questions.sentences import displayed, formulas_of, knowledge_in, query_of
-from logicagent.teaching.questions.written import one_of
+from logicagent.teaching.questions.exercise import (
+    Blank,
+    Exercise,
+    Hint,
+    Mark,
+    displayed,
+    right,
+    wrong,
+)
+from logicagent.teaching.questions.keys import Keys, formulas_of
+from logicagent.teaching.questions.random_formulas import (
+    LEVELS,
+    formula_with,
+    knowledge_and_query,
+)
 
 VERDICTS = (
     "whether the KB entails the query, refutes it (entails its negation), leaves it unknown,"
@@ -32,6 +40,12 @@ _YES_OR_NO = {
     Verdict.UNKNOWN: "no",
     Verdict.INCONSISTENT: "yes",
 }
+VALIDITY = {
+    Verdict.ENTAILED: "valid",
+    Verdict.REFUTED: "unsatisfiable",
+    Verdict.UNKNOWN: "contingent",
+}
+# The verdicts by which the query is true in some model of the KB, and false in some.
 _CAN_BE = {"true": (Verdict.ENTAILED, Verdict.UNKNOWN), "false": (Verdict.REFUTED, Verdict.UNKNOWN)}
 _SYNONYMS = {
     "entailed": "yes",
@@ -55,8 +69,8 @@ class Entailment(Exercise[str]):
 
     @classmethod
     def set_by(cls, keys: Keys) -> "Entailment":
-        kb = knowledge_in(keys)
-        query = query_of(keys, kb)
+        kb = keys.knowledge()
+        query = keys.query(kb)
         return cls(formulas_of(kb), query, kb.verdict(query), keys.get("yes_no", bool, False))
 
     @classmethod
@@ -116,8 +130,11 @@ class Entailment(Exercise[str]):
         return Bracketed(self.query), f" is {word}"
 
     def read(self, answer: Source) -> str:
-        synonyms = {other: word for other, word in _SYNONYMS.items() if word in self.choices}
-        return one_of(answer, {word: word for word in self.choices} | synonyms)
+        word = answer.text.strip().rstrip(".").strip().casefold()
+        for meant in word, _SYNONYMS.get(word, ""):
+            if meant in self.choices:
+                return meant
+        raise answer.error(f"write just one of {', '.join(self.choices)}")
 
     def judge(self, answer: str) -> Mark:
         if answer == self.key():
@@ -127,10 +144,8 @@ class Entailment(Exercise[str]):
     def next_step(self, so_far: str) -> Hint:
         """A verdict says whether the query can be false, and whether it can be true. The hint is
         about whichever of these the student has wrong."""
-        claimed: list[Verdict] = []
-        with suppress(InputError):
-            word = self.read(Source(so_far))
-            claimed = [verdict for verdict in self.words if self.words[verdict] == word]
+        answer = self.try_reading(so_far)
+        claimed = [verdict for verdict, word in self.words.items() if word == answer]
         found = self.explanation.answer
         models = {"false": found.model_false} | ({} if self.yes_no else {"true": found.model_true})
         misjudged = [
@@ -150,3 +165,25 @@ class Entailment(Exercise[str]):
         return Hint(look, " ".join(steps), self.key())
 
     __str__ = printed
+
+
+class Validity(Entailment):
+    kind = "validity"
+    keys = ("formula",)
+
+    @classmethod
+    def set_by(cls, keys: Keys) -> "Validity":
+        formula = keys.formula()
+        return cls((), formula, KnowledgeBase().verdict(formula))
+
+    @classmethod
+    def drawn(cls, difficulty: str, random: Random, keys: Keys) -> "Validity":
+        verdict = random.choice(list(VALIDITY))
+        return cls((), formula_with(verdict, LEVELS[difficulty], random), verdict)
+
+    @property
+    def words(self) -> Mapping[Verdict, str]:
+        return VALIDITY
+
+    def task(self) -> str:
+        return "Decide whether the sentence is valid, unsatisfiable or contingent (neither)."

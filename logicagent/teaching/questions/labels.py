@@ -1,12 +1,11 @@
 """The labels of the squares beside those that were visited in a cave, as in the quiz."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from random import Random
 
 from logicagent import limits
-from logicagent.agent import KnowledgeAgent
 from logicagent.errors import InputError
 from logicagent.render.blocks import Block, Figure, Group
 from logicagent.render.trace import maps, play
@@ -71,29 +70,14 @@ class Labels(Itemised[frozenset[str]]):
             if _needs_two_percepts(cave, visited):
                 return cls(cave, visited)
 
-    def _actions(self) -> Iterator[str]:
-        heading = 0
-        for (x, y), (to_x, to_y) in pairwise(self.walk):
-            before, heading = heading, grid.STEPS.index((to_x - x, to_y - y))
-            yield from (*TURNS[(heading - before) % 4], FORWARD)
-
-    @cached_property
-    def labels(self) -> Mapping[Square, Sequence[str]]:
-        """The agent's. A right answer needs only these, and a game takes far longer to record."""
-        world = WumpusWorld(self.cave)
-        agent = KnowledgeAgent(world.rules)
-        for action in self._actions():
-            agent.perceive(world.percept())
-            world.execute(action)
-            agent.known.action = action
-        agent.perceive(world.percept())
-        return agent.known.labels
-
     @cached_property
     def game(self) -> Game:
-        game = Game(WumpusWorld(self.cave), inference="incremental")
-        for action in self._actions():
-            game.move(action)
+        """The quiz's game, played along the walk."""
+        game, heading = Game(WumpusWorld(self.cave), inference="incremental"), 0
+        for (x, y), (to_x, to_y) in pairwise(self.walk):
+            before, heading = heading, grid.STEPS.index((to_x - x, to_y - y))
+            for action in *TURNS[(heading - before) % 4], FORWARD:
+                game.move(action)
         return game
 
     def problem(self) -> Iterable[Block]:
@@ -129,10 +113,10 @@ class Labels(Itemised[frozenset[str]]):
         return quiz.mistakes(self.game, self.squares[item], sorted(answer))
 
     def is_right(self, item: int, answer: frozenset[str]) -> bool:
-        return answer == set(self.labels[self.squares[item]]) or not self._mistakes(item, answer)
+        return not self._mistakes(item, answer)
 
     def key_for(self, item: int) -> str:
-        return " ".join(self.labels[self.squares[item]])
+        return " ".join(self.game.known.labels[self.squares[item]])
 
     def why(self, item: int, wrong: frozenset[str] | None = None) -> Iterable[Block]:
         if wrong is None:

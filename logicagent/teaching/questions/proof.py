@@ -24,9 +24,8 @@ from logicagent.teaching.proof_check import (
 from logicagent.teaching.proof_check.rules import DISCHARGING
 from logicagent.teaching.proof_check.subproofs import lines
 from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, ReadBack
-from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.keys import Keys, formulas_of
 from logicagent.teaching.questions.random_proofs import random_sequent
-from logicagent.teaching.questions.sentences import formulas_of, knowledge_in
 from logicagent.teaching.questions.written import as_meant, uses_xor
 
 _MOST_COPIED = 12  # premises, with which a blank starts. Of more, a proof needs only some
@@ -49,7 +48,7 @@ class ProofExercise(Exercise[CheckedProof]):
         if name and sentences:
             raise InputError("give either premises, which is a file, or sentences")
         premises = KnowledgeBase.load(keys.file(name)) if name else KnowledgeBase()
-        premises = knowledge_in(keys) if sentences else premises
+        premises = keys.knowledge() if sentences else premises
         goal = premises.read(keys.get("goal", str))
         if not premises.entails(goal):
             raise InputError(f"the goal {goal} does not follow from the premises")
@@ -160,10 +159,8 @@ class ProofExercise(Exercise[CheckedProof]):
 
     def _with_next_reason(self, so_far: str, rows: list[search.Row]) -> list[search.Row]:
         """The right rows and the first wrong one, if all that it needs is another reason."""
-        try:
-            fault = self.read(Source(so_far)).fault
-        except InputError:
-            return []
+        checked = self.try_reading(so_far)
+        fault = None if checked is None else checked.fault
         if not (rows and fault and fault.claim.number == rows[-1].number + 1):
             return []
         if not self.premises.entails(formula := fault.claim.formula):
