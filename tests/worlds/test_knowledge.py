@@ -100,7 +100,7 @@ def test_labels_equal_brute_force(case, inference):
             if not agent.known.news:
                 continue
             models, known = all_models(agent.kb), agent.known
-            for subject in {symbol.index for symbol in agent.kb.symbols} - {None}:
+            for subject in set(map(agent.rules.subject, agent.kb.symbols)) - {None}:
                 expected = []
                 for label, formula, verdict in agent.rules.questions(known, subject):
                     free = [each for each in formula.symbols() if each not in models[0]]
@@ -136,9 +136,9 @@ def test_a_bare_command_is_short_and_reaches_the_goal(cli, command):
 @pytest.mark.parametrize(
     ("command", "title"),
     [
-        ("run circular --kappa 2 --gamma 0.1", "2×100"),
-        ("run circular --seed 0", "2×100"),  # as `eval` names an episode to replay
-        ("show circular", "2×100"),
+        ("run circular --kappa 2 --gamma 0.1", "2 rings of 100"),
+        ("run circular --seed 0", "2 rings of 100"),  # as `eval` names an episode to replay
+        ("show circular", "2 rings of 100"),
         ("run sutton --trials 1", "9×6"),
         ("solve sutton", "9×6"),
         ("run lake", "(small)"),
