@@ -104,7 +104,7 @@ class Fact:
     """A formula that a search has reached, and how. Only the facts that are used get numbers."""
 
     formula: Formula
-    rule: Rule
+    rule: str  # as in a `Step`
     parents: tuple[Fact, ...] = ()
     note: str = ""
 

@@ -15,7 +15,7 @@ accepts it.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -23,15 +23,14 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import FALSE, Formula, Implies, KnowledgeBase, Not, Or, Sentence, Symbol
 from logicagent.kb.methods import resolution
-from logicagent.kb.proofs.proof import Rule
+from logicagent.kb.proofs.proof import Fact, Rule
 from logicagent.kb.syntax.formula import opposite
 from logicagent.source import Source
 from logicagent.teaching.proof_check import Checker, WrongLine, check_proof, reading
 from logicagent.teaching.proof_check.matching import Bindings, Matcher
-from logicagent.teaching.proof_check.names import AllowedRules, allowed_rules
-from logicagent.teaching.proof_check.reasons import Reason
+from logicagent.teaching.proof_check.reasons import AllowedRules, Reason, allowed_rules
 from logicagent.teaching.proof_check.rules import GIVEN, RULES, Schema
-from logicagent.teaching.proof_check.tableau import Derived, Known, tableau
+from logicagent.teaching.proof_check.tableau import Known, subproof, tableau
 
 _MOST_MATCHES = 60_000  # of a schema with a formula, in one search
 _DEEPEST = 6  # subproofs and lemmas, one within another
@@ -74,23 +73,19 @@ def shared(proof: Sequence[Row], rows: Sequence[Row]) -> int:
 def right_rows(
     text: Source, kb: KnowledgeBase, goal: Formula, rules: Sequence[str] | None
 ) -> list[Row]:
-    """The lines above the first that is wrong, or that cannot be read."""
-    try:
-        proof = reading.read(text, kb, goal)
-    except InputError as error:
-        above = text.text.split("\n")[: (error.line or 1) - 1]
-        is_shorter = 0 < len(above) < limits.DERIVATION_LINES
-        return right_rows(Source("\n".join(above)), kb, goal, rules) if is_shorter else []
+    """The lines above the first that is wrong."""
+    proof = reading.read(text, kb, goal)
     checker, rows = Checker(proof, allowed_rules(rules), ""), []
-    with suppress(WrongLine, InputError):
+    with suppress(WrongLine):
         for claim in proof.claims[: limits.DERIVATION_LINES]:
             checker.check(claim)
             rule, depth = checker.steps[claim.number].rule, len(checker.open_boxes)
             reason = Reason((rule,)) if rule in GIVEN else claim.reason._replace(rules=(rule,))
             rows.append(Row(claim.number, claim.formula, reason, depth, checker.visible()))
-    # A premise that was called an assumption, and then ended, is an assumption after all.
-    ended = {row.number for row in rows if row.number in checker.closed_with[row.number]}
-    return [r._replace(reason=Reason((Rule.ASSUMPTION,))) if r.number in ended else r for r in rows]
+    for at, row in enumerate(rows):  # what a rule has ended is an assumption, even if it is given
+        if row.number in checker.closed_with[row.number]:
+            rows[at] = row._replace(reason=Reason((Rule.ASSUMPTION,)))
+    return rows
 
 
 def finished(
@@ -127,13 +122,13 @@ class _Page:
     def __init__(self, rows: Sequence[Row], kb: KnowledgeBase) -> None:
         self.rows = list(rows)
         visible = [row for row in rows if row.number in rows[-1].visible]
-        self.numbers = {Derived(row.formula, row.reason.rules[0]): row.number for row in visible}
+        self.numbers = {Fact(row.formula, row.reason.rules[0]): row.number for row in visible}
         self.depths = {line: row.depth for line, row in zip(self.numbers, visible)}
-        self.known = {sentence.formula: Derived(sentence.formula, Rule.PREMISE) for sentence in kb}
+        self.known = {sentence.formula: Fact(sentence.formula, Rule.PREMISE) for sentence in kb}
         self.known |= {line.formula: line for line in self.numbers}
         self.depth = rows[-1].depth if rows else 0
 
-    def finish(self, last: Derived) -> bool:
+    def finish(self, last: Fact) -> bool:
         """What is given comes first."""
         used, waiting = {last}, [last]
         while waiting:
@@ -145,12 +140,12 @@ class _Page:
         self.end_with(last)
         return True
 
-    def end_with(self, line: Derived) -> int:
+    def end_with(self, line: Fact) -> int:
         if self.write(line) != self.rows[-1].number:
-            self.write(Derived(line.formula, "reiteration", (line,)))
+            self.write(Fact(line.formula, "reiteration", (line,)))
         return self.rows[-1].number
 
-    def write(self, line: Derived) -> int:
+    def write(self, line: Fact) -> int:
         """Its number, once it is on the page below all that it is from."""
         if line not in self.numbers:
             cites = sorted({self.write(parent) for parent in line.parents if parent.rule})
@@ -160,7 +155,7 @@ class _Page:
             self.rows.append(Row(self.numbers[line], line.formula, reason, self.depth))
         return self.numbers[line]
 
-    def subproof(self, assumption: Derived, result: Derived) -> tuple[int, int]:
+    def subproof(self, assumption: Fact, result: Fact) -> tuple[int, int]:
         outside = dict(self.numbers)
         self.depth += assumption not in self.numbers
         ends = self.write(assumption), self.end_with(result)
@@ -169,7 +164,7 @@ class _Page:
         return ends
 
 
-def _deduce(prove: Callable[[Formula, Known], Derived | None], page: _Page, goal: Formula) -> bool:
+def _deduce(prove: Callable[[Formula, Known], Fact | None], page: _Page, goal: Formula) -> bool:
     """The assumptions that are open must lead to the goal, from the outside in."""
     ends = []
     for assumed in (line for line in page.numbers if line.rule == Rule.ASSUMPTION):
@@ -186,16 +181,21 @@ def _deduce(prove: Callable[[Formula, Known], Derived | None], page: _Page, goal
     if (line := prove(goal, page.known)) is None:
         return False
     for goal, rule, assumed in reversed(ends):
-        line = Derived(goal, rule, (Derived(goal, "", (assumed, line)),))
+        line = Fact(goal, rule, (subproof(assumed, line),))
     return page.finish(line)
+
+
+@lru_cache(maxsize=1 << 12)
+def _steps(fact: Fact) -> int:
+    return sum(map(_steps, fact.parents)) + bool(fact.parents)
 
 
 def _refute(page: _Page, goal: Formula) -> bool:
     sentences = list(map(Sentence, page.known))
     proof = resolution.prove(sentences, goal, limits.DERIVATION_CLAUSES).proof
-    lines: dict[int, Derived] = {}
+    lines: dict[int, Fact] = {}
     for number, formula, rule, cites, _ in proof or ():
-        line = Derived(formula, rule, tuple(lines[cited] for cited in cites))
+        line = Fact(formula, rule, tuple(lines[cited] for cited in cites))
         lines[number] = page.known.setdefault(formula, line)
     return FALSE in page.known and page.finish(page.known[FALSE])
 
@@ -248,11 +248,11 @@ class _Search:
             key=lambda way: type(way[1].conclusion) is Symbol or way[0] == "contradiction"
         )
 
-    def shallowest(self, goal: Formula, known: Known) -> Derived | None:
+    def shallowest(self, goal: Formula, known: Known) -> Fact | None:
         found = (self.prove(goal, dict(known), depth) for depth in range(_DEEPEST))
         return next(filter(None, found), None)
 
-    def prove(self, goal: Formula, known: Known, depth: int) -> Derived | None:
+    def prove(self, goal: Formula, known: Known, depth: int) -> Fact | None:
         while not (line := self.build(goal, known)) and self.advance(known, 0):
             pass
         if line or not depth:
@@ -261,17 +261,17 @@ class _Search:
             return line
         return self.prove(goal, known, depth - 1) if self.advance(known, depth) else None
 
-    def build(self, goal: Formula, known: Known) -> Derived | None:
+    def build(self, goal: Formula, known: Known) -> Fact | None:
         return known.get(goal) or self.conclude(self.building, goal, known, 0)
 
     def conclude(
         self, rules: Sequence[tuple[str, Schema]], goal: Formula, known: Known, depth: int
-    ) -> Derived | None:
+    ) -> Fact | None:
         for rule, schema in rules:
             self.budget.spend()
             for bound in matches(schema, schema.conclusion, goal, {}):
                 for parents, _ in self.cite(schema, schema.premises, bound, known, depth):
-                    return Derived(goal, rule, parents)
+                    return Fact(goal, rule, parents)
         return None
 
     def advance(self, known: Known, depth: int) -> bool:
@@ -280,19 +280,19 @@ class _Search:
         for rule, schema in self.forward:
             for parents, bound in self.cite(schema, schema.premises, {}, known, depth):
                 if (formula := instance(schema, schema.conclusion, bound)) not in known:
-                    line = Derived(formula, rule, parents)
-                    new[formula] = min(new.get(formula, line), line, key=lambda way: way.steps)
+                    line = Fact(formula, rule, parents)
+                    new[formula] = min(new.get(formula, line), line, key=_steps)
         known |= new
         return bool(new)
 
     def cite(
         self, schema: Schema, premises: Sequence[Formula], bound: Bindings, known: Known, depth: int
-    ) -> Iterator[tuple[tuple[Derived, ...], Bindings]]:
+    ) -> Iterator[tuple[tuple[Fact, ...], Bindings]]:
         """Each way to supply the premises: by looking one up, or by proving it once it is fixed."""
         if not premises:
             yield (), bound
             return
-        ways: list[tuple[Derived | None, Bindings]] = []
+        ways: list[tuple[Fact | None, Bindings]] = []
         if all(variable in bound for variable in premises[0].symbols()):
             ways = [(self.lemma(schema, instance(schema, premises[0], bound), known, depth), bound)]
         elif not (schema.discharges and type(premises[0]) is Implies):
@@ -305,12 +305,12 @@ class _Search:
                 for others, whole in self.cite(schema, premises[1:], more, known, depth):
                     yield (line, *others), whole
 
-    def lemma(self, schema: Schema, formula: Formula, known: Known, depth: int) -> Derived | None:
+    def lemma(self, schema: Schema, formula: Formula, known: Known, depth: int) -> Fact | None:
         if not (schema.discharges and type(formula) is Implies):
             line = self.build(formula, known)
             return line or (self.prove(formula, dict(known), depth - 1) if depth else None)
-        assumed = Derived(formula.args[0], Rule.ASSUMPTION)
+        assumed = Fact(formula.args[0], Rule.ASSUMPTION)
         if assumed.formula in known and schema.conclusion.args == ():  # it would add nothing
             return None
         result = self.prove(formula.args[1], known | {assumed.formula: assumed}, depth - 1)
-        return result and Derived(formula, "", (assumed, result))
+        return result and subproof(assumed, result)

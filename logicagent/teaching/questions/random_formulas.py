@@ -60,9 +60,9 @@ class Level:
         """A formula of at most this many symbols, each of which occurs once."""
         return self.formula(random, random.sample(self.symbols, random.randint(1, most)))
 
-    def horn_clause(self, random: Random) -> Formula:
+    def horn_clause(self, random: Random, most: int) -> Formula:
         """A fact, a rule or, so that every verdict can occur, a goal clause."""
-        head, *body = random.sample(self.symbols, random.randint(1, self.size))
+        head, *body = random.sample(self.symbols, random.randint(1, most))
         if random.random() < 0.2:
             return ~all_of([head, *body])
         return Implies(all_of(body), head) if body else head
@@ -93,19 +93,12 @@ LEVELS = {
 
 
 @cache
-def _stock(level: Level, most: int, horn: bool = False) -> Sequence[Tabulated]:
-    """Sentences of at most `most` symbols, or Horn clauses. They are the same in every run."""
+def _stock(level: Level, fewest: int, most: int, horn: bool = False) -> Sequence[Tabulated]:
+    """Sentences of so many symbols, or Horn clauses. They are the same in every run."""
     random = Random(0)
-    drawn = (
-        level.horn_clause(random) if horn else level.sentence(random, most) for _ in range(_STOCK)
-    )
-    return [Tabulated(formula, level.rows(formula)) for formula in drawn]
-
-
-@cache
-def _of_level(level: Level, horn: bool = False) -> Sequence[Tabulated]:
-    sentences = _stock(level, level.size, horn)
-    return [drawn for drawn in sentences if len(drawn.formula.symbols()) >= level.smallest]
+    draw = level.horn_clause if horn else level.sentence
+    drawn = (draw(random, most) for _ in range(_STOCK))
+    return [Tabulated(one, level.rows(one)) for one in drawn if len(one.symbols()) >= fewest]
 
 
 def knowledge(
@@ -114,7 +107,7 @@ def knowledge(
     """`size` sentences whose models, as a truth table, are wanted. They have every symbol, and
     none follows from the others."""
     while True:
-        kb = random.choices(_of_level(level), k=size)
+        kb = random.choices(_stock(level, level.smallest, level.size), k=size)
         if not (is_wanted(models := level.models(kb)) and _has_every_symbol(level, kb)):
             continue
         if models not in map(level.models, _all_but_one(kb)):
@@ -129,8 +122,8 @@ def knowledge_and_query(
     # A clash has no negated query to help, so for like work it takes one sentence more.
     # That many Horn clauses could not clash and also have every symbol.
     needed = level.needed + (verdict is Verdict.INCONSISTENT and not horn)
-    sentences = _of_level(level, horn)
-    queries = _stock(level, level.size - 1)
+    sentences = _stock(level, level.smallest, level.size, horn)
+    queries = _stock(level, 1, level.size - 1)
     if horn:
         queries = [Tabulated(symbol, level.rows(symbol)) for symbol in level.symbols]
     while True:
