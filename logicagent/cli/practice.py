@@ -83,7 +83,8 @@ class _Turn:
 
     def run(self) -> None:
         if not self.one_line:
-            say("A blank line ends your answer.")
+            start = self.attempt.exercise.blank().start and " Type take for the premises."
+            say(f"A blank line ends your answer.{start}")
         while True:
             try:
                 line = self.keyboard.read("> " if self.one_line else f"{len(self.lines) + 1}> ")
@@ -98,7 +99,7 @@ class _Turn:
                     say(_HELP)
                 case "hint" | "?":
                     self.hint()
-                case "take" if self.stage > STEP and not self.one_line:
+                case "take" if not self.one_line:
                     hint = self.attempt.exercise.hint(self.work)
                     self.go_on_from(hint.then if hint else self.work)
                 case "keep" if self.last_try and not self.one_line:

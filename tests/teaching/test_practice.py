@@ -67,6 +67,14 @@ def test_hints_alone_solve_it_from_blank_and_from_half_done_work(kind, level):
             assert exercise.mark(last).status == "right", work
 
 
+@pytest.mark.parametrize("kind", ["truth-table", "cnf", "proof", "labels", "values"])
+def test_a_line_that_cannot_be_read_costs_no_other_line(kind):
+    exercise = problem(kind, "medium", 1)
+    *_, nearly, whole = route(exercise, "")
+    assert exercise.hint(f"{nearly}\n(A &").then == whole
+    assert exercise.hint(f"{whole}\n(A &").then.strip() == whole.strip()
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_only_the_worked_answer_spoils_a_later_try(kind):
     exercise = problem(kind, "easy", 1)
@@ -144,6 +152,14 @@ def test_a_hint_keeps_a_line_that_lacks_only_its_reason():
     assert "follows" not in text([exercise.hint(f"{start}3. A  modus ponens 1, 2").look])
     unfinished = text(exercise.mark(hint.then).feedback)
     assert "Line 3 follows, but" in unfinished and "wrong" not in unfinished
+
+
+def test_the_premises_need_not_be_typed(cli):
+    key = problem("proof", "easy", 3).key()
+    steps = [line for line in key.split("\n") if "premise" not in line]
+    typed = "\n".join(["take", *steps])
+    said = cli("practice", "--kind", "proof", "--seed", 3, "-n", 1, input=typed).stdout
+    assert "Type take for the premises" in said and said.endswith("1 of 1 right\n")
 
 
 def test_leaving_marks_the_draft_and_asks_for_no_other_try(cli):

@@ -81,11 +81,11 @@ class Axioms(Equivalence[Sequence[Sentence]]):
             feedback.append(f"Your sound rules give {given} of the reference's {total}.")
         return Mark(share, comparison.verdict, feedback, mistake)
 
-    def next_step(self, so_far: str) -> Hint:
+    def next_step(self, answer: Sequence[Sentence] | None, work: str) -> Hint:
         look: Block = "Take the statements one at a time."
         kept, lacking = [], [self.reference[0].formula]
-        with suppress(InputError):  # work that cannot be read is begun again
-            found = compare(self.read(Source(so_far)), self.reference)
+        with suppress(InputError):  # work that cannot be compared is begun again
+            found = compare(answer or (), self.reference)
             look = Group(list(axioms.describe("The rules", found, quote=False)))
             # With the names that both sides share, so that a new rule fits in with the rest.
             kept = [rule.formula for rule in found.sound() if not rule.has_helpers]

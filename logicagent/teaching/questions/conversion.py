@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache, cached_property
 from itertools import chain, takewhile
 from random import Random
@@ -10,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 from typing_extensions import Self
 
-from logicagent.errors import InputError
+from logicagent.errors import InputError, LimitError
 from logicagent.kb import And, Formula, Or, dnf, normal_forms
 from logicagent.kb.edits import edits, misapplied_laws
 from logicagent.kb.proofs.proof import Proof
@@ -142,15 +141,17 @@ class Conversion(Equivalence[Working]):
             return Mark(0, f"not in {self.kind.upper()}", feedback)
         return wrong(*feedback, mistake=mistake)
 
-    def next_step(self, so_far: str) -> Hint:
-        good, steps, look = [], self.work, "Start from the question's formula."
-        with suppress(InputError):  # work that cannot be read or continued is begun again
-            working = self.read(Source(so_far))
-            if kept := self._right_formulas(working):
-                steps, good = self.steps(kept[-1]), kept
-                look = f"Line {working.lines[len(good) - 1][0].number} is right. Go on from there."
-            if len(kept) < len(working.lines):
-                look = f"Check line {working.lines[len(kept)][0].number}. Its meaning has changed."
+    def next_step(self, answer: Working | None, work: str) -> Hint:
+        lines, good = (answer.lines, self._right_formulas(answer)) if answer else ([], [])
+        look = "Start from the question's formula."
+        if len(good) < len(lines):
+            look = f"Check line {lines[len(good)][0].number}. Its meaning has changed."
+        elif good:
+            look = f"Line {lines[-1][0].number} is right. Go on from there."
+        try:
+            steps = self.steps(good[-1] if good else self.formula)
+        except LimitError:  # the student's route has made it too large
+            return self.next_step(None, "")
         step = steps.steps[min(1, len(steps) - 1)]  # the first after the premise, if one is needed
         then = "\n".join(write(formula, BRACKETED) for formula in [*good, step.formula])
         return Hint(look, (f"{self.titles[step.rule]}: ", Bracketed(step.formula)), then)

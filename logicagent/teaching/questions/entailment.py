@@ -141,10 +141,9 @@ class Entailment(Exercise[str]):
             return right()
         return wrong(f"The answer is {self.key()}, not {answer}.", *self.working())
 
-    def next_step(self, so_far: str) -> Hint:
+    def next_step(self, answer: str | None, work: str) -> Hint:
         """A verdict says whether the query can be false, and whether it can be true. The hint is
         about whichever of these the student has wrong."""
-        answer = self.try_reading(so_far)
         claimed = [verdict for verdict, word in self.words.items() if word == answer]
         found = self.explanation.answer
         models = {"false": found.model_false} | ({} if self.yes_no else {"true": found.model_true})

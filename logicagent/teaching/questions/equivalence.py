@@ -128,8 +128,8 @@ class Translation(Equivalence[Formula]):
         feedback.append((f"The likely mistake: {edit.name}", place, "."))
         return wrong(*feedback, mistake=edit.name)
 
-    def next_step(self, so_far: str) -> Hint:
-        if (answer := self.try_reading(so_far)) is not None:
+    def next_step(self, answer: Formula | None, work: str) -> Hint:
+        if answer is not None:
             look = self.contrast(answer, "the sentence", "your formula")
             for edit in self.leading_to(self.formula, edits(answer, self.symbols)):
                 step = "Change ", Bracketed(edit.before), " to ", Bracketed(edit.after), "."

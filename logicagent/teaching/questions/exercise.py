@@ -15,13 +15,14 @@ from typing_extensions import Self
 from logicagent.errors import InputError
 from logicagent.kb import TRUE, Formula
 from logicagent.render.blocks import Block, Bracketed, Labelled, Phrase, Verbatim, indented
-from logicagent.source import Source
+from logicagent.source import Source, plain
 from logicagent.teaching.questions.keys import Keys
 
 Reading = TypeVar("Reading")  # an answer, as its kind of question understands it
 ReadBack = Iterable[tuple[int, Phrase]]  # the numbers of some lines, each with how it was read
 
 DIFFICULTIES = "easy", "medium", "hard"
+_MOST_UNREAD = 20  # lines that a hint passes over, before it starts afresh
 
 
 class Mark(NamedTuple):
@@ -133,13 +134,6 @@ class Exercise(ABC, Generic[Reading]):
         """Raises InputError if the answer is unreadable, or could be read in two ways."""
         raise InputError("this answer is for the teacher to read")
 
-    def try_reading(self, so_far: str) -> Reading | None:
-        """For a hint, which starts afresh if the work so far cannot be read."""
-        try:
-            return self.read(Source(so_far))
-        except InputError:
-            return None
-
     @classmethod
     def read_back(cls, answer: Source, given: Formula) -> ReadBack:
         """What was typed in a blank, as `read` would take it. It knows no key to give away."""
@@ -159,11 +153,26 @@ class Exercise(ABC, Generic[Reading]):
 
     def hint(self, so_far: str) -> Hint | None:
         """Help that starts from the student's own work. None if that is right, or has no key."""
-        return None if self.mark(so_far).share == 1 else self.next_step(so_far)
+        if self.mark(so_far).share == 1:
+            return None
+        answer, work = self._readable(so_far)
+        if self.mark(work).share == 1:
+            return Hint("Look for a line that cannot be read.", "The rest is right.", work)
+        return self.next_step(answer, work)
 
-    def next_step(self, so_far: str) -> Hint | None:
-        """The hint for work that is not yet right."""
+    def next_step(self, answer: Reading | None, work: str) -> Hint | None:
+        """The hint for work that is not yet right, and which was read as `answer`, if at all."""
         return None
+
+    def _readable(self, so_far: str) -> tuple[Reading | None, str]:
+        """The work with its unreadable lines made blank, and how that is read."""
+        lines = plain(so_far).split("\n")
+        for _ in range(_MOST_UNREAD):
+            try:
+                return self.read(Source(work := "\n".join(lines))), work
+            except InputError as error:
+                lines = ["" if n == error.line else line for n, line in enumerate(lines, 1)]
+        return None, ""
 
     def mark(self, answer: str | Source) -> Mark:
         source = Source(answer) if isinstance(answer, str) else answer

@@ -14,6 +14,7 @@ from logicagent.wording import counted, listing
 from logicagent.worlds.options import Names
 
 ItemAnswer = TypeVar("ItemAnswer")
+Given = dict[int, set[ItemAnswer]]  # all that a student wrote for each item, by its number
 
 _EXPLAINED = 3  # items, in the feedback on one answer
 _COMMENT = re.compile(r"(?:^|\s)#.*")
@@ -25,9 +26,7 @@ _BEFORE_ANSWER = re.compile(
 )
 
 
-class Itemised(Exercise[dict[int, set[ItemAnswer]]], Generic[ItemAnswer]):
-    """Items are known by their numbers."""
-
+class Itemised(Exercise[Given[ItemAnswer]], Generic[ItemAnswer]):
     names: Names  # of all that a line may be about, even if it does not count
     asked: dict[int, str]  # those that count, with their names
 
@@ -59,14 +58,14 @@ class Itemised(Exercise[dict[int, set[ItemAnswer]]], Generic[ItemAnswer]):
         for item in self.asked:
             yield from self._explained(item, set())
 
-    def read(self, answer: Source) -> dict[int, set[ItemAnswer]]:
-        given: dict[int, set[ItemAnswer]] = {item: set() for item in self.asked}
+    def read(self, answer: Source) -> Given[ItemAnswer]:
+        given: Given[ItemAnswer] = {item: set() for item in self.asked}
         for line in answer.lines():
-            for item, one in self._read_line(line):
+            for item, one in self._read(line):
                 given[item].add(one)
         return given
 
-    def _read_line(self, line: Line) -> list[tuple[int, ItemAnswer]]:
+    def _read(self, line: Line) -> list[tuple[int, ItemAnswer]]:
         if not (text := _COMMENT.sub("", line.text).strip()):
             return []
         try:
@@ -91,7 +90,7 @@ class Itemised(Exercise[dict[int, set[ItemAnswer]]], Generic[ItemAnswer]):
         names = listing(self.asked.values(), 4, "; ")
         raise InputError(f"begin each line with a {self.names.kind}, one of {names}")
 
-    def _missed(self, given: dict[int, set[ItemAnswer]]) -> list[int]:
+    def _missed(self, given: Given[ItemAnswer]) -> list[int]:
         """The items that earn nothing, with the unanswered ones last."""
         missed = (
             item
@@ -100,7 +99,7 @@ class Itemised(Exercise[dict[int, set[ItemAnswer]]], Generic[ItemAnswer]):
         )
         return sorted(missed, key=lambda item: not given[item])
 
-    def judge(self, answer: dict[int, set[ItemAnswer]]) -> Mark:
+    def judge(self, answer: Given[ItemAnswer]) -> Mark:
         if not (missed := self._missed(answer)):
             return right()
         earned = len(self.asked) - len(missed)
@@ -118,17 +117,9 @@ class Itemised(Exercise[dict[int, set[ItemAnswer]]], Generic[ItemAnswer]):
         why = self.why(item, *given) if len(given) == 1 else self.why(item)
         return [f"For {self.asked[item]}, a right answer is {self.key_for(item)}", *why]
 
-    def next_step(self, so_far: str) -> Hint:
-        lines = list(Source(so_far).lines())
-        about = {}  # each line's items
-        for line in lines:
-            try:
-                about[line] = [item for item, _ in self._read_line(line)]
-            except InputError as error:
-                rest = "\n".join(other.text for other in lines if other is not line)
-                look = f"This cannot be read: {line.text.strip()[:60]}"
-                return Hint(look, f"Write it again: {error.cause}.", rest)
-        item = self._missed(given := self.read(Source(so_far)))[0]
-        kept = [line.text for line in lines if item not in about[line]]
+    def next_step(self, answer: Given[ItemAnswer] | None, work: str) -> Hint:
+        given = answer or self.read(Source(""))
+        item = self._missed(given)[0]
+        kept = [line.text for line in Source(work).lines() if item not in dict(self._read(line))]
         step = Group(self._explained(item, given[item]))
         return Hint(self.clue(item), step, "\n".join([*kept, self._key_line(item)]))

@@ -95,7 +95,7 @@ class ModelCount(Exercise[int]):
             return right()
         return wrong(f"That is too {'few' if answer < self.count else 'many'}.", *self.working())
 
-    def next_step(self, so_far: str) -> Hint:
+    def next_step(self, answer: int | None, work: str) -> Hint:
         """Split on the symbol that most sentences have."""
         uses = [symbol for sentence in self.sentences for symbol in sentence.symbols()]
         symbol = Counter(uses).most_common(1)[0][0]
@@ -208,9 +208,9 @@ class FindModel(Exercise[Literals]):
             return wrong(why, ("Your answer allows that, as it leaves out ", listed(left_out), "."))
         return wrong(why)
 
-    def next_step(self, so_far: str) -> Hint:
+    def next_step(self, answer: Literals | None, work: str) -> Hint:
         """The first literal that no model allows is mended. If there is none, one is added."""
-        given = dict(self.try_reading(so_far) or ())
+        given = dict(answer or ())
         model = self._model(given.items())
         misfits = [symbol for symbol in given if given[symbol] != model[symbol]]
         lacking = [symbol for symbol in self.symbols if symbol not in given]

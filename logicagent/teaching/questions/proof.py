@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import takewhile
 from random import Random
 
 from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import Formula, KnowledgeBase, all_of
 from logicagent.kb.wording import spelling
-from logicagent.render.blocks import Block, Bracketed, indented
+from logicagent.render.blocks import Block, Bracketed, Phrase, indented
 from logicagent.render.logic import proof_check
 from logicagent.source import Source
 from logicagent.teaching.proof_check import (
@@ -130,13 +131,15 @@ class ProofExercise(Exercise[CheckedProof]):
                 raise fault.claim.line.error(f"the question has no {name}; do you mean {near[0]}?")
         return Mark(0, f"line {fault.claim.number} is wrong", feedback, fault.mistake)
 
-    def next_step(self, so_far: str) -> Hint | None:
+    def next_step(self, answer: CheckedProof | None, work: str) -> Hint | None:
         problem = self.premises, self.goal, self.rules
-        rows = search.right_rows(self._as_meant(Source(so_far)), *problem)
-        if mended := self._with_next_reason(so_far, rows):
-            row, line = mended[-1], f"Line {mended[-1].number}"
-            step = f"{line} is ", row.formula, f" ({row.why})."
-            return Hint(f"{line} follows, but not for that reason.", step, search.written(mended))
+        rows = [] if answer is None else search.right_rows(self._as_meant(Source(work)), *problem)
+        wrong = answer.fault.claim if answer is not None and answer.fault and rows else None
+        if wrong and wrong.number == rows[-1].number + 1 and self.premises.entails(wrong.formula):
+            proof = search.finished(rows, self.premises, wrong.formula, self.rules)
+            if search.shared(proof, rows) == len(rows) == len(proof) - 1:  # it is one step away
+                look = f"Line {wrong.number} follows, but not for that reason."
+                return Hint(look, _in_words(proof[-1]), search.written(proof))
         if not (proof := search.finished(rows, *problem)):
             return None
         kept = search.shared(proof, rows)
@@ -146,27 +149,20 @@ class ProofExercise(Exercise[CheckedProof]):
         if kept >= limits.DERIVATION_LINES:  # later lines are not read for a hint
             return Hint("This proof is long.", "Compare with a whole one.", search.written(proof))
         row, start = proof[kept], f"Go on from line {rows[kept - 1].number}. " if kept else ""
+        if given := [*takewhile(lambda row: row.reason.rules == ("premise",), proof[kept:])]:
+            look, step = "Write down the premises that you need.", indented(map(_in_words, given))
+            return Hint(start + look, step, search.written([*proof[:kept], *given]))
         if cited := row.reason.cited:
             look = f"See what follows from {lines([int(number) for number in cited])}."
         elif row.reason.rules == ("assumption",):
             look = "Think what you could assume."
-        elif row.reason.rules == ("premise",):
-            look = "You will need a premise that is not written down yet."
         else:
             look = "Look for a line that needs no earlier one."
-        step = f"{start}Line {row.number} is ", row.formula, f" ({row.why})."
-        return Hint(start + look, step, search.written(proof[: kept + 1]))
+        return Hint(start + look, (start, _in_words(row)), search.written(proof[: kept + 1]))
 
-    def _with_next_reason(self, so_far: str, rows: list[search.Row]) -> list[search.Row]:
-        """The right rows and the first wrong one, if all that it needs is another reason."""
-        checked = self.try_reading(so_far)
-        fault = None if checked is None else checked.fault
-        if not (rows and fault and fault.claim.number == rows[-1].number + 1):
-            return []
-        if not self.premises.entails(formula := fault.claim.formula):
-            return []
-        proof = search.finished(rows, self.premises, formula, self.rules)
-        return proof if search.shared(proof, rows) == len(rows) == len(proof) - 1 else []
+
+def _in_words(row: search.Row) -> Phrase:
+    return f"Line {row.number} is ", row.formula, f" ({row.why})."
 
 
 def _rules(keys: Keys) -> list[str] | None:

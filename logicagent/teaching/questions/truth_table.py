@@ -115,8 +115,8 @@ class FillTable(Exercise[Filled]):
         feedback = [f"Of {height} rows, you have {counts}. They should be:", *self._worked(missed)]
         return Mark(1 - len(missed) / height, verdict, feedback)
 
-    def next_step(self, so_far: str) -> Hint:
-        filled = self.try_reading(so_far) or {}
+    def next_step(self, answer: Filled | None, work: str) -> Hint:
+        filled = answer or {}
         missed = self._missed(filled)
         row = next((row for row in missed if row in filled), missed[0])  # mend first, and then add
         model = dict(zip(self.symbols, row))
