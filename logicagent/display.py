@@ -18,7 +18,7 @@ LAYOUTS = {
     "kb.answer.Explanation": "logic.answers.describe",
     "kb.methods.Result": "logic.answers.describe",
     "kb.normal_forms.CNF": "logic.normal_forms.describe",
-    "kb.dnf.DNF": "logic.normal_forms.describe_dnf",
+    "kb.dnf.DNF": "logic.normal_forms.describe",
     "planning.problems.TimedPlan": "logic.plans.describe",
     "worlds.protocol.World": "trace.maps.of_world",
     "worlds.wumpus.cave.Cave": "trace.maps.of_world",

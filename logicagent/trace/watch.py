@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -42,17 +42,13 @@ class Watch:
     @contextmanager
     def watching(self) -> Iterator[None]:
         """The methods are replaced only meanwhile, so nothing else is seen or slowed."""
-        methods = {name: vars(KnowledgeBase)[name] for name in _TELLS + _ASKS}
-        init = vars(Result)["__init__"]
-        try:
-            setattr(Result, "__init__", self._answering(init))  # noqa: B010
-            for name, method in methods.items():
-                setattr(KnowledgeBase, name, self._watched(name, method))
+        places = [(Result, "__init__"), *((KnowledgeBase, name) for name in _TELLS + _ASKS)]
+        with ExitStack() as restore:
+            for kind, name in places:
+                method = vars(kind)[name]
+                restore.callback(setattr, kind, name, method)
+                setattr(kind, name, (self._answering if kind is Result else self._watched)(method))
             yield
-        finally:
-            setattr(Result, "__init__", init)  # noqa: B010
-            for name, method in methods.items():
-                setattr(KnowledgeBase, name, method)
 
     def fields(self) -> dict[str, Any]:
         """A step's `calls`, and as `told` the sentences that none was told before."""
@@ -64,7 +60,9 @@ class Watch:
         told = [str(sentence.formula) for sentence in new]
         return {"calls": calls, "told": told, "notes": [sentence.note for sentence in new]}
 
-    def _watched(self, name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    def _watched(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        name = method.__name__
+
         @wraps(method)
         def call(kb: KnowledgeBase, *args: Any, **named: Any) -> Any:
             self._depth += 1

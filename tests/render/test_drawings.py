@@ -80,7 +80,7 @@ def test_a_model_is_whole_and_in_order():
 
 def test_a_step_gives_the_meaning_of_its_sentence():
     kb = KnowledgeBase("Rain", Sentence(parse("Rain => Wet"), "rain wets"), "~Wet")
-    assert blocks.text([steps.outline(kb.steps("Rain"))]).splitlines() == [
+    assert blocks.text(steps.describe(kb.steps("Rain"))).splitlines() == [
         "  1. Rain, because it was told",
         "  2. ¬Wet, because it was told",
         "  3. A contradiction, because",

@@ -36,32 +36,23 @@ def stages(steps: Proof, titles: Mapping[str, str] = CNF_STAGES) -> Iterator[Blo
         yield indented([Bracketed(step.formula)])
 
 
-def describe(cnf: CNF) -> Iterator[Block]:
-    """A sentence that is in CNF already has no steps to show."""
-    worked = [steps for steps in cnf.proofs if len(steps) > 1]
+def describe(form: CNF | DNF) -> Iterator[Block]:
+    """A sentence that is in the form already has no steps to show."""
+    if isinstance(form, CNF):
+        titles, proofs, parts, noun = CNF_STAGES, form.proofs, form.clause_formulas(), "clause"
+    else:
+        proofs = [] if form.proof is None else [form.proof]
+        titles, parts, noun = DNF_STAGES, form.term_formulas(), "term"
+    worked = [steps for steps in proofs if len(steps) > 1]
     for steps in worked:
-        yield from stages(steps)
-    if cnf.definitions:
-        yield "New symbols stand for the parts:"
-        yield indented(cnf.definitions)
-    if cnf.clauses:
-        already = "This is in CNF already. " if cnf.proofs and not worked else ""
-        yield f"{already}{counted(len(cnf.clauses), 'clause')}:"
-        yield indented(cnf.clause_formulas())
+        yield from stages(steps, titles)
+    if isinstance(form, CNF) and form.definitions:
+        yield from ("New symbols stand for the parts:", indented(form.definitions))
+    if parts:
+        already = f"This is in {type(form).__name__} already. " if proofs and not worked else ""
+        yield from (f"{already}{counted(len(parts), noun)}:", indented(parts))
     else:
-        yield "No clause is left: this is true in every model."
-
-
-def describe_dnf(dnf: DNF) -> Iterator[Block]:
-    already = dnf.proof is not None and len(dnf.proof) == 1
-    if dnf.proof is not None and not already:
-        yield from stages(dnf.proof, DNF_STAGES)
-    if dnf.terms:
-        opening = "This is in DNF already. " if already else ""
-        yield f"{opening}{counted(len(dnf.terms), 'term')}:"
-        yield indented(dnf.term_formulas())
-    else:
-        yield "No term is left: this is false in every model."
+        yield f"No {noun} is left: this is {str(form.formula).lower()} in every model."
 
 
 def as_json(form: CNF | DNF) -> dict[str, Any]:

@@ -58,17 +58,13 @@ def argued(
 
 
 def describe(steps: Sequence[Deduction]) -> list[Block]:
-    return [outline(steps)]
+    return [outcome(steps)]
 
 
-def outcome(steps: Sequence[Deduction] | None, obstacle: str) -> Block:
+def outcome(steps: Sequence[Deduction] | None, obstacle: str = "") -> Block:
     """The steps, or the limit that the search for them met."""
     if steps is None:
         return f"No short explanation was found: the search came to {obstacle}."
-    return outline(steps)
-
-
-def outline(steps: Sequence[Deduction]) -> Outline:
     return Outline([item for items in numbered(steps) for item in items])
 
 
