@@ -8,6 +8,8 @@ costs no search. For a puzzle, `easiest_first.py` makes the record anew.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from logicagent import limits
@@ -110,12 +112,12 @@ def _uses(steps: Iterable[Deduction]) -> list[list[Deduction]]:
 
 
 def _merged(use: list[Deduction], explainer: Explainer) -> list[Deduction]:
-    """One step, unless its conclusions have short arguments only when taken apart."""
+    """One step, unless its conclusions are argued in fewer lines one at a time."""
     conclusions = _sorted(tuple(conclusion for step in use for conclusion in step.conclusions))
     premises = tuple(dict.fromkeys(premise for step in use for premise in step.premises))
     whole = explainer.argued(Deduction(conclusions, use[0].sentences, premises))
-    apart = list(map(explainer.argued, use)) if len(use) > 1 and not whole.argument else [whole]
-    return apart if all(step.argument for step in apart) else [whole]
+    apart = list(map(explainer.argued, use)) if len(use) > 1 else [whole]
+    return min([whole], apart, key=lambda steps: sum(len(step.argument) or inf for step in steps))
 
 
 def _sorted(literals: tuple[Formula, ...]) -> tuple[Formula, ...]:
@@ -202,22 +204,20 @@ class Explainer:
         return self._wide[id(bounds[0])][0]._replace(conclusions=(conclusion,))
 
     def _open_clause(self, symbol: Symbol) -> Deduction | None:
-        """The shortest clause of open symbols that has this one, such as P[2,2] ∨ P[3,1]."""
-        known = self.record
+        """A clause of open symbols that has this one, such as P[2,2] ∨ P[3,1]. The best has one
+        family of symbols, and few of them."""
+        known, found = self.record, []
         number, symbols = known.variables.number.get(symbol, 0), known.variables.symbol
-        unmet = [
-            clause
-            for clause in known.propagator.occurs.get(number, ())
-            if clause.low > 0 and number in clause and clause.room <= _FEW
-        ]
-        if not unmet:
+        for clause in known.propagator.occurs.get(number, ()):
+            if clause.low > 0 and number in clause and clause.room <= _FEW:
+                left = [n for n in clause.literals if n in clause]
+                options = [option for n in left if n > 0 and (option := symbols[n]) is not None]
+                if len(options) == len(left):
+                    size = len({s.stem for s in options}), clause.room, len(clause.literals)
+                    found.append((size, options, Bound(clause.sentence, clause.literals, 1)))
+        if not found:
             return None
-        best = min(unmet, key=lambda c: (c.room, len(c.literals)))
-        left = [n for n in best.literals if n in best]
-        options = [found for n in left if n > 0 and (found := symbols[n]) is not None]
-        if len(options) < len(left):
-            return None
-        bound = Bound(best.sentence, best.literals, 1)
+        _, options, bound = min(found, key=itemgetter(0))
         return self.step(any_of(options), [bound], len(known.propagator.trail))
 
     def _support(self, true: int) -> tuple[Sequence[Bound], int]:

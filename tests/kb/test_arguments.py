@@ -121,6 +121,7 @@ def test_the_shipped_puzzles(name):
     ("sentences", "query"),
     [
         (puzzles.queens(4), None),
+        (puzzles.queens(6), None),
         ([*puzzles.queens(6), "Q[1,2]"], None),
         (puzzles.pigeonholes(2), "False"),
         (puzzles.CAGES, None),
@@ -128,7 +129,10 @@ def test_the_shipped_puzzles(name):
         ("K[a] <=> ~K[b]; K[b] <=> ~K[a] & ~K[c]; K[c] <=> (K[a] xor K[b])", None),
     ],
 )
-def test_other_puzzles(sentences, query):
+@pytest.mark.parametrize("minisat", [True, False])
+def test_other_puzzles(sentences, query, minisat, monkeypatch):
+    if not minisat:  # as on Windows, where other sentences may be picked for a step
+        monkeypatch.setattr("logicagent.kb.sat.solver._MINISAT_KEEPS_BUDGET", False)
     assert confirmed(KnowledgeBase(sentences).steps(query))
 
 
@@ -225,6 +229,12 @@ def test_past_a_limit_the_sentences_are_listed(limit, monkeypatch):
     [step] = KnowledgeBase("A | B; A => C; B => C").steps("C")
     assert step.argument == () and len(step.sentences) == 3
     assert "C (no short argument was found), because" in str(step)
+
+
+def test_conclusions_are_argued_together_only_if_that_is_shorter(monkeypatch):
+    monkeypatch.setattr("logicagent.kb.sat.solver._MINISAT_KEEPS_BUDGET", False)
+    arguments = confirmed(KnowledgeBase(*puzzles.queens(6), "Q[1,2]").steps())
+    assert max(map(len, arguments)) < 30  # two of them would take 44 lines together
 
 
 def test_a_step_is_taken_apart_if_only_its_parts_are_short(monkeypatch):
