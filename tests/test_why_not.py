@@ -209,9 +209,9 @@ def test_a_weak_axiom_is_named(cli, tmp_path, agent, old, new, missed, rule, nea
     ("old", "new", "square", "words"),
     [
         ("~P[1,1] & ~W[1,1]", "~W[1,1]", "1,1", "the start has no pit"),
-        ("B[x,y] <=>", "B[x,y] =>", "2,1", "line 10: B[1,1] ⇒ P[1,2] ∨ P[2,1]"),
-        ("B[x,y] <=>", "Draft[x,y] <=>", "2,1", "no line has B[1,1]"),
-        ("P[", "Pt[", "2,1", "no line has P[1,2], P[2,1]"),
+        ("B[x,y] <=>", "B[x,y] =>", "2,1", "line 10 says B[1,1] ⇒ P[1,2] ∨ P[2,1]"),
+        ("B[x,y] <=>", "Draft[x,y] <=>", "2,1", "None of your lines has B[1,1]"),
+        ("P[", "Pt[", "2,1", "None of your lines has P[1,2], P[2,1]"),
     ],
 )
 def test_the_ending_and_a_chosen_square_name_the_fault(tmp_path, old, new, square, words):
@@ -222,6 +222,12 @@ def test_the_ending_and_a_chosen_square_name_the_fault(tmp_path, old, new, squar
     start, *steps, _ = tracefile.from_stream(saved(trace), "trace")
     cases = next(shown(start, steps))
     assert words in cases[square][1] and "too weak" not in cases["4,4"][1]
+
+
+def test_a_template_is_told_in_brief_and_each_doubt_has_its_clause():
+    text = str(run("wumpus", axioms=examples.path("cave")))
+    assert text.count("and 15 more like it") == 2 and "S[1,1] ⇔ W[1,1]" in text
+    assert "[2,4] P?  P[2,4] ∨ P[3,3], because" in text and "neither proved" not in text
 
 
 def test_right_axioms_are_not_blamed_and_a_false_one_is_no_proof(tmp_path):
@@ -237,7 +243,7 @@ def test_a_hazard_that_only_the_true_rules_prove_names_its_rule_too(cli, tmp_pat
     path = tmp_path / "rules.txt"
     path.write_text(examples.text("cave").replace("B[x,y] <=>", "B[x,y] | not"), encoding="utf-8")
     text = cli("play", "wumpus", "--axioms", path, input="f\ngo 1,2\nwhy P[3,1]").stdout
-    assert "prove P[3,1], by" in text and "[2,1] has a breeze exactly when" in text
+    assert "prove P[3,1]." in text and "[2,1] has a breeze exactly when" in text
 
 
 Trap = Symbol("Trap")

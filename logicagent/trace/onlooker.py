@@ -165,8 +165,8 @@ def _nearest(kb: KnowledgeBase, rule: Sentence) -> str:
     best = max(kb, key=likeness)
     parts = []
     if best.line and likeness(best) >= 0.5:
-        parts.append(f"line {best.line.number}: {best.formula}")
+        parts.append(f"Your line {best.line.number} says {best.formula}.")
     written = {symbol for sentence in kb if sentence.line for symbol in sentence.formula.symbols()}
     if absent := [str(symbol) for symbol in rule.formula.symbols() if symbol not in written]:
-        parts.append(f"no line has {listing(absent, 3)}")
-    return "; ".join(parts)
+        parts.append(f"None of your lines has {listing(absent, 3)}.")
+    return " ".join(parts)

@@ -52,7 +52,7 @@ class MapperRules(Rules[Sensors, str, MapperState]):
     origin: Square = (0, 0)  # what to call the start. Nothing follows from the name
 
     legend: ClassVar[Mapping[str, str]] = {"OK": "free", "#": "blocked", "G": "the goal"}
-    about = "It has no map, so it draws one, in which all beyond the edge is blocked."
+    about = "It has no map, so it draws one. It takes the edge for a row of blocked fields."
     planning_changes_state = True  # `goals` keeps its searches in the memory
 
     def in_words(self, percept: Sensors) -> str:

@@ -201,5 +201,5 @@ def caption(shape: Sequence[Family]) -> str:
     if first.value_axis is None:
         marks.insert(0, f"{first.name[0]} is true")
     patterns = first.pattern(["row", "column"][-len(first.places) :], "entry")
-    patterns += " and so on" if len(shape) > 1 else ""
+    patterns += " and each other row alike" if len(shape) > 1 else ""
     return f"{patterns}, where {', '.join(marks)}:" if marks else f"{patterns}:"

@@ -10,7 +10,7 @@ from logicagent.errors import InputError, LimitError
 from logicagent.kb import Formula, KnowledgeBase, Symbol, parse
 from logicagent.kb.syntax.formula import Count
 from logicagent.render.trace import maps
-from logicagent.render.trace.why_not import ALLOWED, risk, too_weak_in_brief
+from logicagent.render.trace.why_not import ALLOWED, risk, too_weak
 from logicagent.trace.events import Start, Step, key
 from logicagent.trace.onlooker import kinds_of, on_map
 from logicagent.why_not import Worlds, letters, possible
@@ -20,7 +20,8 @@ _BEYOND = "A replay this long draws no more worlds. In a game, `why` draws one a
 Letters = dict[str, str]  # a world, by square
 # A square's case for not being safe: the number of a world, the letter of the hazard to put on the
 # square in that world, and words. It has no number if there is no world to draw.
-Cases = dict[str, tuple[int | None, str, str] | None]
+Case = tuple[int | None, str, str]
+Cases = dict[str, Case | None]
 
 
 def doubts(start: Start, steps: Sequence[Step]) -> list[dict[str, Any]]:
@@ -31,11 +32,11 @@ def doubts(start: Start, steps: Sequence[Step]) -> list[dict[str, Any]]:
     blame: dict[str, str] = {}  # by square, what a student's axioms lack
     try:
         for step, (worlds, cases) in zip(steps, _Doubts(start, steps).follow()):
-            blame |= {at: too_weak_in_brief(weak) for at, weak in step.weak.items()}
+            blame |= {at: " ".join(too_weak(weak)) for at, weak in step.weak.items()}
             for at in blame:
                 if case := cases.get(at):
                     world, sign, words = case
-                    cases[at] = world, sign, blame[at] + words
+                    cases[at] = world, sign, f"{blame[at]} {words}"
             new = [[at, case] for at, case in cases.items() if case != said.get(at)]
             frames.append({"worlds": worlds, "why_not": new} if worlds or new else {})
             said |= cases
@@ -51,7 +52,8 @@ class _Doubts:
     def __init__(self, start: Start, steps: Sequence[Step]) -> None:
         self.start, self.steps, self.kb = start, steps, KnowledgeBase()
         self.budget = limits.Budget(limits.REPLAY_WORLDS, "symbols")
-        self.has_given = any(step.given for step in steps)  # the agent is no knowledge agent
+        # An agent that is no knowledge agent has no labels, and is judged by what it was `given`.
+        self.is_judged = any(step.given for step in steps)
         self.names_hazards = any(step.hazards for step in steps)
         self.hazards: dict[str, list[Formula]] = {}
         self.labels: dict[str, Sequence[str]] = {}
@@ -68,7 +70,7 @@ class _Doubts:
         for step, new in zip(self.steps if kinds else (), news):
             self.hazards |= new
             self.labels.update(step.labels)
-            told = list(map(parse, step.given if self.has_given else step.told))
+            told = list(map(parse, step.given if self.is_judged else step.told))
             for sentence in told:
                 self.kb.tell(sentence)
                 symbols = sentence.symbols()
@@ -85,12 +87,12 @@ class _Doubts:
         for at in list(self.hazards):
             if not (left := self._left(at)):
                 proved = f"The percepts prove [{at}] safe."
-                cases[at] = (None, "", proved) if self.has_given else None
+                cases[at] = (None, "", proved) if self.is_judged else None
                 del self.hazards[at]
                 continue
             hazard, certain = next(iter(left.items()))
             if certain:
-                cases[at] = (0, *_sign_and_words(at, hazard, True))
+                cases[at] = _case(0, at, hazard, certain=True)
             else:
                 role = (hazard.stem, self.roles.get(hazard)) if type(hazard) is Symbol else hazard
                 alike.setdefault(role, {})[at] = hazard
@@ -110,16 +112,11 @@ class _Doubts:
             vacant, whole = len(worlds), len(worlds) + 1
             worlds += letters(fact for fact in world if fact is not first), letters(world)
             for at, hazard in group.items():
-                cases[at] = (
-                    whole if hazard in world else vacant,
-                    *_sign_and_words(at, hazard, False),
-                )
+                cases[at] = _case(whole if hazard in world else vacant, at, hazard)
         alone = {hazard: at for group in groups if len(group) == 1 for at, hazard in group.items()}
         for claims in [[hazard] for hazard in alone] if is_small else [list(alone)]:
             for held, found in search.covering(claims):
-                cases |= {
-                    alone[h]: (len(worlds), *_sign_and_words(alone[h], h, False)) for h in held
-                }
+                cases |= {alone[h]: _case(len(worlds), alone[h], h) for h in held}
                 worlds.append(letters(found))
         return worlds
 
@@ -136,9 +133,9 @@ class _Doubts:
 
 
 @lru_cache(maxsize=4096)
-def _sign_and_words(at: str, hazard: Formula, certain: bool) -> tuple[str, str]:
+def _case(world: int, at: str, hazard: Formula, certain: bool = False) -> Case:
     sign = letters([hazard]).get(at, "") if isinstance(hazard, Symbol) else ""
-    return sign, f"{risk(at, [str(hazard)], certain)} {ALLOWED} this world:"
+    return world, sign, f"{risk(at, [str(hazard)], certain)} {ALLOWED} this world:"
 
 
 def _usual_hazards(start: Start, steps: Sequence[Step]) -> dict[str, list[Formula]]:

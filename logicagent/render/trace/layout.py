@@ -61,9 +61,13 @@ def _facts(sentences: Sequence[str]) -> list[Block]:
 
 
 def _rules(sentences: Sequence[str], notes: Mapping[str, str]) -> list[Block]:
-    """The other sentences, each on its own line."""
-    rules = few([rule for rule in sentences if " " in rule])
-    return [sentence(rule, notes.get(rule)) for rule in rules]
+    """The other sentences, each on its own line. Of many with one meaning, as a template's
+    sentences have, the first stands for all."""
+    rules: list[str] = []
+    for note, group in groupby((rule for rule in sentences if " " in rule), notes.get):
+        alike = list(group)
+        rules += abridged(alike, 1, rest="and {} more like it") if note and alike[3:] else alike
+    return [sentence(rule, notes.get(rule)) for rule in few(rules)]
 
 
 def sentence(formula: str, note: str | None) -> Pieces:

@@ -31,12 +31,12 @@ def clauses(step: Step) -> Iterator[Block]:
         yield from _entry(["clauses already"], with_commas(abridged(same, _MOST_SYMBOLS)))
     for sentence, cnf in (pair for pair in pairs if pair[0] not in same):
         heading = [shortened(sentence), f"becomes {counted(len(cnf), 'clause')}"]
+        if any(map(_EXTRA.search, cnf)):
+            heading[-1] += " with extra variables"
         if len(cnf) > _MOST_CLAUSES:
             one = sentence.startswith("exactly(1,")
             heading[-1] += ": one holds, and no two do" if one else ", which are left out"
             cnf = []
-        elif any(map(_EXTRA.search, cnf)):
-            heading.append("(_n is an extra variable)")
         yield from _entry(heading, *([clause] for clause in cnf))
 
 
@@ -109,8 +109,8 @@ def labels(scene: Scene, step: Step) -> Iterator[Block]:
         for label in step.labels[first]:
             grounds = step.why[first].get(label, ())
             lines = [line for ground in grounds for line in explain(scene, ground, said, step.step)]
-            lead = f"[{first}]" if SQUARE.fullmatch(first) else f"{first}:"
-            yield Labelled(f"{lead} {label}", lines or ["neither proved nor ruled out"])
+            lead = f"[{first}] {label}" if SQUARE.fullmatch(first) else f"{first} ({label})"
+            yield Labelled(lead, lines or ["neither proved nor ruled out"])
         if others:
             yield Labelled("likewise", [_subjects(others)], 9, level=2)
     explained, rest = set(chain(*scene.explained)), dict[str, list[str]]()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from typing import Any
 
-from logicagent.render.blocks import Block, Figure, Labelled, Pieces, indented
+from logicagent.render.blocks import Block, Figure, Pieces, indented
 from logicagent.render.grid import Cell
 from logicagent.render.trace import Scene, maps, row, shortened
 from logicagent.trace.events import Step
@@ -78,21 +78,12 @@ def _case(scene: Scene, hazards: Mapping[str, str], world: Mapping[str, str]) ->
     return f"a world with {listing(hazards.values(), 3)}", world, centre
 
 
-def too_weak(weak: Mapping[str, Any]) -> Iterator[Block]:
+def too_weak(weak: Mapping[str, Any]) -> Iterator[str]:
+    """What a student's axioms lack, if anything: each true rule, and their nearest line."""
     if weak:
-        yield _weak_opening(weak)
+        yield f"The axioms are too weak. The true rules prove {listing(weak['missed'], 6)}."
         for rule, nearest in weak["lacks"][:5]:
-            yield Labelled("rule", [shortened(rule)], 9)
-            yield Labelled("nearest", [shortened(nearest)] if nearest else [], 9)
-
-
-def too_weak_in_brief(weak: Mapping[str, Any]) -> str:
-    rules = (f"{rule} ({nearest})" if nearest else rule for rule, nearest in weak["lacks"][:5])
-    return f"{_weak_opening(weak)} {shortened('; '.join(rules))}. "
-
-
-def _weak_opening(weak: Mapping[str, Any]) -> str:
-    return f"The axioms are too weak. The true rules prove {listing(weak['missed'], 6)}, by:"
+            yield from map(shortened, filter(None, [f"They say that {rule}.", nearest]))
 
 
 def _squares(keys: Sequence[str]) -> str:
