@@ -11,7 +11,7 @@ from logic import models
 from logicagent import KnowledgeBase, limits, symbols, testing
 from logicagent.kb import And, AtLeast, AtMost, Exactly, Iff, Implies, Not, Or, Xor
 from logicagent.kb.edits import edits
-from logicagent.testing import assertions, mutation
+from logicagent.testing import mutation
 from logicagent.testing.coverage import CoverageReport
 from logicagent.testing.recording import Recorder
 
@@ -54,7 +54,7 @@ def report_of(suite, monkeypatch):
     recorder, records = Recorder(Path()), []
     with monkeypatch.context() as patch:
         hear = [lambda passed: records.append(recorder.record(passed, "test", {}))]
-        patch.setattr(assertions, "listeners", hear)
+        patch.setattr(testing, "listeners", hear)
         for test, kb in suite:
             test(kb)
     return CoverageReport(records)
@@ -90,7 +90,7 @@ def test_the_report_is_that_of_running_the_tests_on_every_mutant(seed, monkeypat
         assert found.mutants == len(mutants)
         survivors = [mutant for mutant in mutants if unnoticed(sentence, mutant)]
         assert [edit.result for edit, _ in found.survivors] == survivors
-        for edit, (rules, given, consistent) in found.survivors:
+        for edit, (rules, given, consistent, _) in found.survivors:
             check = testing.assert_consistent if consistent else testing.assert_inconsistent
             kb = [rule.formula for rule in rules]
             pasted.append((lambda told, check=check, given=given: check(told, given=given), kb))

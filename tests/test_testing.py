@@ -63,7 +63,7 @@ def test_under_unittest_with_assertions_switched_off(tmp_path):
     )
     assert "failures=1" in done.stderr
     assert "true: B; false: A" in done.stderr
-    assert "assertions.py" not in done.stderr
+    assert "logicagent" not in done.stderr
 
 
 def test_the_second_of_two_equivalents_may_use_the_names_of_the_first():

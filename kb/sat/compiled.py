@@ -44,7 +44,10 @@ class Compiled:
 
     def model(self, assumed: Iterable[Formula], symbols: Iterable[Symbol]) -> Model | None:
         """The symbols' values in a model of the sentences and the assumptions, if there is one."""
-        if not self.solver.satisfiable(list(map(self.switch, assumed))):
-            return None
-        true, number = set(self.solver.model()), self.variables.number
-        return Model({symbol: number[symbol] in true for symbol in symbols})
+        satisfiable = self.solver.satisfiable(list(map(self.switch, assumed)))
+        return self.values(symbols) if satisfiable else None
+
+    def values(self, symbols: Iterable[Symbol]) -> Model:
+        """In the model that the solver has just found. One that it has never met is false."""
+        model, numbers = self.solver.model(), ((s, self.variables.of(s)) for s in symbols)
+        return Model({symbol: n <= len(model) and model[n - 1] > 0 for symbol, n in numbers})

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from logicagent.errors import printable
 from logicagent.kb.edits import Edit
-from logicagent.testing.mutation import Check, Coverage, Rule, Rules, mutate
+from logicagent.testing.mutation import Check, Coverage, Rules, mutate
 from logicagent.testing.recording import UNNAMED, Record, quoted
 from logicagent.wording import counted, listing
 
@@ -21,11 +21,9 @@ class CoverageReport:
         # In one order, however the tests were shared out among processes.
         records = sorted(records, key=lambda record: record.test)
         self._first: dict[Rules, Record] = {}  # to use each knowledge base, by name if possible
-        implied: dict[Rules, set[Rule]] = defaultdict(set)
         for record in sorted(records, key=lambda record: record.name == UNNAMED):
             self._first.setdefault(record.checks[0].rules, record)
-            implied[record.checks[0].rules] |= record.implied
-        self.sentences = list(mutate((c for record in records for c in record.checks), implied))
+        self.sentences = list(mutate(check for record in records for check in record.checks))
         self.vacuous = list(
             dict.fromkeys((r.test, r.vacuous) for r in records if r.vacuous is not None)
         )

@@ -5,11 +5,12 @@ none. So no test is run again: the solver decides each check with the mutant in 
 place. Most calls are spared, as the mutants of a sentence can share the models that are found.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import starmap
 from random import Random
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Check(NamedTuple):
     rules: Rules
     assumed: tuple[Formula, ...]
     satisfiable: bool
+    pinned: Rules = ()  # compared with an equivalent, so that any change of meaning is noticed
 
 
 @dataclass
@@ -53,49 +55,43 @@ class Coverage:
     """What the tests say of one rule."""
 
     rule: Rule
+    sampled: bool
     needed: bool
     redundant: bool
-    sampled: bool
     mutants: int = 0  # that change the meaning of a knowledge base
     undecided: int = 0
     survivors: list[tuple[Edit, Check]] = field(default_factory=list)  # with a check that kills it
 
 
-def mutate(checks: Iterable[Check], implied: Mapping[Rules, set[Rule]]) -> Iterator[Coverage]:
-    """The coverage of each rule. `implied` has the rules that were compared with an equivalent."""
-    oracle = _Oracle()
-    checks_of: dict[Rules, list[Check]] = defaultdict(list)
+def mutate(checks: Iterable[Check]) -> Iterator[Coverage]:
+    """The coverage of each rule that the checks have."""
+    oracle, checks_of, tested_in = _Oracle(), defaultdict(list), defaultdict(list)
     for check in dict.fromkeys(checks):
         checks_of[check.rules].append(check)
-    uses: dict[Rule, list[_Use]] = defaultdict(list)
     for rules, its_checks in checks_of.items():
-        outcomes = [oracle.outcome(check) for check in its_checks]
-        for rule in rules:
-            uses[rule].append(_Use(oracle, rule, outcomes, rule in implied.get(rules, ())))
-    share = max(limits.MUTANTS // max(len(uses), 1), 1)
-    # To show that a count is redundant may take the pigeonhole principle, as in an empty Sudoku.
-    hard = Counter[int]()
-    for rule in list(uses):
-        its_uses = sorted(uses.pop(rule), key=lambda use: len(use.rules))
-        for use in its_uses:
-            use.without.too_hard = hard[id(use.rules)] >= _HARD_RULES
-        yield _cover(rule, its_uses, share)
-        hard.update(id(use.rules) for use in its_uses if use.without.too_hard)
+        tested = _Tested(oracle, rules, its_checks)
+        for position, rule in enumerate(rules):
+            tested_in[rule].append((tested, position))
+    share = max(limits.MUTANTS // max(len(tested_in), 1), 1)
+    for rule, positions in tested_in.items():
+        places = sorted(starmap(_Place, positions), key=lambda place: len(place.kb.rules))
+        yield _cover(rule, places, share)
+        for place in places:
+            place.kb.hard_rules += place.gained.too_hard
 
 
-def _cover(rule: Rule, uses: Sequence["_Use"], share: int) -> Coverage:
+def _cover(rule: Rule, places: Sequence["_Place"], share: int) -> Coverage:
     mutants, sampled = _mutants(rule.formula, share)
-    needed = any(use.needed() for use in uses)
-    redundant = not any(use.without.may_allow(TRUE) for use in uses)
-    coverage = Coverage(rule, needed, redundant, sampled)
+    needed = any(place.needed() for place in places)
+    redundant = not any(place.gained.may_allow(TRUE) for place in places)
+    coverage = Coverage(rule, sampled, needed, redundant)
     for edit in mutants:
         try:
-            if not any(use.kills(edit.result) for use in uses):
-                offers = filter(None, (use.offer(edit.result) for use in uses))
-                if (offer := next(offers, None)) is None:
-                    continue  # the edit changes nothing
-                coverage.survivors.append((edit, offer))
-            coverage.mutants += 1
+            if any(place.kills(edit.result) for place in places):
+                coverage.mutants += 1
+            elif killer := next(filter(None, (p.killer(edit.result) for p in places)), None):
+                coverage.mutants += 1
+                coverage.survivors.append((edit, killer))
         except LimitError:
             coverage.undecided += 1
     return coverage
@@ -113,186 +109,145 @@ def _mutants(formula: Formula, most: int) -> tuple[list[Edit], bool]:
     return found, replacements is not symbols
 
 
-class _Outcome(NamedTuple):
-    """Why a check passes: it has this model, or the formulas of this core contradict each other."""
-
-    check: Check
-    model: Assignment | None
-    core: set[Formula]
-    mentioned: set[Symbol]  # by its assumptions
-
-
-class _Fixed:
-    """Formulas that stay for many calls, so their selectors are looked up once for each solver."""
-
-    def __init__(self, *formulas: Formula) -> None:
-        self.selectors = lru_cache(1)(lambda cnf: list(map(cnf.switch, formulas)))
-
-
 class _Oracle:
     """One solver for everything, in which a selector switches each formula on."""
 
     def __init__(self) -> None:
-        self._cnf, self._stale = Compiled(), 0
+        self.cnf, self._stale = Compiled(), 0
 
-    def model(
-        self, fixed: _Fixed, tried: Sequence[Formula], symbols: Iterable[Symbol]
-    ) -> Assignment | None:
-        """The symbols' values in a model of all the formulas. The `tried` are soon forgotten."""
+    def satisfiable(
+        self, selectors: Callable[[Compiled], list[int]], tried: Sequence[Formula]
+    ) -> bool | None:
+        """None if it is too hard. What is `tried` leaves variables behind, until a fresh start."""
         if self._stale > _STALE:
-            self._cnf, self._stale = Compiled(), 0
-        cnf = self._cnf
-        selectors = [*fixed.selectors(cnf)]
-        before = len(cnf.variables.symbol)
-        selectors += map(cnf.switch, tried)
-        self._stale += len(cnf.variables.symbol) - before
-        if not tried:  # a test has had this very question answered, so it needs no limit
-            answer: bool | None = cnf.solver.satisfiable(selectors)
-        elif (answer := cnf.solver.satisfiable_within(limits.MUTANT_CONFLICTS, selectors)) is None:
-            raise LimitError("too many conflicts")
-        if not answer:
-            return None
-        true = set(cnf.solver.model())
-        return {symbol: cnf.variables.of(symbol) in true for symbol in symbols}
+            self.cnf, self._stale = Compiled(), 0
+        fixed, before = selectors(self.cnf), len(self.cnf.variables.symbol)
+        assumed = [*fixed, *map(self.cnf.switch, tried)]
+        self._stale += len(self.cnf.variables.symbol) - before
+        return self.cnf.solver.satisfiable_within(limits.MUTANT_CONFLICTS, assumed)
 
-    def outcome(self, check: Check) -> _Outcome:
-        formulas = [rule.formula for rule in check.rules]
-        mentioned = set(all_of(check.assumed).symbols())
-        model = self.model(_Fixed(*formulas, *check.assumed), (), all_of(formulas).symbols())
-        used = self._cnf.solver.core() if model is None else set()
-        core = {formula for formula in formulas if used and self._cnf.switch(formula) in used}
-        return _Outcome(check, model, core, mentioned)
+
+class _Tested:
+    """A knowledge base, and why each check passes: it has a model, or a core of rules clashes."""
+
+    def __init__(self, oracle: _Oracle, rules: Rules, checks: Sequence[Check]) -> None:
+        self.oracle, self.rules, self.hard_rules = oracle, rules, 0
+        self.pinned = {rule for check in checks for rule in check.pinned}
+        self.models: list[tuple[Check, Assignment]] = []
+        self.cores: list[tuple[Check, set[Formula]]] = []
+        self.formulas = [rule.formula for rule in rules]
+        cnf, symbols = oracle.cnf, all_of(self.formulas).symbols()
+        for check in checks:
+            if (model := cnf.model([*self.formulas, *check.assumed], symbols)) is None:
+                core = cnf.solver.core()
+                self.cores.append((check, {f for f in self.formulas if cnf.switch(f) in core}))
+            else:
+                self.models.append((check, model))
 
 
 class _Context:
-    """A knowledge base's other rules and some assumptions, against which mutants are tried.
-    A mutant has only its rule's symbols, so a model is kept as the values of those."""
+    """Formulas that stay, against which mutants are tried. A mutant has only the `symbols` of its
+    rule, so a model is kept as the values of those."""
 
-    def __init__(
-        self, use: "_Use", assumed: Sequence[Formula], model: Assignment | None = None
-    ) -> None:
-        self.oracle, self._rule, self.rules = use.oracle, use.rule, use.rules
-        self._assumed = assumed
-        self._models = [] if model is None else [model]
+    def __init__(self, oracle: _Oracle, symbols: list[Symbol], *fixed: Sequence[Formula]) -> None:
+        self._oracle, self._symbols = oracle, symbols
+        self._selectors = lru_cache(1)(lambda cnf: [cnf.switch(f) for part in fixed for f in part])
+        self.models: list[Assignment] = []
         self._complete = False  # there are no other models
         self.too_hard = False  # a call was given up, so no more are made
 
-    def model(self, *formulas: Formula) -> Assignment | None:
-        """One in which the formulas hold as well."""
-        for model in self._models:
-            if all(formula.holds(model) for formula in formulas):
-                return model
-        if self._complete:
-            return None
-        found = self._solve(formulas or [TRUE])
-        if found is None and len(self._models) < _FEW_MODELS:  # as in a puzzle with one solution
-            symbols = self._rule.formula.symbols()
-            others = [any_of(literal(s, not known[s]) for s in symbols) for known in self._models]
-            self._complete = self._solve([TRUE, *others]) is None
+    def model(self, formula: Formula) -> Assignment | None:
+        """One in which the formula holds as well. Raises LimitError if the solver cannot tell."""
+        found = next(filter(formula.holds, self.models), None)
+        if found is None and not self._complete:
+            found = self.solve([formula])
+            if found is None and len(self.models) < _FEW_MODELS:  # as in a puzzle with one solution
+                others = [any_of(literal(s, not m[s]) for s in self._symbols) for m in self.models]
+                self._complete = self.solve(others) is None
         return found
 
-    def allows(self, *formulas: Formula) -> bool:
-        return self.model(*formulas) is not None
+    def allows(self, formula: Formula) -> bool:
+        return self.model(formula) is not None
 
-    def may_allow(self, *formulas: Formula) -> bool:
+    def may_allow(self, formula: Formula) -> bool:
         """True also where the solver cannot tell."""
         try:
-            return self.allows(*formulas)
+            return self.allows(formula)
         except LimitError:
             return True
 
-    def refutes(self, formulas: Sequence[Formula]) -> bool:
-        """Asks the solver at once, for formulas that no model found so far can satisfy."""
-        with suppress(LimitError):
-            return self._solve(formulas or [TRUE]) is None
-        return False
-
-    @cached_property
-    def _fixed(self) -> _Fixed:
-        return _Fixed(*(r.formula for r in self.rules if r is not self._rule), *self._assumed)
-
-    def _solve(self, formulas: Sequence[Formula]) -> Assignment | None:
-        if self.too_hard:
-            raise LimitError("too many conflicts")
-        try:
-            model = self.oracle.model(self._fixed, formulas, self._rule.formula.symbols())
-        except LimitError:
+    def solve(self, tried: Sequence[Formula]) -> Assignment | None:
+        """Asks the solver at once, and keeps the model."""
+        answer = None if self.too_hard else self._oracle.satisfiable(self._selectors, tried)
+        if answer is None:
             self.too_hard = True
-            raise
-        if model is not None:
-            self._models.append(model)
+            raise LimitError("too many conflicts")
+        if not answer:
+            return None
+        self.models.append(model := self._oracle.cnf.values(self._symbols))
         return model
 
 
-class _Use:
+class _Place:
     """A rule's place in one knowledge base. A mutant may lose some of its models, which only a
     check for a model can notice, and may gain others, which only a check for none can."""
 
-    def __init__(
-        self, oracle: _Oracle, rule: Rule, outcomes: Sequence[_Outcome], implied: bool
-    ) -> None:
-        self.oracle, self.rule, self.rules = oracle, rule, outcomes[0].check.rules
-        self._outcomes, self._implied = outcomes, implied
-        self.within = _Context(self, [rule.formula])  # the models that may be lost
-        self.without = _Context(self, [~rule.formula])  # and gained
-        self._offers: list[tuple[Check, _Context]] = []
+    def __init__(self, kb: _Tested, position: int) -> None:
+        self.kb, self.rule, formula = kb, kb.rules[position], kb.formulas[position]
+        self._others = kb.formulas[:position] + kb.formulas[position + 1 :]
+        self.lost, self.gained = self._context([formula]), self._context([~formula])
+        # To show that a count is redundant may take the pigeonhole principle, as in a Sudoku.
+        self.gained.too_hard = kb.hard_rules >= _HARD_RULES
+        self._want_a_model = [self._context(check.assumed, model) for check, model in kb.models]
+        self._want_none = [self._context(c.assumed) for c, core in kb.cores if formula in core]
+        self._killers: list[tuple[Check, _Context]] = []
 
-    @cached_property
-    def _checks(self) -> dict[bool, list[_Context]]:
-        """The checks that a mutant might fail, by whether they want a model. Those that mention
-        most of the rule's symbols come first, as the likeliest."""
-        formula, checks = self.rule.formula, defaultdict(list)
-        symbols = set(formula.symbols())
-        outcomes = sorted(self._outcomes, key=lambda outcome: -len(symbols & outcome.mentioned))
-        for check, model, core, _ in outcomes:
-            if check.satisfiable or formula in core:
-                checks[check.satisfiable].append(_Context(self, check.assumed, model))
-        return checks
+    def _context(self, assumed: Sequence[Formula], *models: Assignment) -> _Context:
+        context = _Context(self.kb.oracle, self.rule.formula.symbols(), self._others, assumed)
+        context.models += models
+        return context
 
     def needed(self) -> bool:
         """Whether a check fails without the rule."""
-        gains = self.without.may_allow(TRUE)
-        return gains and any(check.may_allow(TRUE) for check in self._checks[False])
+        return self.gained.may_allow(TRUE) and any(c.may_allow(TRUE) for c in self._want_none)
 
     def kills(self, mutant: Formula) -> bool:
-        if self.within.may_allow(~mutant):
-            if not all(check.allows(mutant) for check in self._checks[True]):
+        if self.lost.may_allow(~mutant):
+            if not all(check.allows(mutant) for check in self._want_a_model):
                 return True
-            if self._implied and self.within.allows(~mutant):
+            if self.rule in self.kb.pinned and self.lost.allows(~mutant):
                 return True
-        gains = self.without.may_allow(mutant)
-        return gains and any(check.allows(mutant) for check in self._checks[False])
+        return self.gained.may_allow(mutant) and any(c.allows(mutant) for c in self._want_none)
 
-    def offer(self, mutant: Formula) -> Check | None:
-        """A check that passes now and fails on the mutant, if their meanings differ. One that has
-        been offered already is best."""
-        lost = self.within.model(~mutant)
-        model = self.without.model(mutant) if lost is None else lost
-        if model is None:
+    def killer(self, mutant: Formula) -> Check | None:
+        """A new check that passes now and fails on the mutant, or None if the edit changes nothing.
+        One that kills another mutant too is best."""
+        lost = self.lost.model(~mutant)
+        if (model := self.gained.model(mutant) if lost is None else lost) is None:
             return None
-        for check, context in self._offers:
+        for check, context in self._killers:
             if context.allows(mutant) != check.satisfiable:
                 return check
         given = self._contradicting(self.rule.formula if lost is None else mutant, model)
-        check = Check(self.rules, given, satisfiable=lost is not None)
-        context = _Context(self, given, model) if lost is None else self._refuting(given)
-        self._offers.append((check, context))
+        check = Check(self.kb.rules, given, satisfiable=lost is not None)
+        context = self._context(given, model) if lost is None else self._refuting(given)
+        self._killers.append((check, context))
         return check
 
     def _contradicting(self, formula: Formula, model: Assignment) -> tuple[Formula, ...]:
         """Literals of a model that contradict the formula and the other rules, none to spare.
         The negative ones are spared first, as what is so says more than what is not."""
         context = self._refuting([formula])
-        kept = {symbol: literal(symbol, value) for symbol, value in model.items()}
-        for symbol in sorted(model, key=model.__getitem__):
+        kept = {symbol: literal(symbol, model[symbol]) for symbol in self.rule.formula.symbols()}
+        for symbol in sorted(kept, key=model.__getitem__):
             fewer = {other: fact for other, fact in kept.items() if other is not symbol}
-            if context.refutes([*fewer.values()]):
-                kept = fewer
+            with suppress(LimitError):
+                if context.solve([*fewer.values()]) is None:
+                    kept = fewer
         return tuple(kept.values())
 
     def _refuting(self, assumed: Sequence[Formula]) -> _Context:
         """A context in which to look for contradictions. It can do without rules that are hard."""
-        context = _Context(self, assumed)
-        if self.without.too_hard:
-            context.oracle, context.rules = _Oracle(), ()
-        return context
+        if self.gained.too_hard:
+            return _Context(_Oracle(), self.rule.formula.symbols(), assumed)
+        return self._context(assumed)

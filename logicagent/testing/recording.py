@@ -4,8 +4,9 @@ import json
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,9 +14,9 @@ from logicagent.errors import InputError
 from logicagent.kb import And, Formula, Implies, KnowledgeBase
 from logicagent.kb.knowledge_base import as_sentences
 from logicagent.kb.sentence import Sentence
-from logicagent.kb.syntax.formula import operands, opposite
+from logicagent.kb.syntax.formula import operands
 from logicagent.kb.syntax.notation import UNICODE, Notation, write
-from logicagent.testing.assertions import Passed
+from logicagent.testing import Passed
 from logicagent.testing.mutation import Check, Rule, Rules
 
 _WRITTEN_OUT = 20  # sentences of a knowledge base that a pasted test may repeat
@@ -39,7 +40,6 @@ class Record(NamedTuple):
     test: str
     name: Name
     checks: list[Check]
-    implied: set[Rule]
     vacuous: Formula | None  # the query, if it is an implication whose antecedent cannot hold
 
 
@@ -48,56 +48,55 @@ class Recorder:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._files: dict[str, dict[Name, Rules]] = {}  # by the code that loads each
+        self._files: dict[Name, Rules] = {}
         self._rules: dict[Rules, Rules] = {}  # to keep one copy of each knowledge base
 
     def named(self, values: Mapping[str, Any], fixtures: bool = False) -> dict[Name, Rules]:
         """The variables that hold knowledge, as it is before a test can tell them more."""
-        found = {}
-        for name, value in values.items():
-            if isinstance(value, KnowledgeBase | Formula | str | list | tuple) and name[:2] != "__":
-                with suppress(InputError), warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    found[Name(name, (name,) * fixtures)] = self._as_rules(as_sentences(value))
-        return found
+        return {
+            Name(name, (name,) * fixtures): self._rules_from(as_sentences, value)
+            for name, value in values.items()
+            if isinstance(value, KnowledgeBase | Formula | str | list | tuple) and name[:2] != "__"
+        }
 
     def record(self, passed: Passed, test: str, names: Mapping[Name, Rules]) -> Record:
-        rules = self._as_rules(passed.rules)
+        rules, pinned = self._as_rules(passed.rules), self._as_rules(passed.pinned)
         rules = self._rules.setdefault(rules, rules)
         facts = [fact.formula for fact in passed.kb.sentences[len(rules) :]]
         checks = [Check(rules, (*facts, formula), True) for formula in passed.possible]
-        checks += [Check(rules, (*facts, formula), False) for formula in passed.impossible]
-        name = _written(rules, names)
-        if name is UNNAMED:
-            name = _written(rules, {**names, **dict(self._loaded(passed.rules, rules))})
-        return Record(test, name, checks, set(self._as_rules(passed.implied)), _vacuous(passed))
+        checks += [Check(rules, (*facts, formula), False, pinned) for formula in passed.impossible]
+        if (name := _written(rules, names)) is UNNAMED:  # the test may have loaded it for itself
+            let = dict(passed.rules.vocabulary.lets.settings)
+            files = dict.fromkeys(rule.file for rule in rules if rule.file)
+            name = _written(rules, {**names, **dict(self._loading(file, let) for file in files)})
+        vacuous = passed.entailed is not None and _is_vacuous(passed.entailed, passed.kb)
+        return Record(test, name, checks, passed.entailed if vacuous else None)
 
     def _as_rules(self, sentences: Iterable[Sentence]) -> Rules:
         rules, told = [], Counter[Rule]()
         for formula, _, line, _, binding in sentences:
-            file, number = (
-                (self._path(line.file), line.number) if line and line.file else (None, None)
-            )
-            rule = Rule(formula, file, number, binding)
+            rule = Rule(formula, binding=binding)
+            if line and line.file:
+                file = os.path.abspath(line.file).removeprefix(f"{self._folder}{os.sep}")
+                rule = Rule(formula, file, line.number, binding)
             rules.append(rule._replace(repeat=told[rule]))
             told[rule] += 1
         return tuple(rules)
 
-    def _path(self, file: str) -> str:
-        return os.path.abspath(file).removeprefix(f"{self._folder}{os.sep}")
+    def _rules_from(self, read: Callable[..., Iterable[Sentence]], source: Any) -> Rules:
+        """Empty, if the source is no knowledge."""
+        with suppress(InputError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return self._as_rules(read(source))
+        return ()
 
-    def _loaded(self, kb: KnowledgeBase, rules: Rules) -> Iterator[tuple[Name, Rules]]:
-        """The calls that load the knowledge base's files."""
-        let = dict(kb.vocabulary.lets.settings)
-        for file in dict.fromkeys(rule.file for rule in rules if rule.file):
-            code = f"KnowledgeBase.load({file!r}" + (f", let={let!r})" if let else ")")
-            if code not in self._files:
-                self._files[code] = {}
-                with suppress(InputError), warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    loaded = KnowledgeBase.load(self._folder / file, let=let)
-                    self._files[code] = self.named({code: loaded})
-            yield from self._files[code].items()
+    def _loading(self, file: str, let: Mapping[str, Any]) -> tuple[Name, Rules]:
+        """The call that loads a file, and what it gives."""
+        name = Name(f"KnowledgeBase.load({file!r}" + (f", let={let!r})" if let else ")"))
+        if name not in self._files:
+            load = partial(KnowledgeBase.load, let=let)
+            self._files[name] = self._rules_from(load, self._folder / file)
+        return name, self._files[name]
 
 
 def _written(rules: Rules, names: Mapping[Name, Rules]) -> Name:
@@ -120,11 +119,6 @@ def quoted(formula: Formula) -> str:
     return json.dumps(write(formula, _KEYBOARD), ensure_ascii=False)
 
 
-def _vacuous(passed: Passed) -> Formula | None:
-    """Only `assert_entails` shows both that something is possible and that something is not."""
-    if not (passed.possible and passed.impossible):
-        return None
-    query = opposite(passed.impossible[0])
+def _is_vacuous(query: Formula, kb: KnowledgeBase) -> bool:
     parts = operands(query, And)  # a query with forall has an implication for each binding
-    never = (isinstance(part, Implies) and passed.kb.entails(~part.left) for part in parts)
-    return query if parts and all(never) else None
+    return bool(parts) and all(isinstance(p, Implies) and kb.entails(~p.left) for p in parts)

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from logicagent.staging import staged
-from logicagent.testing.assertions import Passed, listeners
+from logicagent.testing import Passed, listeners
 from logicagent.testing.coverage import CoverageReport
 from logicagent.testing.mutation import Rules
 from logicagent.testing.recording import Name, Record, Recorder
@@ -20,38 +20,22 @@ class CoverageSession:
         self._records: list[Record] = []
         self._lines: list[str] = []
         self._globals: dict[Path, dict[Name, Rules]] = {}  # of each file of tests
-        self._start("")
+        self._test, self._names = "", dict[Name, Rules]()  # the one that is running, and its names
+        self._failed: set[str] = set()
         listeners.append(self._hear)
         config.add_cleanup(lambda: listeners.remove(self._hear))
 
-    def _start(self, test: str) -> None:
-        self._test, self._passing = test, True
-        self._names: dict[Name, Rules] = {}
-        self._pending: list[Record] = []
-
     def _hear(self, passed: Passed) -> None:
-        self._pending.append(self._recorder.record(passed, self._test, self._names))
-
-    def _finish(self) -> None:
-        """A test that does not pass now could not notice a mutant."""
-        if self._passing:
-            self._records += self._pending
-        self._start("")
+        self._records.append(self._recorder.record(passed, self._test, self._names))
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
-        self._start(collector.nodeid)  # an assertion may stand outside any test
-
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        self._passing = report.passed
-        self._finish()
+        self._test = collector.nodeid  # an assertion may stand outside any test
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        self._start(item.nodeid)
-        if isinstance(item, pytest.Function):
-            if item.path not in self._globals:
-                self._globals[item.path] = self._recorder.named(vars(item.module))
-            self._names = self._globals[item.path]
+        if isinstance(item, pytest.Function) and item.path not in self._globals:
+            self._globals[item.path] = self._recorder.named(vars(item.module))
+        self._test, self._names = item.nodeid, self._globals.get(item.path, {})
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_call(self, item: pytest.Item) -> None:
@@ -61,10 +45,11 @@ class CoverageSession:
             self._names = self._names | self._recorder.named(fixtures, fixtures=True)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._passing &= report.passed and not hasattr(report, "wasxfail")
+        """A test that does not pass now could not notice a mutant."""
+        if not report.passed or hasattr(report, "wasxfail"):
+            self._failed.add(report.nodeid)
 
-    def pytest_runtest_logfinish(self) -> None:
-        self._finish()
+    pytest_collectreport = pytest_runtest_logreport
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
@@ -79,7 +64,8 @@ class CoverageSession:
             self._report(session)
 
     def _report(self, session: pytest.Session) -> None:
-        option, report = self._config.option, CoverageReport(self._records)
+        passing = [record for record in self._records if record.test not in self._failed]
+        option, report = self._config.option, CoverageReport(passing)
         self._lines = list(report.lines(every_test=option.verbose >= 2))
         if report.score < (option.kb_fail_under or 0):
             self._lines.append(f"# FAILED: the score is under {option.kb_fail_under:g}%.")
