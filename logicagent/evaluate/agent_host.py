@@ -59,9 +59,6 @@ class Host:
     def call(self, *request: Any) -> object:
         return self.function.call(*request)
 
-    def remembered(self) -> list[str]:
-        return self.function.remembered()
-
 
 def serve() -> None:
     requests, replies = _take_channel()

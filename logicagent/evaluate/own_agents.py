@@ -101,7 +101,6 @@ class _RemoteAgent:
         self._earlier_seconds += self._process.seconds if self._process else 0
         self._starts, self._rules = self._starts + 1, None
         self._process = HostProcess(self.name)
-        self._process.wait_until_ready()
         world = self.experiment.world
         module = world_class(world).__module__
         try:
@@ -119,7 +118,7 @@ class _RemoteAgent:
         if self.fatal:
             raise AgentError(self.fatal)
         if self._takes_rules and (rules := world.public_rules(self.name)) != self._rules:
-            self._ask("learn", packed(rules))
+            self._ask("learn", _packed(rules))
             self._rules = rules
         self._world, self._dice = world, dice_for(seed)
         self._actions: dict[bytes, object] = {}
@@ -137,7 +136,7 @@ class _RemoteAgent:
         assert process is not None
         spent = self._earlier_seconds + process.seconds
         try:
-            return process.ask(packed(request), total - spent if total else limits.AGENT_SECONDS)
+            return process.ask(total - spent if total else limits.AGENT_SECONDS, *request)
         except AgentError as error:
             if process.late:
                 allowed = total or limits.AGENT_SECONDS
@@ -178,21 +177,19 @@ class HostProcess:
         self._printer = Thread(target=self._show_prints, daemon=True)
         self._printer.start()
         Thread(target=self._watch_clock, daemon=True).start()
-
-    def wait_until_ready(self) -> None:
-        """Starting Python is not on the agent's clock."""
-        if READY not in self._replies:
-            raise InputError(f"cannot start a process for {self.name}")
+        if READY not in self._replies:  # starting Python is not on the agent's clock
+            self.close()
+            raise InputError(f"cannot start a process for {name}")
 
     @property
     def ended(self) -> bool:
         return self._closed.is_set()
 
-    def ask(self, request: bytes, seconds: float) -> bytes:
+    def ask(self, seconds: float, *request: object) -> bytes:
         """The literal that it answers with, within `seconds`."""
-        began = monotonic()
+        pickled, began = _packed(request), monotonic()
         self._deadline = began + seconds
-        line = self._exchange(request)
+        line = self._exchange(pickled)
         self._deadline, waited = inf, monotonic() - began
         self.seconds += waited
         self.late |= waited > seconds
@@ -271,7 +268,7 @@ class _Sender(pickle.Pickler):
         return NotImplemented
 
 
-def packed(value: object) -> bytes:
+def _packed(value: object) -> bytes:
     stream = io.BytesIO()
     try:
         _Sender(stream).dump(value)

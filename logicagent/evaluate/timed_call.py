@@ -2,7 +2,7 @@
 
 import ctypes
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from math import isfinite
 from pathlib import Path
@@ -22,9 +22,10 @@ class Call(NamedTuple):
     """How a call ended, in built-in types."""
 
     fault: str | None  # CRASH or ENDLESS, if it did not return
-    got: Any  # what it returned, or else what happened
+    got: Any = None  # what it returned, or else what happened
     changed: Any = None  # the arguments afterwards, if they are not as they were
     seconds: float = 0
+    remembered: Sequence[str] = ()  # the globals and defaults that the calls so far have added to
 
 
 class TimedFunction:
@@ -46,22 +47,18 @@ class TimedFunction:
         try:
             while thread.is_alive():
                 if spent() > seconds:
-                    return Call(ENDLESS, None)
+                    return Call(ENDLESS, remembered=self._grown())
                 thread.join(0.005)
         finally:
             thread.stop()
-        return thread.call._replace(seconds=spent())
+        return thread.call._replace(seconds=spent(), remembered=self._grown())
 
-    def remembered(self) -> list[str]:
-        """The globals and default arguments in which the calls so far have left something."""
-        return [
-            name
-            for name, size in self._container_sizes().items()
-            if size > self._sizes.get(name, 0)
-        ]
+    def _grown(self) -> list[str]:
+        sizes = self._container_sizes()
+        return [name for name in sizes if sizes[name] > self._sizes.get(name, 0)]
 
     def _container_sizes(self) -> dict[str, int]:
-        names = getattr(self.function, "__globals__", {})
+        names = dict(getattr(self.function, "__globals__", {}))
         values = [(name, value) for name, value in names.items() if not name.startswith("__")]
         for name, value in names.items():
             if isinstance(value, FunctionType):

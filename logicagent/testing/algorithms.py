@@ -6,7 +6,8 @@ which leaves no time for the thousands that a rare fault needs.
 
 import os
 import random
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable
 from contextlib import ExitStack, closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -15,9 +16,10 @@ from typing import Any, NamedTuple
 
 from logicagent import limits
 from logicagent.errors import InputError, printable
-from logicagent.evaluate.own_agents import AgentError, HostProcess, packed, read_literal
+from logicagent.evaluate.own_agents import AgentError, HostProcess, read_literal
 from logicagent.evaluate.timed_call import CRASH, ENDLESS, Call, TimedFunction
-from logicagent.testing.tasks import TASKS
+from logicagent.kb import Formula, parse
+from logicagent.testing.tasks.formulas import as_text
 from logicagent.testing.tasks.task import Case, Task
 from logicagent.wording import counted
 
@@ -25,6 +27,7 @@ CALL_SECONDS = 2  # after which a call is taken to be endless, unless the functi
 CHECK_SECONDS = 10  # after which no further input is drawn
 WRONG, CHANGED = "wrong result", "changed argument"
 _SLOWER = 20  # a call may take this many times as long as the slower ones before it
+_ADDRESS = re.compile(r" at 0x\w+")  # in a repr, where it would make each report differ
 
 
 class Counterexample(NamedTuple):
@@ -40,7 +43,6 @@ class CheckedCode:
     task: Task
     cases: int  # that were drawn and tried
     found: Counterexample | None = None
-    remembered: Iterable[str] = ()
     module: str = ""  # that the test to paste imports it from
 
     @property
@@ -52,10 +54,10 @@ class CheckedCode:
         if self.found is None:
             return summary
         case, fault, got, why = self.found
-        written = self.task.written(case)
+        written = self._written(case)
         return summary | {
             "fault": fault,
-            "input": written[0] if len(case) == 1 else dict(zip(self.task.parameters, written)),
+            "input": written if len(case) > 1 else written.popitem()[1],
             "got": _for_json(got),
             "expected": self.task.expected(*case),
             "why": why,
@@ -66,21 +68,20 @@ class CheckedCode:
         if self.found is None:
             return f"{self.name} is right on {counted(self.cases, 'input')}."
         case, fault, got, why = self.found
-        rows = list(zip(self.task.parameters, map(repr, self.task.written(case))))
+        rows = {name: repr(value) for name, value in self._written(case).items()}
         if fault in (WRONG, CHANGED):
-            rows.append(("returned", f"{got!r:.1000}"))
-        rows.append(("expected", repr(self.task.expected(*case))))
-        lines = [f"{self.name}: {fault}.", *(f"  {label:<9} {text}" for label, text in rows), why]
-        lines += [
-            f"Note: {name} keeps its contents from one call to the next, so the fault may show "
-            "only after other calls."
-            for name in self.remembered
-        ]
+            rows["returned"] = _ADDRESS.sub("", f"{got!r:.1000}")
+        rows["expected"] = repr(self.task.expected(*case))
+        lines = [f"{self.name}: {fault}.", *(f"  {label:<9} {rows[label]}" for label in rows), why]
         return printable("\n".join([*lines, "", "A test to paste:", "", self._test(case)]))
 
+    def _written(self, case: Case) -> dict[str, Any]:
+        """The arguments by name, in built-in types."""
+        named = zip(self.task.parameters, self.task.arguments(case))
+        return {name: as_text(a) if isinstance(a, Formula) else a for name, a in named}
+
     def _test(self, case: Case) -> str:
-        task = next(name for name, kind in TASKS.items() if isinstance(self.task, kind))
-        arguments = [self.name, repr(task), *map(repr, self.task.written(case))]
+        arguments = [self.name, *map(repr, [self.task.name, *self._written(case).values()])]
         for option in fields(self.task):
             if (value := getattr(self.task, option.name)) != option.default:
                 arguments.append(f"{option.name}={value!r}")
@@ -95,7 +96,7 @@ def _for_json(value: Any) -> Any:
         return {str(key): _for_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set):
         return list(map(_for_json, sorted(value, key=repr) if isinstance(value, set) else value))
-    return value
+    return _ADDRESS.sub("", value) if isinstance(value, str) else value
 
 
 def check_function(
@@ -109,12 +110,12 @@ def check_function(
     with ExitStack() as stack:
         stack.callback(random.setstate, random.getstate())
         if arguments:
-            tried, found = 1, search.attempt(task.read(arguments))
+            case = tuple(parse(given) if isinstance(given, str) else given for given in arguments)
+            tried, found = 1, search.attempt(case)
         else:
             _silence(stack)
             tried, found = search.run(seed)
-    name = name if name.isidentifier() else "function"
-    return CheckedCode(name, task, tried, found, search.function.remembered())
+    return CheckedCode(name if name.isidentifier() else "function", task, tried, found)
 
 
 def check_code(path: str, task: Task, seed: int = 0, seconds: float = CALL_SECONDS) -> CheckedCode:
@@ -126,8 +127,7 @@ def check_code(path: str, task: Task, seed: int = 0, seconds: float = CALL_SECON
         _silence(stack)
         function = stack.enter_context(closing(_RemoteFunction(path)))
         tried, found = _Search(function, task, seconds).run(seed)
-        module = Path(file.removesuffix(".py")).name
-        return CheckedCode(name, task, tried, found, function.remembered(), module)
+    return CheckedCode(name, task, tried, found, Path(file.removesuffix(".py")).name)
 
 
 def _silence(stack: ExitStack) -> None:
@@ -147,31 +147,25 @@ class _RemoteFunction:
     def _start(self) -> None:
         self._process = HostProcess(self.path)
         try:
-            self._process.wait_until_ready()
-            self._ask(limits.AGENT_SECONDS, "load_function", self.path)
+            self._process.ask(limits.AGENT_SECONDS, "load_function", self.path)
         except AgentError as error:
             self.close()
             late = f"it took more than {limits.AGENT_SECONDS} s"
             cause = late if self._process.late else str(error).removeprefix("InputError: ")
             raise InputError(f"cannot load {Path(self.path).name}: {cause}") from None
 
-    def _ask(self, seconds: float, *request: object) -> Any:
-        return read_literal(self._process.ask(packed(request), seconds))
-
     def call(self, arguments: Case, seconds: float, as_text: bool) -> Call:
         for _ in range(2):  # the first end may be the machine's doing
             if self._process.ended:
                 self._start()
             try:  # the process keeps the time itself, unless it is stuck outside Python
-                return Call(*self._ask(seconds + 1, "call", arguments, seconds, as_text))
+                reply = self._process.ask(seconds + 1, "call", arguments, seconds, as_text)
+                return Call(*read_literal(reply))
             except AgentError as error:
                 if self._process.late:
-                    return Call(ENDLESS, None)
+                    return Call(ENDLESS)
                 cause = str(error)
         return Call(CRASH, cause)
-
-    def remembered(self) -> list[str]:
-        return [] if self._process.ended else list(self._ask(limits.AGENT_SECONDS, "remembered"))
 
     def close(self) -> None:
         self._process.close()
@@ -182,7 +176,8 @@ class _Search:
         self, function: TimedFunction | _RemoteFunction, task: Task, seconds: float
     ) -> None:
         self.function, self.task, self.seconds = function, task, seconds
-        self._slowest = [0.0, 0.0]  # the two longest calls that ended, the longer one last
+        # The seconds of its two longest calls. Only the shorter tells, as one may hold an import.
+        self._slow = self._slowest = 0.0
 
     def run(self, seed: int) -> tuple[int, Counterexample | None]:
         """How many cases were tried, and the fault. A slow function gets fewer."""
@@ -195,25 +190,23 @@ class _Search:
                 break
         return tried, None
 
-    def _limit(self, least: float) -> float:
-        """A slow function gets longer. Its very slowest call may have been an import."""
-        return min(max(least, _SLOWER * self._slowest[0]), 10 * self.seconds)
-
     def attempt(self, case: Case, seconds: float | None = None) -> Counterexample | None:
-        limit = self._limit(seconds or self.seconds)
+        limit = min(max(seconds or self.seconds, _SLOWER * self._slow), 10 * self.seconds)
         call = self.function.call(self.task.arguments(case), limit, self.task.returns_formula)
-        self._slowest = sorted([*self._slowest, call.seconds])[1:]
-        if call.fault == ENDLESS:
-            return Counterexample(case, ENDLESS, None, f"It ran for over {self.seconds:g} s.")
-        if call.fault == CRASH:
-            return Counterexample(case, CRASH, call.got, call.got)
-        if why := self.task.why_wrong(call.got, *case):
-            return Counterexample(case, WRONG, call.got, why)
-        if call.changed is not None:
-            after = ", ".join(map(repr, call.changed))
+        self._slow, self._slowest = sorted([self._slow, self._slowest, call.seconds])[1:]
+        if call.fault:
+            fault, why = call.fault, call.got or f"It ran for over {self.seconds:g} s."
+        elif why := self.task.why_wrong(call.got, *case):
+            fault = WRONG
+        elif call.changed is not None:
+            fault, after = CHANGED, ", ".join(map(repr, call.changed))
             why = f"The result is right, but the caller is left with {after:.1000}. Work on a copy."
-            return Counterexample(case, CHANGED, call.got, why)
-        return None
+        else:
+            return None
+        for name in call.remembered:
+            why += f"\nNote: {name} keeps its contents from one call to the next, so the fault may "
+            why += "show only after other calls."
+        return Counterexample(case, fault, call.got, why)
 
     def _shrunk(self, first: Counterexample) -> Counterexample | None:
         """Take simpler cases for as long as they have the same fault.
@@ -221,7 +214,7 @@ class _Search:
         These calls are cut short early, so an endless loop is confirmed at the end. If there is
         none, the first call may have been held up by the machine, and is made again."""
         endless = first.fault == ENDLESS
-        seconds = (0.8 if endless else 3) + 50 * self._slowest[0]
+        seconds = (0.8 if endless else 3) + 50 * self._slow
         best, end = first, monotonic() + min(seconds, CHECK_SECONDS)
         simpler = self.task.simpler(*best.case)
         while (case := next(simpler, None)) is not None and monotonic() < end:

@@ -159,6 +159,11 @@ def test_what_is_kept_between_calls_is_named():
         assert_implements(faulty.remembers, "sat")
 
 
+def test_a_report_has_no_address_that_would_differ_in_the_next_run():
+    checked = check_function(lambda clauses: (clause for clause in clauses), SAT)
+    assert "<generator" in str(checked) and "0x" not in f"{checked} {checked.as_json()}"
+
+
 def test_a_check_prints_nothing_and_leaves_the_dice_alone(capsys):
     before = random.getstate()
     assert_implements(right.guessing, "sat")

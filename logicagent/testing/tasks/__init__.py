@@ -9,12 +9,8 @@ from logicagent.testing.tasks.sat import Sat
 from logicagent.testing.tasks.task import Task as Task
 from logicagent.testing.tasks.values import ValueIteration
 
-TASKS: dict[str, type[Task]] = {
-    "sat": Sat,
-    "entails": Entails,
-    "cnf": Cnf,
-    "value-iteration": ValueIteration,
-}
+_KINDS: list[type[Task]] = [Sat, Entails, Cnf, ValueIteration]
+TASKS = {kind.name: kind for kind in _KINDS}
 CHOICES = {"task": [*TASKS], "clauses": ["integers", "pairs"], "formulas": ["objects", "text"]}
 
 

@@ -53,16 +53,10 @@ class _OnFormulas(Task):
                 yield tuple(formula.substitute({old: new}) for formula in case)
 
     def arguments(self, case: Case) -> Case:
-        return self.written(case) if self.formulas == "text" else case
-
-    def written(self, case: Case) -> Case:
-        return tuple(map(_text, case))
-
-    def read(self, written: Case) -> Case:
-        return tuple(parse(text) if isinstance(text, str) else text for text in written)
+        return tuple(map(as_text, case)) if self.formulas == "text" else case
 
 
-def _text(formula: Formula) -> str:
+def as_text(formula: Formula) -> str:
     return write(formula, _TEXT, within=PRECEDENCE["And"])
 
 
@@ -92,7 +86,7 @@ def _simpler(formula: Formula) -> Iterator[Formula]:
 
 @dataclass(frozen=True)
 class Entails(_OnFormulas):
-    cases, parameters = 1000, ("kb", "query")
+    name, cases, parameters = "entails", 1000, ("kb", "query")
 
     def duty(self) -> str:
         return f"takes two formulas, as {self._form}, and says whether the first entails the second"
@@ -121,7 +115,7 @@ class Entails(_OnFormulas):
 class Cnf(_OnFormulas):
     equisatisfiable: bool = False
 
-    cases, parameters, returns_formula = 1000, ("formula",), True
+    name, cases, parameters, returns_formula = "cnf", 1000, ("formula",), True
 
     def duty(self) -> str:
         alike = "equisatisfiable" if self.equisatisfiable else "equivalent"
@@ -136,7 +130,7 @@ class Cnf(_OnFormulas):
         return (formula,)
 
     def expected(self, formula: Formula) -> str:
-        return _text(distributed(formula).formula)
+        return as_text(distributed(formula).formula)
 
     def why_wrong(self, got: Any, formula: Formula) -> str | None:
         try:

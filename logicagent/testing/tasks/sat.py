@@ -20,7 +20,7 @@ Clauses = list[list[Any]]  # drawn as signed integers, though a test may give pa
 class Sat(Task):
     clauses: str = "integers"
 
-    cases, parameters = 2000, ("clauses",)
+    name, cases, parameters = "sat", 2000, ("clauses",)
 
     def duty(self) -> str:
         example = [[self._written(1), self._written(-2)], [self._written(2)]]
@@ -34,10 +34,8 @@ class Sat(Task):
         as_pair = self.clauses == "pairs" and isinstance(literal, int)
         return (chr(ord("a") + abs(literal) - 1), literal > 0) if as_pair else literal
 
-    def written(self, case: Case) -> Case:
+    def arguments(self, case: Case) -> Case:
         return ([list(map(self._written, clause)) for clause in case[0]],)
-
-    arguments = written
 
     def draw(self, random: Random) -> Case:
         return (_untidy_clauses(random) if random.random() < 0.25 else _tight_clauses(random),)
@@ -71,7 +69,7 @@ class Sat(Task):
             return "Return None or False, or a model as a dict or a list of literals, or True."
         if both := sorted(repr(name) for name, value in model if (name, not value) in model):
             return f"The model makes {both[0]} both true and false."
-        for clause in self.written((clauses,))[0]:
+        for clause in self.arguments((clauses,))[0]:
             pairs = set(map(_pair, clause))
             if not any(pair in model or (pair[0], not pair[1]) in pairs for pair in pairs):
                 return f"What it returned makes no literal of the clause {clause} true."

@@ -13,6 +13,7 @@ Case = tuple[Any, ...]  # the arguments of one call
 class Task(ABC):
     """A task's fields are its options."""
 
+    name: ClassVar[str]
     cases: ClassVar[int]  # how many are tried
     parameters: ClassVar[tuple[str, ...]]
     returns_formula: ClassVar[bool] = False
@@ -39,13 +40,6 @@ class Task(ABC):
     def arguments(self, case: Case) -> Case:
         """The case as the function gets it."""
         return case
-
-    def written(self, case: Case) -> Case:
-        """The case in built-in types, as a test gives it."""
-        return case
-
-    def read(self, written: Case) -> Case:
-        return written
 
 
 def one_dropped(items: Sequence[Any]) -> Iterator[list[Any]]:

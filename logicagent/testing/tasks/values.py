@@ -18,7 +18,7 @@ TOLERANCE = 0.01
 
 @dataclass(frozen=True)
 class ValueIteration(Task):
-    cases, parameters = 300, ("P", "gamma")
+    name, cases, parameters = "value-iteration", 300, ("P", "gamma")
 
     def duty(self) -> str:
         return "takes Gymnasium's table P and γ, and returns the values, or values and a policy"
