@@ -385,6 +385,16 @@ def test_a_question_to_another_method_is_shown():
     )
 
 
+def test_each_question_is_one_line_with_its_own_name_and_an_answer():
+    class Curious:
+        def act(self, percept):
+            kb = KnowledgeBase("A; A => B; C")
+            kb.read("A"), kb.steps("B"), kb.clash(), kb.retract("C")
+
+    lines = ["asked  steps(B) → 2 steps", "asked  clash() → nothing", "erased C", "action"]
+    assert "A ⇒ B\n  " + "\n  ".join(lines) in str(run("wumpus", Curious))
+
+
 def test_an_answer_that_comes_of_a_contradiction_says_so():
     class Forgetful:
         kb = KnowledgeBase("Breeze <=> Pit")

@@ -7,9 +7,10 @@ from functools import wraps
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from logicagent.display import Results
 from logicagent.kb import Formula, KnowledgeBase, Sentence
-from logicagent.kb.methods import Result
-from logicagent.wording import abridged
+from logicagent.kb.methods import Result, infer
+from logicagent.wording import abridged, counted
 
 _TELLS = ["tell", "retract"]
 _ASKS = [
@@ -71,17 +72,19 @@ class Watch:
             finally:
                 self._depth -= 1
             caller = sys._getframe(1)
+            is_infer = caller.f_code is infer.__code__  # which reads its query, and asks nothing
             is_ours = caller.f_globals.get("__name__", "").startswith("logicagent.")
-            if self._depth or (self._traced is not None and is_ours and name != "read"):
+            hidden = not is_infer if name == "read" else is_ours and self._traced is not None
+            if self._depth or hidden:
                 return answer
             if kb is not self._traced and (name in _TELLS or kb not in self._seen):
                 self._touched[kb] = None
             if name in _ASKS:
                 self._note_changes()
                 query = _text([*args, *named.values()][:1])
-                asked = {"ask": name, "query": query, "answer": _text(answer)}
-                if name == "read":  # by a function such as `infer`, which answers by itself
-                    asked |= {"ask": caller.f_code.co_name, "answer": ""}
+                asked = {"ask": name, "query": query, "answer": _text(answer) or "nothing"}
+                if is_infer:
+                    asked |= {"ask": "infer", "answer": ""}
                 elif name == "entails" and answer and not kb.engine.consistent():
                     asked["answer"] = "True, as is everything: the KB contradicts itself"
                 self._calls.append({"kb": self._seen[kb][0], **asked})
@@ -130,6 +133,8 @@ def _text(thing: Any) -> str:
     """A query or an answer in a line. An iterator is left for the agent to read."""
     if isinstance(thing, Mapping):
         thing = [name if value else f"¬{name}" for name, value in thing.items()]
+    if isinstance(thing, Results):
+        return counted(len(thing), "step")
     if type(thing) in (list, tuple):
         return ", ".join(abridged(map(_text, thing), 12, len(thing)))
     thing = getattr(thing, "answer", thing)

@@ -83,7 +83,7 @@ def calls(step: Step) -> Iterator[Block]:
             named = call["kb"]
             like = f"is new, with what KB {call['like']} holds" if "like" in call else " "
             yield row(f"KB {named}", like)
-        for label, field in ("less", "retracted"), ("told", "told"):
+        for label, field in ("less" if "like" in call else "erased", "retracted"), ("told", "told"):
             yield row(label, *_facts(call.get(field, ())), *_rules(call.get(field, ()), {}))
         if "ask" in call:
             question = f"{call['ask']}({shortened(call.get('query', ''))})"
