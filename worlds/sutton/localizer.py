@@ -99,9 +99,8 @@ class LocalizerRules(Rules[Sensors, str, Walk]):
         if field == self.layout.goal:
             return Sentence(START[start] >> PAID[place], f"{where} is the goal")
         percept = self.layout.percept(field)
-        walls = compress(zip(ACTIONS, around(field)), percept)
-        listed = " and ".join(f"{side.lower()} on {grid.name(wall)}" for side, wall in walls)
-        note = f"{where} has walls only {listed}" if listed else f"{where} has no wall"
+        sides = " and ".join(compress(ACTIONS, percept)).lower()
+        note = f"{where} is walled only to the {sides}" if sides else f"{where} has no wall"
         return Sentence(START[start] >> all_of([~PAID[place], *_walls(place, percept)]), note)
 
     def questions(self, known: Known, subject: Square) -> Iterator[Question]:

@@ -35,7 +35,7 @@ def clauses(step: Step) -> Iterator[Block]:
             heading[-1] += " with extra variables"
         if len(cnf) > _MOST_CLAUSES:
             one = sentence.startswith("exactly(1,")
-            heading[-1] += ": one holds, and no two do" if one else ", which are left out"
+            heading[-1] += ", which allow just one true symbol" if one else ", which are left out"
             cnf = []
         yield from _entry(heading, *([clause] for clause in cnf))
 
