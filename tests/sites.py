@@ -3,7 +3,7 @@
 import json
 import random
 import zlib
-from base64 import urlsafe_b64encode
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -67,6 +67,10 @@ def visitor(browser, server, screen=LAPTOP):
 def link(work, version=1):
     packed = urlsafe_b64encode(zlib.compress(json.dumps(work).encode())).decode().rstrip("=")
     return f"#{version}.{packed}"
+
+
+def unpacked(hash):
+    return json.loads(zlib.decompress(urlsafe_b64decode(hash[3:] + "===")))
 
 
 def go(tab, hash):

@@ -22,7 +22,7 @@ from logicagent.render.trace import Scene, layout, reasons, relabelled, why_not
 from logicagent.render.trace.doubts import doubts
 from logicagent.trace.events import End, Event, Step
 
-_TEMPLATES = Path(__file__).with_name("templates")
+TEMPLATES = Path(__file__).with_name("templates")
 _COMPONENTS = "story.js", "board.js", "backup.js", "proof.js", "player.js"
 
 
@@ -36,14 +36,14 @@ def page_of(data: Mapping[str, Any], script: str) -> str:
     packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 4)
     return Template(_template("replay.html").rstrip()).substitute(
         title=escape(printable(data["start"]["title"])),
-        style=_template("replay.css"),
+        style=_template("theme.css") + _template("replay.css"),
         script="\n".join(map(_template, [*_COMPONENTS, script])),
         story=b64encode(packed).decode(),
     )
 
 
 def _template(name: str) -> str:
-    return (_TEMPLATES / name).read_text(encoding="utf-8")
+    return (TEMPLATES / name).read_text(encoding="utf-8")
 
 
 def story(events: Iterable[Event]) -> dict[str, Any]:

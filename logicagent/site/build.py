@@ -11,6 +11,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from logicagent.errors import InputError
+from logicagent.render.html import TEMPLATES
 from logicagent.site import jobs, opening, runtime, sheet
 
 MANIFEST = "logicagent-site.json"  # which also marks a folder as a site of ours
@@ -49,7 +50,7 @@ def _earlier_files(folder: Path) -> set[str]:
 
 def _write(folder: Path, sheets: Sequence[jobs.Json]) -> list[Path]:
     runtime.fetch(folder)
-    for path in Path(__file__).with_name("static").iterdir():
+    for path in TEMPLATES / "theme.css", *Path(__file__).with_name("static").iterdir():
         shutil.copyfile(path, folder / path.name)
     _pack(folder / "logicagent.zip")
     files = sorted(folder.iterdir())
@@ -81,7 +82,6 @@ def _manifest(sheets: Sequence[jobs.Json]) -> dict[str, Any]:
         "places": opening.PLACES | ({"sheet": sheet.fields(sheets)} if sheets else {}),
         "sheets": sheets,
         "rules": opening.proof_rules(),
-        "choices": opening.CHOICES,
         "examples": opening.EXAMPLES,
         "reads": reads,
         "ready": [[sent, json.loads(jobs.answer(json.dumps(sent)))] for sent in requests],

@@ -1,5 +1,6 @@
 """The cave: watch an agent, play, and ask the knowledge base at any step."""
 
+import re
 from functools import lru_cache
 from itertools import chain, repeat
 
@@ -43,7 +44,8 @@ def rules(cave: str) -> Json:
     variant = _world(cave, "").variant
     if (variant.height, variant.start, variant.wumpuses) == (variant.width, (1, 1), 1):
         templates = examples.text("cave").partition("let N = 4")[2]
-        return {"axioms": f"let N = {variant.width}{templates}"}
+        narrow = re.sub(" +#", "  #", templates)  # comments in a column would wrap in the editor
+        return {"axioms": f"let N = {variant.width}{narrow}"}
     return {"axioms": "\n".join(f"{rule.formula}  # {rule.note}" for rule in textbook(variant))}
 
 

@@ -1,13 +1,10 @@
-"""What the page's fields hold at first, and the choices and examples that it offers."""
+"""What the page's fields hold at first, and the examples that it offers."""
 
 import re
 from collections.abc import Iterator
 
 from logicagent import examples as shipped
-from logicagent.site.cave import AGENTS
-from logicagent.teaching.practice import KINDS
 from logicagent.teaching.proof_check.rules import NAMES, RULES, SWEEPING
-from logicagent.teaching.questions.exercise import DIFFICULTIES
 from logicagent.worlds.gridworld import MAPS
 from logicagent.worlds.wumpus.cave import TEXTBOOK
 
@@ -35,12 +32,7 @@ Goal: ~P12
 _GRIDS = {name: rows.replace(" / ", "\n") for name, rows in MAPS.items()}
 _GAME = dict.fromkeys(["moves", "labels", "quizzes", "review", "square"], "")
 _CAVE = {"cave": str(TEXTBOOK), "step": "0", **_GAME}
-_EXTRAS = {
-    "--steps": "solution",
-    "--entailed": "entailed",
-    "--count": "models",
-    "--models": "models",
-}
+_EXTRAS = {"--steps": "solution", "--entailed": "entailed", "--count": "models"}
 _ASK = {"sentences": _BREEZES, "query": "P31", "method": "sat", "extra": ""}
 
 
@@ -68,7 +60,7 @@ _PLANS = {
 # Links store fields by these names, so a change of name or meaning needs a new version of link.
 PLACES = {
     "cave": {
-        **_CAVE, "truth": "on", "size": "4", "seed": "1", "axioms": "", "agent": AGENTS[0],
+        **_CAVE, "truth": "on", "size": "4", "seed": "1", "axioms": "", "agent": "cautious",
         "formula": "", "mode": "watch", "quizzed": "",
     },
     "logic": {**_ASK, **_PLANS["river"], "task": "ask", "proof": _PROOF, "premises": ""},
@@ -77,12 +69,11 @@ PLACES = {
         "solver": "vi", "sweep": "0", "backup": "",
     },
     "practice": {
-        "kind": KINDS[0], "difficulty": DIFFICULTIES[0], "number": "1", "released": "",
+        "kind": "entailment", "difficulty": "easy", "number": "1", "released": "",
         "works": "", "tries": "",
     },
 }  # fmt: skip
 FIELDS = {name: text for fields in PLACES.values() for name, text in fields.items()}
-CHOICES = {"agent": AGENTS, "kind": KINDS, "difficulty": DIFFICULTIES}
 EXAMPLES = {  # for each list on the page, the fields that each example fills
     "caves": {"the textbook's cave": _CAVE},
     "puzzles": {"breezes": _ASK} | _PUZZLES,
@@ -99,5 +90,5 @@ def proof_rules() -> list[tuple[str, list[str]]]:
     return [
         (f"{rule} ({short[rule]})" if rule in short else rule, [form.text for form in forms])
         for rule, forms in RULES.items()
-        if rule not in SWEEPING
+        if forms and rule not in SWEEPING
     ]

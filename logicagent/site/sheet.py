@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from logicagent import limits
 from logicagent.errors import blamed_on
 from logicagent.grading.assignment import Assignment, Item
 from logicagent.grading.form import FORM, STUDENT, folded, read_form
@@ -47,6 +48,12 @@ def _question(item: Item, title: str, is_marked: bool) -> Json:
 
 def _recipe(item: Item) -> Json:
     """What it takes to make the exercise again. The teacher's files get names of ours."""
+    from logicagent.planning.tabular.sparse import LARGE_COLUMNS  # loads numpy
+    from logicagent.teaching.questions.decision import DecisionExercise
+
+    if isinstance(item.sample, DecisionExercise):
+        states, what = item.sample.view.mdp.n_states, f"states in the model of {item.name}"
+        limits.require(states, LARGE_COLUMNS, what, "a browser has no scipy to mark it with")
     table, files = dict(item.keys.values), {}
     for key in item.sample.keys:
         if (path := item.keys.folder / str(table.get(key))) in item.keys.files:

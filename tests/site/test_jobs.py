@@ -15,10 +15,13 @@ import pytest
 from logicagent import KnowledgeBase
 from logicagent.kb.formats import read
 from logicagent.site import jobs, opening
+from logicagent.site.cave import AGENTS
 from logicagent.source import Source
 from logicagent.teaching.axioms import compare
 from logicagent.teaching.cave_rules import textbook
 from logicagent.teaching.inquiry import METHODS
+from logicagent.teaching.practice import KINDS
+from logicagent.teaching.questions.exercise import DIFFICULTIES
 from logicagent.worlds.wumpus import WumpusWorld
 from logicagent.worlds.wumpus.maps import read_cave
 
@@ -30,7 +33,7 @@ def answer(job, **fields):
     return json.loads(jobs.answer(json.dumps([job, given])))
 
 
-@pytest.mark.parametrize("agent", opening.CHOICES["agent"])
+@pytest.mark.parametrize("agent", AGENTS)
 def test_a_formula_is_asked_at_its_step(agent):
     verdicts = [answer("cave:ask", agent=agent, step=n, formula="P31")["verdict"] for n in "056"]
     assert verdicts == ["unknown", "unknown", "entailed"]
@@ -190,9 +193,13 @@ def test_the_quiz_totals_every_step():
     assert answer("cave:play", **game, labels="P?;P?")["total"] == "3 of 4 right"
 
 
-def test_the_page_offers_every_method():
-    offered = PAGE.partition('name="method"')[2].partition("</select>")[0]
-    assert re.findall('value="(.*?)"', offered) == list(METHODS)
+@pytest.mark.parametrize(
+    ("field", "choices"),
+    {"method": METHODS, "agent": AGENTS, "kind": KINDS, "difficulty": DIFFICULTIES}.items(),
+)
+def test_the_page_offers_every_choice(field, choices):
+    offered = PAGE.partition(f'name="{field}"')[2].partition("</select>")[0]
+    assert set(re.findall(r'<option(?: value="|>)([\w-]+)', offered)) == set(choices)
 
 
 def test_the_examples_in_the_help_can_be_read():

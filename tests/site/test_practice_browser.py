@@ -11,7 +11,7 @@ pytest.importorskip("playwright")
 from click.testing import CliRunner
 from homework import write_homework
 from playwright.sync_api import expect
-from sites import PATIENCE, PHONE, go, hosted, link, settled, visit
+from sites import PATIENCE, PHONE, copied, go, hosted, link, settled, unpacked, visit
 
 from logicagent.cli import cli
 from logicagent.grading import read_assignment
@@ -80,7 +80,7 @@ def answer(part, kind, key):
 
 
 def on_sheet(tab, name):
-    return tab.locator(f'article:not([hidden]) section[aria-label="{name}"]')
+    return tab.locator(f'article section[aria-label="{name}"]')
 
 
 def download(anchor, path):
@@ -116,7 +116,7 @@ def test_a_sheet_is_filled_in_over_a_reload_and_earns_full_marks(tab, server, tm
         part.wait_for()
         answer(part, item.sample.kind, item.exercise(STUDENT).key() or "It cannot see.")
     expect(on_sheet(tab, "q8").locator(".read-back")).to_contain_text("Lit ⇒ On")
-    paper = tab.locator("article:not([hidden])")
+    paper = tab.locator("article")
     assert not re.search("[✓✗]|Check|Hint", settled(tab).locator("#sheet").inner_text())
 
     tab.evaluate(KEEP_BLOBS)
@@ -155,7 +155,19 @@ def test_a_sheet_for_practice_marks_at_once_and_keeps_a_tally(tab):
     answer(part, "values", "\n".join(re.findall(r"(?m)^(?:Cool|Very warm) [\d.]+$", worked)))
     press(part, "Check")
     expect(part.locator(".verdict")).to_contain_text("does not count")
-    expect(tab.locator("article:not([hidden]) .tally")).to_have_text("1 of 2 right")
+    expect(tab.locator("article .tally")).to_have_text("1 of 2 right")
+
+
+def test_a_link_to_a_sheet_has_no_answers_and_leads_to_the_students_own(tab):
+    visit(tab, place="sheet", assignment="Logical agents")
+    tab.fill("[name=student]", STUDENT)
+    on_sheet(tab, "q8").locator("input").fill("On | Lit")
+    shared = copied(tab)
+    assert unpacked(shared) == {"place": "sheet", "assignment": "Logical agents"}
+    tab.select_option("[name=assignment]", "Warm-up")
+    settled(go(tab, shared))
+    expect(on_sheet(tab, "q8").locator("input")).to_have_value("On | Lit")
+    assert not tab.is_visible("#borrowed")
 
 
 @pytest.mark.parametrize("kind", ["cnf", "proof", "labels", "policy"])

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import zipfile
 from html import unescape
 
@@ -85,6 +86,24 @@ def test_a_sheet_cannot_be_practice_too(tmp_path):
     done = site(tmp_path / "site", "--sheet", path, "--practice", path)
     assert done.exit_code == 2 and "title of its own" in done.output
     assert not (tmp_path / "site").exists()
+
+
+def chain(folder, states):
+    rows = [f"s{n},go,s{n + 1},1,1" for n in range(states - 1)]
+    (folder / "chain.csv").write_text("\n".join(["state,action,next,probability,reward", *rows]))
+    table = 'name = "long"\nkind = "values"\nmodel = "chain.csv"\ngamma = 0.9\npoints = 1'
+    (folder / "a.toml").write_text(f"[[question]]\n{table}")
+    return folder / "a.toml"
+
+
+def test_practice_that_needs_scipy_is_refused(tmp_path, monkeypatch):
+    done = site(tmp_path / "site", "--practice", chain(tmp_path, 601))
+    assert done.exit_code == 2 and "601 states in the model of long" in done.output
+    assert site(tmp_path / "site", "--sheet", tmp_path / "a.toml").exit_code == 0
+    for module in "scipy", "scipy.sparse", "scipy.sparse.csgraph", "scipy.sparse.linalg":
+        monkeypatch.setitem(sys.modules, module, None)
+    largest = questions(read_assignment(chain(tmp_path, 600)), True)["long"]["recipe"]
+    assert practice.mark(json.dumps(largest | {"student": ""}), "s598 1")["status"] == "partly"
 
 
 def test_practice_marks_each_question_without_the_teachers_folder(homework):

@@ -3,8 +3,6 @@
 # ruff: noqa: E501
 
 import json
-import zlib
-from base64 import urlsafe_b64decode
 from threading import Event
 
 import pytest
@@ -12,7 +10,7 @@ import pytest
 pytest.importorskip("playwright")
 
 from playwright.sync_api import expect
-from sites import PATIENCE, copied, go, link, replay, settled, visitor
+from sites import PATIENCE, copied, go, link, replay, settled, unpacked, visitor
 
 from logicagent.teaching.proof_check.rules import RULES, SWEEPING
 
@@ -54,10 +52,6 @@ def loaded(tab):
 def reloaded(tab):
     tab.reload()
     return loaded(tab)
-
-
-def unpacked(hash):
-    return json.loads(zlib.decompress(urlsafe_b64decode(hash[3:] + "===")))
 
 
 def work(tab):

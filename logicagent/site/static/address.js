@@ -4,9 +4,6 @@ import { fromLink, toLink } from "./link.js";
 
 const PAUSE = 400; // milliseconds between changes, as Safari refuses over 100 in 10 seconds
 
-/** A link has only the place on show: the work in the others stays private. */
-export const linkTo = (state) => toLink({ place: state.place, ...state.part(state.place, state.desk().fields) });
-
 export class Address {
   /** `accept` gives the fields of some work that this page can show. */
   constructor(state, accept, complain) {
@@ -40,7 +37,7 @@ export class Address {
     const { state } = this;
     this.timer = null;
     // Work that has outgrown a link is still in the stored copy.
-    const hash = state.desk().lent ? await linkTo(state).catch(() => "") : "";
+    const hash = state.desk().lent ? await toLink(state.linked()).catch(() => "") : "";
     if (!this.reading && location.hash === state.address && hash !== state.address) this.replace(hash);
   }
 

@@ -1,10 +1,9 @@
 // The input for each shape of blank. Whatever it looks like, it holds the text that `grade` reads.
 //
-// Each has an `element`, `read()` and `write(text)`, and fires "input" when the student edits it.
-// One in which anything is typed has `point(places)` too, to show where that cannot be read.
+// Each has an `element`, the `topics` of its help, `read()` and `write(text)`, and fires "input" when
+// it is edited. One in which anything is typed has `point(places)`, to show where that cannot be read.
 
 import { decorate, markLine } from "./editor.js";
-import { help } from "./help.js";
 import { button, make } from "./page.js";
 
 let groups = 0; // of radio buttons, each of which needs a name of its own
@@ -20,10 +19,9 @@ function text({ shape, how, start, kind }) {
   if (!isOneLine) field.rows = shape === "proof" ? 10 : 6;
   if (shape !== "prose") field.dataset.keys = "";
   if (shape === "proof") field.dataset.numbers = "own";
-  const topics = shape === "prose" ? [] : shape === "proof" ? ["rules"] : kind === "axioms" ? ["templates"] : [];
   return {
     element: make("div", {}, make("div", { className: "help", innerHTML: how }), field),
-    manual: topics.map(help),
+    topics: shape === "prose" ? [] : ["notation", ...({ proof: ["rules"], axioms: ["templates"] }[kind] ?? [])],
     read: () => field.value,
     write(work) {
       field.value = work ?? start;
@@ -44,12 +42,13 @@ function cells(blank) {
   const start = (name) => name && `${name} `;
   return {
     element,
+    topics: [],
     read: () => [...all].flatMap(([name, cell]) => (cell.get() ? start(name) + cell.get() : [])).join("\n"),
     write(work = "") {
-      const lines = work.split("\n");
-      for (const [name, cell] of all) {
-        cell.set(lines.find((line) => line.startsWith(start(name)))?.slice(start(name).length) ?? "");
-      }
+      // One name may begin another, as "Low" does "Low battery". A line is that of the longest.
+      const longestFirst = blank.cells.map(start).sort((a, b) => b.length - a.length);
+      const lines = new Map(work.split("\n").map((line) => [longestFirst.find((name) => line.startsWith(name)), line]));
+      for (const [name, cell] of all) cell.set(lines.get(start(name))?.slice(start(name).length) ?? "");
       if (palette) palette.draw();
     },
     point: isTyped
@@ -111,16 +110,9 @@ class Palette {
     Object.assign(this, { choices, several });
     this.buttons = Object.keys(choices).map((value) => {
       const words = choices[value] === value ? value : `${choices[value]} ${value}`;
-      return Object.assign(
-        button(words, () => this.toggle(value)),
-        { value },
-      );
+      return button(words, () => this.toggle(value), { value });
     });
-    const advice = make(
-      "p",
-      { className: "help" },
-      "Choose a square, and then press what belongs there. Press it again to take it back.",
-    );
+    const advice = make("p", { className: "help" }, "Choose a square, and then press what belongs there. Press it again to take it back.");
     this.element = make("div", {}, make("div", { className: "palette" }, this.title, ...this.buttons), advice);
   }
 

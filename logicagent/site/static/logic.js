@@ -10,7 +10,7 @@ export default function logic(site, root) {
     const show = (reply) => {
       showResult(evidence, reply);
       sheet.scrollTo(0, 0);
-      showResult($("#tick"), { verdict: reply.verdict, headline: reply.headline });
+      showResult($("#tick"), { verdict: reply.verdict, headline: reply.headline.replace(":</p>", ".</p>") });
       markLine($("[name=proof]"), reply.fault?.line);
       if (submitted && reply.fault) pointAt(reply.fault);
       else if (submitted) evidence.firstChild?.scrollIntoView({ block: "nearest" });

@@ -2,6 +2,7 @@
 
 import { decorate } from "./editor.js";
 
+export const TYPING = 250; // milliseconds without a key, after which what was typed is put to Python
 const SMALLEST = 0.6; // of its size, to which a table may shrink
 
 export const $ = (selector, root = document) => root.querySelector(selector);
@@ -19,8 +20,10 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-export const button = (text, onclick) => make("button", { type: "button", onclick }, text);
-export const named = (name) => $$("input, select, textarea").filter((field) => field.name === name);
+export const button = (text, onclick, more) => make("button", { type: "button", onclick, ...more }, text);
+export const clone = (template) => document.importNode($(`template#${template}`).content.firstElementChild, true);
+export const help = (topic) => clone(`help-${topic}`);
+const named = (name) => $$("input, select, textarea").filter((field) => field.name === name);
 export const valueOf = (field) => (field.type === "checkbox" && !field.checked ? "" : field.value);
 
 /** Whether the field of this name could show the text: a choice must be one of those on offer. */
@@ -72,16 +75,20 @@ export function fitTables(root) {
   });
 }
 
+/** A message's first line is its cause. The rest is an excerpt, with a mark under the fault. */
+export function complaint(message, properties) {
+  const [cause, ...excerpt] = message.split("\n");
+  return make("div", properties, cause, excerpt.length ? make("pre", {}, excerpt.join("\n")) : "");
+}
+
 /** Show a reply's warnings and its error, and give their elements. An error stands under its field,
  * or else in the place for problems that is nearest to `part`. */
 export function showProblems(part, { error, warnings = [] }, retry) {
   const boxes = warnings.map((warning) => make("p", { className: "warning" }, warning));
   const field = error && fieldOf(error);
   if (error) {
-    const [cause, ...excerpt] = error.message.split("\n");
-    const words = field?.matches("input") ? cause.replace(/^line 1, c/, "C") : cause.replace(/^line/, "Line");
-    const box = make("div", { className: "error", role: "alert" }, words);
-    if (excerpt.length) box.append(make("pre", {}, excerpt.join("\n")));
+    const message = field?.matches("input") ? error.message.replace(/^line 1, c/, "C") : error.message.replace(/^line/, "Line");
+    const box = complaint(message, { className: "error", role: "alert" });
     if (error.retry) box.append(" ", button("Try again", retry));
     boxes.push(box);
   }
@@ -106,7 +113,7 @@ export function clearProblems(boxes) {
   }
 }
 
-const fieldOf = ({ field }) => field && named(field).find((each) => !each.closest("[hidden], [type=hidden]"));
+const fieldOf = ({ field }) => field && named(field).find((each) => !each.closest("[hidden]"));
 
 /** Select the faulty character or, with no column, the line. */
 export function pointAt(place) {

@@ -1,14 +1,12 @@
 // One question: its statement, its blank, how the work is read and, in practice, marks and hints.
 
 import { inputFor } from "./blanks.js";
-import { button, make, showResult } from "./page.js";
+import { $, $$, TYPING, button, clone, complaint, help, make, showResult } from "./page.js";
 
-const TYPING = 250; // milliseconds without a key, after which the work is read
 const STAGES = ["Hint", "Show next step", "Show the answer"];
 const TITLES = ["Where to look", "The next step", "The worked answer"];
 const TONES = { right: "correct", wrong: "wrong" };
-
-document.head.append(make("link", { rel: "stylesheet", href: "practice.css" }));
+const TICKS = { right: "✓", wrong: "✗" };
 
 /** A field of the state that holds a table, as JSON. It may have come from anyone's link. */
 export class Table {
@@ -18,9 +16,8 @@ export class Table {
 
   all() {
     try {
-      return Object.fromEntries(
-        Object.entries(JSON.parse(this.site.fields[this.field])).filter(([, text]) => typeof text === "string"),
-      );
+      const entries = Object.entries(JSON.parse(this.site.fields[this.field]));
+      return Object.fromEntries(entries.filter(([, text]) => typeof text === "string"));
     } catch {
       return {};
     }
@@ -37,27 +34,23 @@ export function tally(tries) {
 
 export class Question {
   stage = 0;
-  readBack = make("div", { className: "read-back", "aria-live": "polite" });
-  verdict = make("div", { className: "result verdict", "aria-live": "polite" });
-  hints = make("div", { className: "hints", "aria-live": "polite" });
-  hintButton = make("button", {}, STAGES[0]);
+  element = clone("question");
+  readBack = $(".read-back", this.element);
+  verdict = $(".verdict", this.element);
+  hints = $(".hints", this.element);
+  hintButton = $(".hinting", this.element);
 
   /** The work is kept in the table `works`, and the outcome in `tries`, each under `key`. Without a
    * `recipe` there are no marks. `where` has the fields that lead here, for Undo to restore. */
   constructor(site, { blank, recipe = "", works, tries, key, where = {}, onEdit, onTry, onRight = [] }) {
     Object.assign(this, { site, blank, recipe, works, tries, key, where, onEdit, onTry, onRight });
     this.input = inputFor(blank);
-    const clear = button("Clear", () => this.replace("clearing an answer", undefined));
-    const controls = recipe ? [make("button", { className: "main" }, "Check"), this.hintButton] : [];
-    const answering = [this.input.element, this.readBack, make("div", { className: "controls" }, ...controls, clear)];
-    const replies = [make("div", { className: "problem" }), this.verdict, ...(this.input.manual ?? [])];
-    this.element = make(
-      "form",
-      { className: "question", oninput: () => this.edit() },
-      make("div", { className: "result statement", innerHTML: blank.html }),
-      make("div", { className: "answering" }, ...answering, ...replies),
-      this.hints,
-    );
+    $(".statement", this.element).innerHTML = blank.html;
+    this.readBack.before(this.input.element);
+    this.verdict.after(...this.input.topics.map(help));
+    if (!recipe) for (const control of $$(".controls > :not(.clear)", this.element)) control.remove();
+    $(".clear", this.element).onclick = () => this.replace("clearing an answer", undefined);
+    this.element.oninput = () => this.edit();
     // The site then calls `refresh`, as it does for "Try again".
     this.element.onsubmit = ({ submitter }) => (this.wish = submitter === this.hintButton ? this.hint : this.check);
   }
@@ -123,23 +116,14 @@ export class Question {
     if (!this.input.point) return;
     const show = ({ lines, faults, right }) => {
       const rows = lines.map(([number, innerHTML], at) => {
-        const mark = typeof right !== "number" || at > right ? "" : at < right ? "right" : "wrong";
-        const sign = make(
-          "span",
-          { className: `tick ${mark}`, role: "img", "aria-label": mark },
-          { right: "✓", wrong: "✗" }[mark] ?? "",
-        );
-        const margin = this.blank.shape === "formulas" ? [make("small", {}, number)] : [];
-        return make(
-          "div",
-          { className: "line" },
-          ...(typeof right === "number" ? [sign] : []),
-          ...margin,
-          make("div", { innerHTML }),
-        );
+        const mark = at < right ? "right" : at === right ? "wrong" : "";
+        const tick = make("span", { className: `tick ${mark}`, role: "img", "aria-label": mark }, TICKS[mark] ?? "");
+        const margin = this.blank.shape === "formulas" ? make("small", {}, number) : "";
+        return make("div", { className: "line" }, typeof right === "number" ? tick : "", margin, make("div", { innerHTML }));
       });
       const title = lines.length ? [make("p", { className: "help" }, "Read as")] : [];
-      this.readBack.replaceChildren(...title, ...rows, ...faults.map((fault) => this.complaint(...fault)));
+      const unread = ([place, cause]) => complaint(`${this.nameOf(place)} cannot be read: ${cause}`, { className: "warning" });
+      this.readBack.replaceChildren(...title, ...rows, ...faults.map(unread));
       this.readBack.classList.remove("outdated");
       this.readBack.scrollTop = (faults.length ? undefined : rows[right]?.offsetTop) ?? this.readBack.scrollHeight;
       this.input.point(faults.length ? faults.map(([place]) => place) : [lines[right]?.[0]]);
@@ -150,27 +134,19 @@ export class Question {
     show({ lines: [], faults: [] });
   }
 
-  complaint(place, message) {
-    const [cause, ...excerpt] = message.split("\n");
-    const what =
-      !place || this.blank.shape === "formula" ? "This" : typeof place === "string" ? place : this.lineName(place);
-    const box = make("div", { className: "warning" }, `${what} cannot be read: ${cause}.`);
-    if (excerpt.length) box.append(make("pre", {}, excerpt.join("\n")));
-    return box;
+  /** Of a cell, or of a line. A proof has its own numbers, and the editor shows no others. */
+  nameOf(place) {
+    const names = { cells: place, formula: "This", proof: "The tinted line" };
+    return place ? (names[this.blank.shape] ?? `Line ${place}`) : "This";
   }
-
-  /** A proof has its own numbers, and the editor shows no others. */
-  lineName = (number) => (this.blank.shape === "proof" ? "The tinted line" : `Line ${number}`);
 
   check() {
     return this.ask("mark", this.verdict, ({ status, headline, html, stage }) => {
       const counts = this.record(status === "right" ? "right" : status === "missing" ? undefined : "open");
       showResult(this.verdict, { verdict: TONES[status] ?? "unknown", headline, html });
       if (status === "right") {
-        const remark = counts
-          ? []
-          : [make("p", { className: "help" }, "It does not count, as the worked answer was shown.")];
-        this.verdict.append(...remark, ...this.onRight);
+        if (!counts) this.verdict.append(make("p", { className: "help" }, "It does not count, as the worked answer was shown."));
+        this.verdict.append(...this.onRight);
         this.hints.replaceChildren();
       }
       Object.assign(this, { stage: Math.max(stage, this.stage), wish: null });

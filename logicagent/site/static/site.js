@@ -3,24 +3,20 @@
 // Each place is a module of its own name, whose default export takes `site` and its <main>, wires
 // its controls, and gives the function that brings its replies up to date.
 
-import { Address, linkTo } from "./address.js";
-import { help } from "./help.js";
-import { upgraded } from "./link.js";
-import { loadManifest, manifest } from "./manifest.js";
-import { $, $$, button, clearProblems, drawFields, fitTables, fits, make, pointAt, showProblems, valueOf } from "./page.js";
+import { Address } from "./address.js";
+import { toLink, upgraded } from "./link.js";
+import { $, $$, TYPING, button, clearProblems, drawFields, fitTables, fits, help, make, pointAt, showProblems, valueOf } from "./page.js";
 import { Python } from "./python.js";
 import { State } from "./state.js";
 import * as store from "./store.js";
 
-const TYPING = 250; // milliseconds without a key, after which a live field is put to Python
+const manifest = {}; // what Python worked out at the build: the fields, the examples and the opening views
 const refresh = {};
 const asked = new Map(); // for each part of the page, its latest request
 let state, python, typing;
 
 const site = {
   manifest,
-  draw,
-  notify,
 
   get fields() {
     return state.fields;
@@ -121,10 +117,11 @@ function turn(way) {
 async function share() {
   notify();
   try {
-    const link = new URL(await linkTo(state), location).href;
+    const link = new URL(await toLink(state.linked()), location).href;
     const field = make("input", { value: link, readOnly: true, "aria-label": "Link" });
     const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
-    notify(copied ? "Copied." : "Copy this link:", field);
+    const shows = state.place === "sheet" ? "this sheet, without your answers" : "your work on this page";
+    notify(`${copied ? "Link copied." : "Copy this link."} It shows ${shows}.`, field);
     field.select();
   } catch (error) {
     notify(error.message);
@@ -135,8 +132,9 @@ async function share() {
 const accept = (work) => Object.fromEntries(Object.entries(upgraded(work)).filter((field) => fits(...field)));
 
 function fill() {
-  for (const [name, choices] of Object.entries(manifest.choices)) {
-    $(`select[name=${name}]`)?.append(...choices.map((choice) => new Option(choice)));
+  for (const [name, forms] of manifest.rules) {
+    const cell = make("td", {}, ...forms.map((form) => make("div", {}, form)));
+    $(".forms", $("#help-rules").content).append(make("tr", {}, make("th", {}, name), cell));
   }
   for (const [list, examples] of Object.entries(manifest.examples)) {
     const offer = ([name, fields]) => button(name, () => site.replace(`loading ${name}`, fields));
@@ -187,7 +185,7 @@ function listen() {
 }
 
 export async function start() {
-  await loadManifest();
+  Object.assign(manifest, await (await fetch("logicagent-site.json", { cache: "no-cache" })).json());
   const places = Object.keys(manifest.places);
   const modules = await Promise.all(places.map((place) => import(`./${place}.js`)));
   python = new Python(manifest);

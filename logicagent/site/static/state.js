@@ -7,7 +7,7 @@ import * as store from "./store.js";
 
 const MOST_UNDONE = 60; // pieces of work set aside, for each place
 const ROOM = 300_000; // characters of them, as all places and tabs share 5 MB of storage
-const LOOKING = ["step", "review", "square", "truth", "sweep", "backup", "task", "mode"]; // these are not work
+const LOOKING = ["step", "review", "square", "truth", "sweep", "backup", "task", "mode", "assignment"]; // these are not work
 
 const same = (a, b) => Object.keys({ ...a, ...b }).every((name) => a[name] === b[name]);
 const pick = (fields, wanted) => Object.fromEntries(Object.entries(fields).filter(([name]) => wanted(name)));
@@ -95,9 +95,16 @@ export class State extends EventTarget {
     while (pile.length > MOST_UNDONE || (pile.length > 1 && JSON.stringify(pile).length > ROOM)) pile.shift();
   }
 
+  /** What a link carries: only the place on show and, of a sheet, neither the answers nor the id. */
+  linked(fields = this.desk().fields) {
+    const carried = this.place === "sheet" ? pick(fields, (name) => name === "assignment") : this.part(this.place, fields);
+    return { place: this.place, ...carried };
+  }
+
   /** Open a link's work, in its place and in any other that it has fields of. */
   borrow(work, address) {
     this.place = this.has(work.place) ? work.place : "cave";
+    if (this.place === "sheet") return this.set(this.linked(work));
     for (const place in this.places) {
       if (place !== this.place && !Object.keys(this.part(place, work)).length) continue;
       const [old, desk] = [this.borrowed[place], this.newDesk(place, work)];
