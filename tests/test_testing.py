@@ -87,6 +87,19 @@ def test_facts_are_given_in_any_form_and_leave_the_rules_unchanged(given):
     assert_unknown(rules, "Wet")
 
 
-def test_a_misspelt_fact_is_pointed_out():
+@pytest.mark.parametrize(
+    ("check", "queries", "given"),
+    [
+        (assert_inconsistent, [], "Rian; ~Wet"),
+        (assert_consistent, [], "Rian; ~Wet"),
+        (assert_not_entails, ["Wet"], "Rian"),
+        (assert_unknown, ["Wet"], "Rian"),
+    ],
+)
+def test_a_misspelt_fact_is_pointed_out(check, queries, given):
     with pytest.raises(AssertionError, match="Did you mean Rain"):
-        assert_inconsistent("Rain => Wet", given="Rian; ~Wet")
+        check("Rain => Wet", *queries, given=given)
+
+
+def test_a_near_name_that_changes_no_outcome_passes():
+    assert_unknown("Rain => Wet", "Wet", given="~Rail")

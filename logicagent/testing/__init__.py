@@ -57,7 +57,7 @@ def assert_entails(kb: Told, query: Query, *, given: Told = ()) -> None:
         if answer.verdict is Verdict.REFUTED:
             lines.append(str(kb.why(answer)))
         raise AssertionError("\n".join(lines))
-    _require_no_typo(kb, answer, "entailed", Verdict.ENTAILED)
+    _require_no_typo(rules, kb, answer, "entailed", Verdict.ENTAILED)
     _announce(Passed(rules, kb, [TRUE], [~answer.query], entailed=answer.query))
 
 
@@ -66,7 +66,7 @@ def assert_not_entails(kb: Told, query: Query, *, given: Told = ()) -> None:
     rules, kb = _with_facts(kb, given)
     if (answer := _ask(kb, query)).verdict is Verdict.ENTAILED:
         raise AssertionError(f"{answer.query} should not be entailed.\n{kb.why(answer)}")
-    _require_no_typo(kb, answer, "not entailed", Verdict.UNKNOWN, Verdict.REFUTED)
+    _require_no_typo(rules, kb, answer, "not entailed", Verdict.UNKNOWN, Verdict.REFUTED)
     _announce(Passed(rules, kb, possible=[~answer.query]))
 
 
@@ -75,7 +75,7 @@ def assert_unknown(kb: Told, query: Query, *, given: Told = ()) -> None:
     rules, kb = _with_facts(kb, given)
     if (answer := _ask(kb, query)).verdict is not Verdict.UNKNOWN:
         raise AssertionError(f"{answer.query} should be unknown.\n{kb.why(answer)}")
-    _require_no_typo(kb, answer, "unknown", Verdict.UNKNOWN)
+    _require_no_typo(rules, kb, answer, "unknown", Verdict.UNKNOWN)
     _announce(Passed(rules, kb, possible=[answer.query, ~answer.query]))
 
 
@@ -112,6 +112,7 @@ def assert_consistent(kb: Told, *, given: Told = ()) -> None:
     if not kb.consistent():
         raise _inconsistent(kb)
     notes = kb.readings.notes(TRUE, Verdict.ENTAILED, kinds=_TYPOS)
+    notes = notes or _if_mended(rules, kb, TRUE, Verdict.ENTAILED)
     _fail_if_only_as_spelt("The knowledge base is consistent", notes)
     _announce(Passed(rules, kb, possible=[TRUE]))
 
@@ -120,7 +121,7 @@ def assert_inconsistent(kb: Told, *, given: Told = ()) -> None:
     """Fail if there is a model."""
     rules, kb = _with_facts(kb, given)
     if (model := kb.model()) is not None:
-        facts = all_of(fact.formula for fact in kb.sentences[len(rules) :]).symbols()
+        facts = _facts(rules, kb).symbols()
         holds = f"The knowledge base is consistent. It holds in ({model_in_words(model, facts)})"
         raise AssertionError("\n".join([holds, *_unknown(facts if rules else [], rules)]))
     _announce(Passed(rules, kb, impossible=[TRUE]))
@@ -149,6 +150,10 @@ def _with_facts(knowledge: Told, given: Told) -> tuple[KnowledgeBase, KnowledgeB
     return rules, kb
 
 
+def _facts(rules: KnowledgeBase, kb: KnowledgeBase) -> Formula:
+    return all_of(fact.formula for fact in kb.sentences[len(rules) :])
+
+
 def _ask(
     kb: KnowledgeBase, query: Query, so: str = ", so it entails {} and everything else"
 ) -> Answer:
@@ -167,7 +172,9 @@ def _unknown(symbols: Sequence[Symbol], kb: KnowledgeBase) -> list[str]:
     return [unknown_symbol_in_words(*pair) for pair in unknown_symbols(symbols, kb.symbols).items()]
 
 
-def _require_no_typo(kb: KnowledgeBase, answer: Answer, claim: str, *passing: Verdict) -> None:
+def _require_no_typo(
+    rules: KnowledgeBase, kb: KnowledgeBase, answer: Answer, claim: str, *passing: Verdict
+) -> None:
     """Fail where the query has a `passing` verdict only by the way that a name is spelt."""
 
     def outcome(verdict: Verdict) -> str:
@@ -177,20 +184,31 @@ def _require_no_typo(kb: KnowledgeBase, answer: Answer, claim: str, *passing: Ve
         """A T or F that cannot be a constant without a contradiction is a symbol."""
         return claim if verdict is Verdict.INCONSISTENT else outcome(verdict)
 
-    query, meant = answer.query, _misspelt(answer.query.symbols(), kb.symbols)
+    query = answer.query
     notes = kb.readings.notes(query, answer.verdict, outcome, _TYPOS)
     notes = notes or kb.readings.notes(query, answer.verdict, if_consistent)
-    if meant and kb.verdict(query.substitute(meant)) not in passing:
-        notes.append(" ".join(unknown_symbol_in_words(*pair) for pair in meant.items()))
-    _fail_if_only_as_spelt(f"{query} is {claim}", notes)
+    _fail_if_only_as_spelt(f"{query} is {claim}", notes or _if_mended(rules, kb, query, *passing))
 
 
-def _misspelt(asked: list[Symbol], known: list[Symbol]) -> dict[Symbol, Symbol]:
+def _if_mended(
+    rules: KnowledgeBase, kb: KnowledgeBase, query: Formula, *passing: Verdict
+) -> list[str]:
+    """A note, if the verdict would not pass with the typos of the facts and the query mended."""
+    facts = _facts(rules, kb)
+    if not (meant := _misspelt(facts, rules) | _misspelt(query, kb)):
+        return []
+    _, mended = _with_facts(rules, facts.substitute(meant))
+    if mended.verdict(query.substitute(meant)) in passing:
+        return []
+    return [" ".join(unknown_symbol_in_words(*pair) for pair in meant.items())]
+
+
+def _misspelt(formula: Formula, kb: KnowledgeBase) -> dict[Symbol, Symbol]:
     """The unknown symbols that are a typo away from a known one. P22 is no typo of P21, and
     Pet[bob,cat] none of Pet[ann,cat]: just one word differs, and no sentence has that word."""
+    known, meant = kb.symbols, {}
     words = {word for symbol in known for word in _WORD.findall(symbol.name)}
-    meant = {}
-    for symbol in asked:
+    for symbol in formula.symbols():
         for typo in _WORD.findall(symbol.name):
             near = [] if typo in words else sorted(word for word in words if nearly(typo, word))
             mended = (Symbol(symbol.name.replace(typo, word)) for word in near)
