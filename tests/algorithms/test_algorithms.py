@@ -124,6 +124,19 @@ def test_what_is_no_list_of_values_is_wrong(got):
         assert_implements(lambda table, gamma: got, "value-iteration", table, 0.5)
 
 
+@pytest.mark.parametrize(
+    ("got", "said"),
+    [
+        ([1.5], "It gives state 0 the value 1.5."),
+        (([0], [2.0]), "first of the pair, which must be the values, it gives state 0 the value 0"),
+        (([[1.0]], [2.0]), "is [1.0], which is no number. Return"),
+    ],
+)
+def test_a_wrong_value_is_told_as_it_was_read(got, said):
+    table = {0: {0: [(1.0, 0, 1.0, False)]}}
+    assert said in VALUES.why_wrong(got, table, 0.5)
+
+
 def test_the_expected_values_are_those_of_a_plain_value_iteration():
     dice = random.Random(0)
     for _ in range(40):

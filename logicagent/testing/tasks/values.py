@@ -14,6 +14,7 @@ Outcome = tuple[float, int, float, bool]  # probability, next state, reward, don
 Transitions = dict[int, dict[int, list[Outcome]]]  # Gymnasium's P
 
 TOLERANCE = 0.01
+_FORM = "Return the values, as a list or a dict by state, or the pair (values, policy)."
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,15 @@ class ValueIteration(Task):
         is_pair = isinstance(got, tuple | list) and len(got) == 2 and _by_state(got[0]) is not None
         values, policy = map(_by_state, got if is_pair else (got, None))
         if values is None or not values.keys() <= table.keys():
-            return "Return the values, as a list or a dict by state, or the values and a policy."
+            return _FORM
         right = _solved(table, gamma)
         for state in table:
             value = values.get(state, 0)  # a defaultdict may never have met a terminal state
-            if not isinstance(value, int | float) or abs(value - right.value[state]) > TOLERANCE:
-                return f"It is wrong in state {state}.\n\n{right.backup(state)}"
+            if not isinstance(value, int | float):
+                return f"The value of state {state} is {value!s:.100}, which is no number. {_FORM}"
+            if abs(value - right.value[state]) > TOLERANCE:
+                read = "By the first of the pair, which must be the values, it" if is_pair else "It"
+                return f"{read} gives state {state} the value {value:g}.\n\n{right.backup(state)}"
         for state in table if is_pair and got[1] is not None else ():
             q = right.backup(state).q
             good = [action for action in q if q[action] >= max(q.values()) - 2 * TOLERANCE]
