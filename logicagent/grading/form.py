@@ -12,6 +12,7 @@ from logicagent.source import decoded, plain
 FORM = "answers.txt"
 STUDENT = "student"  # the label of the id that chooses the problems
 DRAWN_FOR = "These problems are for {} alone"  # on the form, it shows up a mistyped id
+ID = re.compile(r"\w[\w .@+'\u0300-\u036f-]{0,99}")  # it is fit to name a folder
 _COMMENT = re.compile(r"(?:^|(?<=[\s:]))#.*")
 # What may begin a line of an answer: a number, a square, a letter, a verdict or a proof's heading.
 _BEGINS_AN_ANSWER = re.compile(
@@ -30,7 +31,7 @@ class Form(NamedTuple):
 
 def folded(name: str) -> str:
     """What is the same in a name or an id however it is typed."""
-    return " ".join(normalize("NFC", plain(name)).casefold().split())
+    return " ".join(normalize("NFC", plain(name)).casefold().split()).rstrip(".")
 
 
 def can_be_label(name: str) -> bool:
@@ -63,13 +64,13 @@ def read_form(text: str, names: Sequence[str]) -> Form:
             parts[current].append(line)
     answers = {name: "\n".join(part).rstrip() for name, part in parts.items()}
     student, _, below = answers.pop(STUDENT, "").strip().partition("\n")
-    doubts |= _doubtful_id(student, text)
+    doubts |= _doubtful_id(student := student.strip(), text)
     for name in names:
         if not answers.get(name):
             doubts |= _near_miss(name, lines) or _out_of_place(name, lines, text)
     if not answers and (below or any(line.strip() for owner, line in lines if not owner)):
         doubts |= dict.fromkeys(names, "no line begins with a question's name and a colon")
-    return Form(student.strip() or None, answers, doubts)
+    return Form(student or None, answers, doubts)
 
 
 def _doubtful_id(student: str, text: str) -> dict[str, str]:
@@ -78,6 +79,8 @@ def _doubtful_id(student: str, text: str) -> dict[str, str]:
     printed = re.search(DRAWN_FOR.format("(.{1,100})"), text.replace("\n# ", " "))
     if printed and folded(printed[1]) != folded(student):
         return {STUDENT: f"the form was made for {printed[1]}, but gives the id {student}"}
+    if student and not ID.fullmatch(student):
+        return {STUDENT: f"no sheet can have the id {student}, so the problem is not known"}
     return {}
 
 

@@ -1,6 +1,6 @@
 """Marks as a report, CSV or JSON for the teacher, and as feedback for a student."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any
@@ -59,18 +59,23 @@ def _cell(value: str | float | None) -> str:
 
 
 def _losses(assignment: Assignment, student: Student) -> str:
-    pairs = zip(assignment.questions, student.scores)
-    lost = ((q, score) for q, score in pairs if score.status not in ("right", "held"))
-    return "; ".join(f"{question.name}: {score.verdict}" for question, score in lost)
+    lost = defaultdict(list)
+    for question, score in zip(assignment.questions, student.scores):
+        if score.status not in ("right", "held"):
+            lost[score.verdict].append(question.name)
+    return "; ".join(f"{', '.join(names)}: {verdict}" for verdict, names in lost.items())
 
 
 def _held(assignment: Assignment, student: Student) -> Iterator[str]:
     yield f"\nHeld for {_cell(', '.join(filter(None, student.names)))}: {student.so_far:g} so far"
+    alike = defaultdict(list)  # a form that is not found holds every question, for one cause
     for question, score in zip(assignment.questions, student.scores):
         if score.points is None:
-            yield f"  {_cell(question.name)}, out of {question.points:g}"
-            yield from (f"    > {printable(line)}".rstrip() for line in score.answer.splitlines())
-            yield from (f"    {line}".rstrip() for line in score.feedback.splitlines())
+            alike[score].append(f"  {_cell(question.name)}, out of {question.points:g}")
+    for score, headings in alike.items():
+        yield from headings
+        yield from (f"    > {printable(line)}".rstrip() for line in score.answer.splitlines())
+        yield from (f"    {line}".rstrip() for line in score.feedback.splitlines())
 
 
 def _summary(question: Item, scores: Sequence[Score]) -> list[str]:

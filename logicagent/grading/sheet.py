@@ -1,12 +1,11 @@
 """An assignment as one student gets it: a form to fill in, or a handout. Either can be the key."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from logicagent.errors import printable
 from logicagent.grading.assignment import Assignment, Item
-from logicagent.grading.form import DRAWN_FOR, FORM, STUDENT, folded
+from logicagent.grading.form import DRAWN_FOR, FORM, ID, STUDENT, folded
 from logicagent.render.blocks import Block, Heading, Verbatim, text
 from logicagent.render.blocks.html_writer import html
 from logicagent.render.blocks.latex_writer import latex_document
@@ -29,11 +28,11 @@ td, th {{padding-right: .6em}}
 
 
 def student_ids(lines: Iterable[Line]) -> list[str]:
-    """Each must come back whole from a form, and be fit to name a folder."""
+    """Each must come back whole from a form."""
     ids: dict[str, str] = {}
     for line in lines:
         student = line.text.strip()
-        if not re.fullmatch(r"\w[\w .@+'\u0300-\u036f-]{0,99}", student):
+        if not ID.fullmatch(student):
             raise line.error(f"an id has up to 100 letters, digits and .@+'-_, unlike {student!r}")
         if folded(student) in ids:
             raise line.error(f"the id {student} is given twice")

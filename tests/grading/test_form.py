@@ -270,6 +270,24 @@ def test_a_doubtful_id_holds_only_the_drawn_questions(cli, graded):
     assert rows[:2] == ["student,form id,q1,q2,q3,q4,total", "ann,s1,1,2,0,2,5"]
 
 
+def test_more_than_an_id_never_draws_other_problems(cli, graded):
+    def typed_up(student, typed):
+        key = cli("sheet", "a.toml", "--key", "--student", student).stdout
+        lines = (line for line in key.splitlines() if not line.startswith("#"))
+        return "\n".join(lines).replace(f"student: {student}", f"student: {typed}")
+
+    write("a.toml", SET + DRAWN)
+    hand_in(ann=typed_up("s1", "S1."), bob=typed_up("s2", "s2 (Bob Ray)"))
+    assert [statuses[3] for statuses in graded().values()] == ["right", "held"]
+
+
+def test_what_befalls_many_questions_is_said_once(cli):
+    hand_in(ann="")
+    write("class/bob/answers.rtf", "q1: entailed")
+    report = cli("grade", "a.toml", "class").stdout
+    assert "q1, q2, q3: missing" in report and report.count("You handed in answers.rtf") == 1
+
+
 def test_held_answers_and_mistakes_are_reported(cli, graded):
     hand_in(ann="q1: entailed\nq2: On => Lit\nq3: Since\x1b[2J", bob="q1: dunno\nq2: On => Lit")
     assert graded(field="mistake")["ann"] == [None, "reversed implication", None]
