@@ -1,7 +1,7 @@
 """Squares, and a picture of a grid of them. x grows east and y grows north."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from logicagent import limits
@@ -28,6 +28,18 @@ def beside(square: Square) -> list[Square]:
     """The four squares around one, in sorted order, whether or not they are on a grid."""
     x, y = square
     return [(x - 1, y), (x, y - 1), (x, y + 1), (x + 1, y)]
+
+
+def distances(origin: Square, is_open: Callable[[Square], bool]) -> dict[Square, int]:
+    """The fewest steps from `origin` to each square that can be reached."""
+    steps, queue = {origin: 0}, [origin]
+    for square in queue:
+        further = steps[square] + 1
+        for neighbour in beside(square):
+            if neighbour not in steps and is_open(neighbour):
+                steps[neighbour] = further
+                queue.append(neighbour)
+    return steps
 
 
 def pair(text: str, what: str) -> tuple[int, int]:

@@ -14,23 +14,13 @@ from logicagent.worlds import Board, Square, World, grid
 from logicagent.worlds.knowledge import Percept
 from logicagent.worlds.lake.lake import GAMMA, LEGEND, MAPS, Ice, Lake, step
 from logicagent.worlds.lake.rules import ClearRules, FogRules, H, LakePercept
-from logicagent.worlds.options import (
-    check_range,
-    chosen_map,
-    cut_off,
-    map_name,
-    seed_or_fresh,
-)
+from logicagent.worlds.options import check_range, chosen_map, cut_off, map_name, seed_or_fresh
 
 if TYPE_CHECKING:
     from logicagent.planning.tabular.model import MDP
 
 Map = Lake | str | PathLike[str] | Iterable[Iterable[str | bytes]]
-_STUCK = "the planner gives up where no way over the ice leads to a goal"
-_STUCK_IN_FOG = (
-    "the cautious agent gives up when no new tile within reach is proved safe, as it never "
-    "gambles; on --map misty it can reason its way to the goal"
-)
+_IN_FOG = "not every lake in fog can be crossed on tiles that are proved safe, but --map misty can"
 
 
 class SlipperyWorld(World[Percept, str]):
@@ -173,8 +163,15 @@ class LakeWorld(SlipperyWorld[LakePercept]):
         discounted = self.gamma ** (self.steps - 1) if self.score else 0
         figures: dict[str, Any] = {"slips": self.slips, "discounted_return": discounted}
         if self.outcome is None and self.steps < self.max_steps:
-            figures["note"] = _STUCK_IN_FOG if self.fog else _STUCK
+            if self.fog:
+                figures["note"] = _IN_FOG
+            elif self._is_cut_off():
+                figures["note"] = "no way over the ice leads to a goal"
         return figures
+
+    def _is_cut_off(self) -> bool:
+        reached = grid.distances(self.at, lambda square: self.lake.tile(square) not in ("", "H"))
+        return reached.keys().isdisjoint(self.lake.squares("G"))
 
 
 def choose_lake(

@@ -12,16 +12,7 @@ from typing import ClassVar
 from logicagent.kb import Sentence, Symbol, literal
 from logicagent.worlds import Goal, Knowledge, Question, Rules, Square, grid
 from logicagent.worlds.knowledge import Subject, subjects_of
-from logicagent.worlds.sutton.maze import (
-    ACTIONS,
-    Move,
-    Sensors,
-    Walk,
-    around,
-    distances,
-    moved,
-    moves,
-)
+from logicagent.worlds.sutton.maze import ACTIONS, Move, Sensors, Walk, around, moved, moves
 
 BLOCKED, GOAL = Symbol("Blocked"), Symbol("Goal")
 _FIELDS_PER_PLAN = 100  # a search of n fields serves n / 100 more plans, to keep large mazes quick
@@ -117,14 +108,14 @@ class MapperRules(Rules[Sensors, str, MapperState]):
 
     def _search(self, known: Known, goal: Square) -> Bounds:
         labels = known.labels
-        steps = distances(goal, lambda field: labels.get(field) == ("OK",))[self.origin]
+        steps = grid.distances(goal, lambda field: labels.get(field) == ("OK",))[self.origin]
         # A shortest way round all that is known never strays over one field beyond it.
         xs, ys = (range(min(axis) - 1, max(axis) + 2) for axis in zip(*labels))
 
         def may_be_free(field: Square) -> bool:
             return field[0] in xs and field[1] in ys and labels.get(field) != ("#",)
 
-        out, back = distances(self.origin, may_be_free), distances(goal, may_be_free)
+        out, back = (grid.distances(end, may_be_free) for end in (self.origin, goal))
         shortcuts = {f: (out[f] + back[f], back[f]) for f in out if out[f] + back[f] < steps}
         return Bounds(steps, out[goal], shortcuts, 1 + len(out) // _FIELDS_PER_PLAN)
 

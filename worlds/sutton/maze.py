@@ -16,6 +16,7 @@ from logicagent.planning.goals import Successor
 from logicagent.source import Source
 from logicagent.wording import plural
 from logicagent.worlds import Square, grid
+from logicagent.worlds.grid import distances
 from logicagent.worlds.options import check_range, map_source
 from logicagent.worlds.rows import Rows, letters, read_rows
 
@@ -69,18 +70,6 @@ def around(field: Square) -> list[Square]:
 
 def moves(field: Square, is_open: Callable[[Square], bool]) -> Iterator[Move]:
     return (((action,), to) for action, to in zip(ACTIONS, around(field)) if is_open(to))
-
-
-def distances(origin: Square, is_open: Callable[[Square], bool]) -> dict[Square, int]:
-    """The fewest steps from `origin` to each field that can be reached."""
-    steps, queue = {origin: 0}, [origin]
-    for field in queue:
-        further = steps[field] + 1
-        for neighbour in around(field):
-            if neighbour not in steps and is_open(neighbour):
-                steps[neighbour] = further
-                queue.append(neighbour)
-    return steps
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,15 @@ def test_the_goal_pays_as_the_rules_say(rows, steps):
     assert run("lake", map=rows, slip=0).end[:3] == ("goal", 1, steps)
 
 
+def test_the_lake_is_blamed_only_if_it_cannot_be_crossed():
+    class Quitter:
+        def act(self, percept):
+            return None
+
+    assert "note" not in run("lake", Quitter).end.summary
+    assert "no way over the ice" in run("lake", map="SFHG").end.summary["note"]
+
+
 def test_a_stuck_agent_says_why_and_the_map_that_it_names_is_crossed():
     stuck = run("lake", map="small", fog=True).end
     assert stuck.outcome == "stuck" and "--map misty" in stuck.summary["note"]
