@@ -13,6 +13,7 @@ from logicagent.loop import Agent, Episode
 from logicagent.strategies import AgentClass, agent_name, make_agent
 from logicagent.trace.events import End, Event, Start, Step
 from logicagent.trace.recorder import Recorder, describe, ending
+from logicagent.wording import counted
 from logicagent.worlds import World
 from logicagent.worlds.registry import world_class
 
@@ -91,7 +92,8 @@ class Run:
         return iter(self.events)
 
     def __repr__(self) -> str:
-        return f"<Run: {self.end.outcome}, score {self.end.score:g}, {self.end.steps} steps>"
+        end = self.end
+        return f"<Run: {end.outcome}, score {end.score:g}, {counted(end.steps, 'step')}>"
 
 
 def run(

@@ -47,9 +47,9 @@ class Episode(Generic[Percept, Action]):
         """Carry out an action, or give up on None. Returns what the world says happened."""
         world = self.world
         if action is None:
-            self.outcome = "stuck"
+            self.outcome, before = "stuck", world.score
             world.give_up(self.steps)
-            return None
+            return f"giving up costs {before - world.score:g}" if world.score < before else None
         remark = world.execute(action)
         self.steps += 1
         self.outcome = world.outcome or ("timeout" if self.steps >= world.max_steps else None)

@@ -395,6 +395,22 @@ def test_each_question_is_one_line_with_its_own_name_and_an_answer():
     assert "A ⇒ B\n  " + "\n  ".join(lines) in str(run("wumpus", Curious))
 
 
+@pytest.mark.parametrize(("world", "cost"), [("wumpus", 1), ("grid", 44), ("lake", "")])
+def test_the_cost_of_giving_up_is_told(world, cost):
+    class Quitter:
+        def act(self, percept):
+            return None
+
+    assert steps_of(run(world, Quitter))[-1].remark == (cost and f"giving up costs {cost}")
+
+
+def test_a_risk_on_a_square_labelled_ok_says_whose_rules_it_is_by(tmp_path):
+    path = tmp_path / "rules.txt"
+    path.write_text(examples.text("cave") + "\n~P[3,1]", encoding="utf-8")
+    text = " ".join(str(run("wumpus", axioms=path)).split())
+    assert "The true rules do not give this OK. By them, [3,1] is not proved safe" in text
+
+
 def test_an_answer_that_comes_of_a_contradiction_says_so():
     class Forgetful:
         kb = KnowledgeBase("Breeze <=> Pit")

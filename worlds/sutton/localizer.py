@@ -10,15 +10,7 @@ from logicagent.kb import Exactly, Formula, Sentence, Symbol, Verdict, all_of, l
 from logicagent.planning.goals import Objective
 from logicagent.worlds import Goal, Heat, Knowledge, Question, Rules, Square, TabularGoal, grid
 from logicagent.worlds.knowledge import Subject, subjects_of
-from logicagent.worlds.sutton.maze import (
-    ACTIONS,
-    Layout,
-    Sensors,
-    Walk,
-    around,
-    moved,
-    moves,
-)
+from logicagent.worlds.sutton.maze import ACTIONS, Layout, Sensors, Walk, around, moved, moves
 
 if TYPE_CHECKING:
     from logicagent.worlds.sutton.optimum import Sets

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from logicagent import limits
 from logicagent.errors import check_choice
 from logicagent.kb import Symbol
+from logicagent.wording import counted
 from logicagent.worlds import Board, Rules, Square, World, grid
 from logicagent.worlds.options import check_range, chosen_map, map_name, seed_or_fresh
 from logicagent.worlds.sutton import localizer, mapper
@@ -94,8 +95,8 @@ class SuttonWorld(World[Sensors, str]):
             return None
         self.score += PAYOFF
         self.trial_steps.append(self._steps)
+        remark = f"trial {len(self.trial_steps)} ends on the goal: {counted(self._steps, 'step')}"
         self._steps = 0
-        remark = f"trial {len(self.trial_steps)} ends on the goal: {self.trial_steps[-1]} steps"
         if len(self.trial_steps) == self.trials:
             self.outcome = "goal"
             return remark

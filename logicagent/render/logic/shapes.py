@@ -7,12 +7,7 @@ from math import prod
 
 from logicagent.kb import Formula, Sentence, Symbol
 from logicagent.kb.families import counts, in_order, indices, natural
-from logicagent.render.blocks import (
-    Block,
-    Columns,
-    Figure,
-    text_lines,
-)
+from logicagent.render.blocks import Block, Columns, Figure, text_lines
 from logicagent.render.grid import EAST, NORTH, SOUTH, WEST, Cell, Picture, Window
 from logicagent.render.grid.text import WIDTH, draw
 from logicagent.worlds.grid import Square

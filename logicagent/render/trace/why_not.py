@@ -44,7 +44,10 @@ def risk(square: str, hazards: Sequence[str], certain: bool) -> str:
 def unproved(scene: Scene, step: Step) -> Iterator[Block]:
     if move := step.unproved:
         words = risk(move["square"], move["hazards"], certain := move.get("certain", False))
-        words = f"The move is not proved safe: {words}" if certain else words
+        if "OK" in scene.labels.get(move["square"], ()):  # by a student's false axiom
+            words = f"The true rules do not give this OK. By them, {words}"
+        elif certain:
+            words = f"The move is not proved safe: {words}"
         yield row("risk", f"{words} {ALLOWED}:" if "world" in move else words)
     if "world" in move:
         yield from world_maps(
