@@ -43,7 +43,7 @@ def test_no_format_passes_on_a_terminal_escape(cli, format):
 
 def test_a_world_with_no_map_has_labels_and_no_picture(cli):
     shown = cli("run", "riddle:Riddle", "--reveal").stdout
-    assert "2: full  Coin[2], because" in shown and "reached the goal" in shown
+    assert "2 (full)  Coin[2], because" in shown and "reached the goal" in shown
     assert "visited" not in shown and "true" not in shown
     assert "tikzpicture" not in cli("run", "riddle:Riddle", "--format", "latex").stdout
     assert cli("show", "riddle:Riddle").stdout.split() == ["Riddle"]

@@ -88,8 +88,8 @@ def test_the_rules_do_not_tell_which_sign_is_which():
 def test_a_trace_in_each_mode(cli, mode):
     options = "--map", "M7_6x6_C1_l0.25_L.25_t0.5_T.5", "--mode", mode
     text = cli("run", "amaze", *options).stdout
-    assert "sign 0.25: not a clue" in text
-    assert "sign 0.5: trap" in text
+    assert "sign 0.25 (not a clue)" in text
+    assert "sign 0.5 (trap)" in text
     assert max(map(len, text.splitlines())) <= 80
     end = json.loads(cli("run", "amaze", *options, "--format", "jsonl").stdout.splitlines()[-1])
     assert (end["outcome"], end["steps"]) == ("goal", 32)
