@@ -52,7 +52,7 @@ def without(rules, words):
     [
         ("fog", "⇔"),
         ("mapper", "no wall north"),
-        ("localizer", "has walls"),
+        ("localizer", "is walled"),
         ("localizer", "it feels"),
         ("amaze", "is a trap if"),
     ],
