@@ -101,8 +101,8 @@ def literal(value: object) -> bytes:
 
 def cause(error: BaseException) -> str:
     """One short line, since it is kept for each episode."""
-    if isinstance(error, InputError) and error.file:
-        return str(InputError(error.cause, Path(error.file).name, error.line))[:500]
     frames = own_code.own_frames(error)
+    if isinstance(error, InputError) and (error.file or not frames):
+        return str(InputError(error.cause, error.file and Path(error.file).name, error.line))[:500]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}"[:500] + place

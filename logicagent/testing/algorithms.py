@@ -151,7 +151,7 @@ class _RemoteFunction:
         except AgentError as error:
             self.close()
             late = f"it took more than {limits.AGENT_SECONDS} s"
-            cause = late if self._process.late else str(error).removeprefix("InputError: ")
+            cause = late if self._process.late else error
             raise InputError(f"cannot load {Path(self.path).name}: {cause}") from None
 
     def call(self, arguments: Case, seconds: float, as_text: bool) -> Call:

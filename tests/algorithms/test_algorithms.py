@@ -266,7 +266,7 @@ def test_the_command_outlives_the_function(check, line, said):
     [
         ("", "there is no solve in it"),
         ("def solve(:", "mine.py, line 2"),
-        ("solve = 3", "a function is needed"),
+        ("solve = 3", "solve: a function is needed"),
         ("while True: pass", "it took more than 1 s"),
     ],
 )
