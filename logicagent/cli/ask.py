@@ -9,15 +9,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from logicagent.cli.output import Output, note, one_of, output_options
-from logicagent.cli.sentences import (
-    input_format_option,
-    read_file,
-    set_option,
-    tell_file,
-    warn,
-    with_warnings,
-)
+from logicagent.cli.output import Output, note, one_of, output_options, warn
+from logicagent.cli.sentences import input_format_option, read_file, set_option, tell_file
 from logicagent.errors import InputError
 from logicagent.kb import Sentence, Verdict
 from logicagent.kb.methods import walksat
@@ -156,7 +149,7 @@ def command(files: Sequence[str], output: Output, **options: Any) -> None:
 
 def _write(result: AskOutput, output: Output) -> None:
     if output.format == "json":
-        output.write_json(with_warnings(result.as_json()))
+        output.write_json(result.as_json())
     elif output.format == "dot":
         output.write(result.dot())
     elif output.format == "latex":

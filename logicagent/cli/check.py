@@ -8,21 +8,20 @@ from typing import Any
 import click
 
 from logicagent.cli import LazyGroup
-from logicagent.cli.output import Output, note, one_of, output_options
+from logicagent.cli.output import Output, note, one_of, output_options, warn
 from logicagent.cli.sentences import (
     input_format_option,
     read_file,
     read_source,
     set_option,
     tell_file,
-    warn,
-    with_warnings,
 )
 from logicagent.cli.worlds import for_each_world
 from logicagent.display import layout
 from logicagent.errors import InputError, blamed_on
 from logicagent.kb import KnowledgeBase
 from logicagent.kb.syntax.lets import Lets
+from logicagent.render.blocks import Verbatim
 from logicagent.teaching.proof_check import check_proof
 from logicagent.teaching.proof_check.rules import RULES
 from logicagent.testing.tasks import CHOICES, task_named
@@ -76,7 +75,7 @@ def proof(
     checked = check_proof(read_source(file), kb if kb_files else None, wanted, rules or None)
 
     if output.format == "json":
-        output.write_json(with_warnings(as_json(checked)))
+        output.write_json(as_json(checked))
     elif output.format == "dot":
         output.write(dot(checked.proof))
         if checked.fault:
@@ -139,7 +138,7 @@ def axioms(
             results[path] = error
     if output.format == "json":
         objects = [as_json(name, result) for name, result in results.items()]
-        output.write_json(with_warnings({"submissions": objects} if many else objects[0]))
+        output.write_json({"submissions": objects} if many else objects[0])
     elif output.format == "csv":
         output.write(map(csv_row, rows(results)))
     elif many:
@@ -200,10 +199,7 @@ def code(function: str, task: str, seed: int, output: Output, **options: Any) ->
     from logicagent.testing.algorithms import check_code
 
     checked = check_code(function, task_named(task, **options), seed)
-    if output.format == "json":
-        output.write_json(checked.as_json())
-    else:
-        output.write(str(checked))
+    output.write_result(checked.as_json(), [Verbatim(str(checked))])
     sys.exit(0 if checked.correct else 1)
 
 
@@ -226,10 +222,7 @@ def world(
         text, fields = str(error), {"ok": False, "fault": str(error)}
     else:
         text, fields = str(checked), {"ok": True, **checked._asdict()}
-    if output.format == "json":
-        output.write_json(fields)
-    else:
-        output.write(text)
+    output.write_result(fields, [Verbatim(text)])
     sys.exit(0 if fields["ok"] else 1)
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from logicagent.cli.output import Output, note, output_options
-from logicagent.cli.sentences import input_format_option, read_file, set_option, warn, with_warnings
+from logicagent.cli.output import Output, note, output_options, warn
+from logicagent.cli.sentences import input_format_option, read_file, set_option
 from logicagent.display import layout
 from logicagent.errors import InputError
 from logicagent.kb import dnf, formats, normal_forms
@@ -64,7 +64,7 @@ def command(
         note("Note: the file's projection and weights are left out.")
 
     if flags["expand"] and output.format == "json":
-        output.write_json(with_warnings(render.expansion_json(document.sentences)))
+        output.write_json(render.expansion_json(document.sentences))
     elif flags["expand"] and output.format == "latex":
         output.write_blocks(render.expansion(document.sentences))
     elif flags["expand"]:
@@ -83,7 +83,7 @@ def _write(form: Any, horn: bool, output: Output) -> None:
     if output.format == "dimacs":
         output.write(dimacs.write(form.clauses, form.symbols))
     elif output.format == "json":
-        output.write_json(with_warnings(render.horn_json(form) if horn else render.as_json(form)))
+        output.write_json(render.horn_json(form) if horn else render.as_json(form))
     else:
         output.write_blocks(render.horn(form) if horn else layout(form))
 

@@ -12,7 +12,7 @@ from logicagent import limits
 from logicagent.cli.output import Output, output_options, picture_option, replacing
 from logicagent.cli.terminal import tidy_termination
 from logicagent.cli.worlds import for_each_world, inference_option, planner_option
-from logicagent.display import printed
+from logicagent.display import layout
 from logicagent.evaluate import Round, Summary, design, play_all
 from logicagent.render import evaluation
 from logicagent.worlds import World
@@ -82,10 +82,7 @@ def command(
         for _ in counted():
             pass
         summary.hardships = experiment.hardships()
-        if output.format == "json":
-            output.write_json(summary.as_json())
-        else:
-            output.write(printed(summary))
+        output.write_result(summary.as_json(), layout(summary))
     if plot:
         with replacing(plot) as scratch:
             evaluation.plot(summary, scratch)

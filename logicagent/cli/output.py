@@ -3,7 +3,7 @@
 import errno
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from functools import wraps
@@ -21,6 +21,7 @@ from logicagent.staging import staged
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _EXTENSIONS = {"txt": "text", "tex": "latex", "htm": "html", "gv": "dot", "cnf": "dimacs"}
+_NOT_TEXT = "json", "jsonl", "html", "latex", "csv", "svg", "png", "pdf", "dot", "xlsx", "docx"
 
 
 @contextmanager
@@ -63,8 +64,16 @@ class Output:
         else:
             self.write(text_lines(blocks))
 
-    def write_json(self, value: object) -> None:
-        self.write(json.dumps(value))
+    def write_json(self, fields: Mapping[str, Any]) -> None:
+        """With the command's warnings, if it gave any."""
+        warnings = click.get_current_context().meta.get("warnings")
+        self.write(json.dumps({**fields, "warnings": warnings} if warnings else fields))
+
+    def write_result(self, fields: Mapping[str, Any], blocks: Iterable[Block]) -> None:
+        if self.format == "json":
+            self.write_json(fields)
+        else:
+            self.write_blocks(blocks)
 
 
 def _print(lines: Iterable[str]) -> None:
@@ -87,6 +96,13 @@ def note(message: str) -> None:
     """Tell the user something that is not part of the result."""
     status.clear()
     click.echo(printable(message), err=True)
+
+
+def warn(*warnings: str) -> None:
+    """Show them now, ahead of any answer, and keep them for the command's JSON."""
+    for warning in warnings:
+        note(f"Warning: {warning}")
+        click.get_current_context().meta.setdefault("warnings", []).append(warning)
 
 
 def one_of(names: Iterable[str]) -> "click.Choice[str]":
@@ -153,6 +169,6 @@ def format_of(path: Path | None, formats: tuple[str, ...]) -> str:
     named = _EXTENSIONS.get(extension, extension)
     if named in formats:
         return named
-    if named in {"json", "jsonl", "html", "latex", "csv", "svg", "png", "pdf", "dot"}:
+    if named in _NOT_TEXT:
         raise InputError(f"this command writes {', '.join(formats)}, not {named}", str(path))
     return formats[0]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from logicagent.cli.output import Output, output_options
-from logicagent.cli.sentences import read_file, set_option, with_warnings
+from logicagent.cli.sentences import read_file, set_option
 from logicagent.errors import InputError, blamed_on
 from logicagent.kb.syntax.lets import Lets
 from logicagent.planning.problems import MAX_STEPS, Problem
@@ -35,7 +35,4 @@ def command(file: str, actions: Sequence[str], max_steps: int, lets: Lets, outpu
         document = read_file(file, lets=lets)
         document.lets.refuse_unused()
         plan = Problem(document, actions).solve(max_steps)
-    if output.format == "json":
-        output.write_json(with_warnings(plans.as_json(plan)))
-    else:
-        output.write_blocks(plans.describe(plan, max_steps))
+    output.write_result(plans.as_json(plan), plans.describe(plan, max_steps))

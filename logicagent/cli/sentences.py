@@ -2,11 +2,10 @@
 
 import sys
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
-from logicagent.cli.output import note, one_of
+from logicagent.cli.output import one_of, warn
 from logicagent.kb import KnowledgeBase, Symbol
 from logicagent.kb.formats import FORMATS, Document, read
 from logicagent.kb.syntax.lets import NO_LETS, Lets
@@ -26,18 +25,6 @@ set_option = click.option(
     callback=lambda context, option, texts: Lets.from_texts(texts),
     help="Override a value that a `let` line gives, as in N=8.",
 )
-
-
-def warn(*warnings: str) -> None:
-    """Show them now, ahead of any answer, and keep them for the command's JSON."""
-    for warning in warnings:
-        note(f"Warning: {warning}")
-        click.get_current_context().meta.setdefault("warnings", []).append(warning)
-
-
-def with_warnings(fields: dict[str, Any]) -> dict[str, Any]:
-    warnings = click.get_current_context().meta.get("warnings")
-    return fields | {"warnings": warnings} if warnings else fields
 
 
 def read_source(path: str) -> Source:

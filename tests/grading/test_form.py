@@ -281,6 +281,14 @@ def test_more_than_an_id_never_draws_other_problems(cli, graded):
     assert [statuses[3] for statuses in graded().values()] == ["right", "held"]
 
 
+@pytest.mark.parametrize("command", ["grade a.toml class -o m.xlsx", "sheet a.toml -o hw.docx"])
+def test_text_is_not_saved_as_an_office_file(cli, command):
+    hand_in(ann="q1: entailed")
+    result = cli(*command.split())
+    assert result.exit_code == 2 and "this command writes text" in result.stderr
+    assert not Path(command.split()[-1]).exists()
+
+
 def test_what_befalls_many_questions_is_said_once(cli):
     hand_in(ann="")
     write("class/bob/answers.rtf", "q1: entailed")

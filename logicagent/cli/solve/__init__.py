@@ -1,7 +1,6 @@
 """`solve`: the solver that is registered for a world, or for a kind of file."""
 
 import os
-from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from logicagent.cli import LazyGroup
 from logicagent.cli.output import Output, one_of, output_options
 from logicagent.cli.worlds import on_world
 from logicagent.render import optima
-from logicagent.render.blocks import Block, Group
+from logicagent.render.blocks import Group
 from logicagent.worlds.registry import SUMMARIES
 
 Options = dict[str, Any]  # those of the world that the user gave
@@ -52,7 +51,7 @@ def _wumpus(kind: Any, options: Options, size: str, output: Output) -> None:
         "outcomes": {"gold": policy.gold, "home": home, "dead": policy.death},
         "openings": openings,
     }
-    _write(output, solved, optima.cave(solved))
+    output.write_result(solved, optima.cave(solved))
 
 
 @click.command()
@@ -64,7 +63,7 @@ def _sutton(kind: Any, options: Options, method: str, output: Output) -> None:
 
     world = kind(**options)
     solved = solve_maze(world.maze, method)
-    _write(output, solved, optima.sutton(world, solved))
+    output.write_result(solved, optima.sutton(world, solved))
 
 
 @click.command()
@@ -91,7 +90,7 @@ def _amaze(kind: Any, options: Options, method: str | None, output: Output) -> N
     for name in "mode", "success", "steps", "collisions", "total_reward", "normalized_reward":
         solved[name] = getattr(episode, name)
     solved |= {"route": route, "deadline": episode.deadline}
-    _write(output, solved, optima.amaze(maze, METHODS[solution.method], solved))
+    output.write_result(solved, optima.amaze(maze, METHODS[solution.method], solved))
 
 
 @click.command()
@@ -137,14 +136,7 @@ def _pomdp(
     runs = {name: simulate(model, policy, episodes, seed) for name, policy in policies.items()}
     solved = optima.pomdp_fields(bounds, runs)
     sizes, *rest = optima.pomdp(bounds, solved)
-    _write(output, solved, [Group([title, sizes]), *rest])
-
-
-def _write(output: Output, fields: object, blocks: Iterable[Block]) -> None:
-    if output.format == "json":
-        output.write_json(fields)
-    else:
-        output.write_blocks(blocks)
+    output.write_result(solved, [Group([title, sizes]), *rest])
 
 
 # Each world's own solver, if it has one, and the options that matter only to an episode.
