@@ -14,7 +14,7 @@ from logicagent.episode import run
 from logicagent.errors import InputError, InputWarning
 from logicagent.kb import KnowledgeBase, Symbol, literal, parse
 from logicagent.kb.methods import infer
-from logicagent.render import latex
+from logicagent.render import html, latex
 from logicagent.render.trace.doubts import doubts
 from logicagent.site import cave
 from logicagent.trace.events import Step, key
@@ -409,6 +409,8 @@ def test_a_risk_on_a_square_labelled_ok_says_whose_rules_it_is_by(tmp_path):
     path.write_text(examples.text("cave") + "\n~P[3,1]", encoding="utf-8")
     text = " ".join(str(run("wumpus", axioms=path)).split())
     assert "The true rules do not give this OK. By them, [3,1] is not proved safe" in text
+    frames = html.story(run("wumpus", axioms=path))["frames"]
+    assert any("By them, [3,1] is not proved safe" in frame.get("risk", "") for frame in frames)
 
 
 def test_an_answer_that_comes_of_a_contradiction_says_so():

@@ -50,12 +50,13 @@ def story(events: Iterable[Event]) -> dict[str, Any]:
     """What the page shows: a frame for each step and one for the end, and the reasons."""
     events = iter(events)
     scene, rest = Scene.opening(events), list(events)
-    teaching = {event.step for event in scene.follow(rest) if isinstance(event, Step)}
+    teaching = (event for event in scene.follow(rest) if isinstance(event, Step))
+    risks = {step.step: why_not.risk_of_move(scene, step) for step in teaching}
     # A conclusion is cited by its number: it can be long, and cited by every square.
     numbers = {conclusion: number for number, conclusion in enumerate(scene.derived)}
     steps = [event for event in rest if isinstance(event, Step)]
     frames = [
-        _frame(step, numbers, step.step in teaching) | worlds
+        _frame(step, numbers, risks) | worlds
         for step, worlds in zip(steps, doubts(scene.start, steps))
     ]
     if rest and isinstance(end := rest[-1], End):
@@ -69,12 +70,13 @@ def story(events: Iterable[Event]) -> dict[str, Any]:
     }
 
 
-def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, Any]:
+def _frame(step: Step, numbers: Mapping[str, int], risks: Mapping[int, str]) -> dict[str, Any]:
+    """`risks` has an entry, if only an empty one, for each step that teaches something."""
+
     def grounds(subject: str, label: str) -> list[int] | None:
         given = step.why.get(subject, {}).get(label)
         return None if given is None else [numbers[conclusion] for conclusion in given]
 
-    move = step.unproved
     fields = {
         "at": step.at,
         "facing": step.facing,
@@ -85,10 +87,10 @@ def _frame(step: Step, numbers: Mapping[str, int], teaches: bool) -> dict[str, A
         "remark": step.remark,
         "hidden": list(step.hidden.items()),
         "mark": step.mark,
-        "teaches": teaches,
+        "teaches": step.step in risks,
         "calls": _html(layout.calls(step)),
-        "unproved": move.get("square"),
-        "risk": move and why_not.risk(move["square"], move["hazards"], move.get("certain", False)),
+        "unproved": step.unproved.get("square"),
+        "risk": risks.get(step.step),
         "told": len(step.told),
         "labels": [
             [subject, [[label, grounds(subject, label)] for label in step.labels[subject]]]

@@ -41,13 +41,19 @@ def risk(square: str, hazards: Sequence[str], certain: bool) -> str:
     return f"[{square}] is {state}{reason}."
 
 
+def risk_of_move(scene: Scene, step: Step) -> str:
+    """Why the step's move is not proved safe. Nothing, if it is."""
+    if not (move := step.unproved):
+        return ""
+    words = risk(move["square"], move["hazards"], certain := move.get("certain", False))
+    if "OK" in scene.labels.get(move["square"], ()):  # by a student's false axiom
+        return f"The true rules do not give this OK. By them, {words}"
+    return f"The move is not proved safe: {words}" if certain else words
+
+
 def unproved(scene: Scene, step: Step) -> Iterator[Block]:
     if move := step.unproved:
-        words = risk(move["square"], move["hazards"], certain := move.get("certain", False))
-        if "OK" in scene.labels.get(move["square"], ()):  # by a student's false axiom
-            words = f"The true rules do not give this OK. By them, {words}"
-        elif certain:
-            words = f"The move is not proved safe: {words}"
+        words = risk_of_move(scene, step)
         yield row("risk", f"{words} {ALLOWED}:" if "world" in move else words)
     if "world" in move:
         yield from world_maps(
