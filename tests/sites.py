@@ -2,12 +2,15 @@
 
 import json
 import random
+import shutil
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+
+import pytest
 
 PATIENCE = 90_000  # milliseconds
 PHONE, PROJECTOR = {"width": 390, "height": 844}, {"width": 1024, "height": 768}
@@ -38,6 +41,8 @@ class _Files(SimpleHTTPRequestHandler):
 @contextmanager
 def hosted(root):
     """A server with the `url` of its `folder`, in which a site is yet to be built."""
+    if not shutil.which("npm"):
+        pytest.skip("npm is not on PATH")
     (root / "my course").mkdir()
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=root)) as server:
         server.asked, server.folder = [], root / "my course" / "ai"

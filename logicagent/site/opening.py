@@ -60,7 +60,7 @@ _PLANS = {
 # Links store fields by these names, so a change of name or meaning needs a new version of link.
 PLACES = {
     "cave": {
-        **_CAVE, "truth": "on", "size": "4", "seed": "1", "axioms": "", "agent": "cautious",
+        **_CAVE, "truth": "on", "size": "4", "seed": "10", "axioms": "", "agent": "cautious",
         "formula": "", "mode": "watch", "quizzed": "",
     },
     "logic": {**_ASK, **_PLANS["river"], "task": "ask", "proof": _PROOF, "premises": ""},

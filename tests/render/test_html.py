@@ -369,6 +369,8 @@ def test_a_gamble_shows_whole_and_so_does_its_end(replay):
     assert page.locator("#now").evaluate("now => now.scrollHeight <= now.clientHeight")
     assert page.locator("#now .labelled", has_text="weigh").locator(".labelled").count() > 1
     assert texts(page, "truth")["1,4"] == "PX"
+    page.keyboard.press("ArrowRight")
+    assert "(made at step 23)" in page.inner_text("#now")
     page.keyboard.press("End")
     assert "a dead wumpus" in page.inner_text("#legend")
     assert "a pit is on [1,4]" in page.inner_text("#now")

@@ -1,7 +1,5 @@
 """The built site, under a sub-path of a local server, in each browser."""
 
-import shutil
-
 import pytest
 from browsers import browser  # noqa: F401
 from sites import hosted, visitor
@@ -11,8 +9,6 @@ from logicagent.site.build import build
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    if not shutil.which("npm"):
-        pytest.skip("npm is not on PATH")
     with hosted(tmp_path_factory.mktemp("host")) as server:
         build(server.folder)
         yield server

@@ -210,6 +210,9 @@ def test_a_link_brings_its_step_its_square_and_the_hidden_truth(tab):
     expect(replay(tab).locator("#now h2")).to_contain_text("Step 7")
     expect(replay(tab).locator("#why h2").first).to_contain_text("[3,1]")
     expect(replay(tab).locator("#boards figure")).to_have_count(1)
+    expect(tab.locator("#cave .board")).to_be_hidden()  # which would show the truth
+    replay(tab).locator("#reveal").click()
+    expect(tab.locator("#cave .board")).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -265,6 +268,8 @@ def test_nothing_is_covered_or_cut_off(tab, screen):
     zebra = puzzles["zebra"] | {"extra": "entailed"}
     for work in zebra, puzzles["sudoku"], {"method": "truth-table"}, {"task": "plan"}:
         assert visit(tab, place="logic", **work).evaluate(CUT_OFF) == []
+    frame = visit(tab, place="cave").locator("#cave iframe")
+    assert frame.evaluate("it => it.getBoundingClientRect().bottom + scrollY") <= screen["height"]
     to_the_gold = "TurnLeft Forward TurnRight Forward TurnLeft Forward"
     visit(tab, place="cave", mode="play", moves=to_the_gold).evaluate("scrollTo(0, 0)")
     frame, grab = (tab.locator(part).bounding_box() for part in ("#cave iframe", "[value=Grab]"))

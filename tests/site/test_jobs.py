@@ -185,6 +185,7 @@ def test_a_random_cave_has_something_to_watch():
         assert picked["cave"] == answer("cave:generate", seed=picked["seed"])["cave"]
         assert not answer("cave:watch", cave=picked["cave"])["stuck"]
     assert stuck  # so the seeds that were passed over are still to be had, with a note
+    assert answer("cave:pick")["seed"] == opening.FIELDS["seed"]
 
 
 def test_the_quiz_totals_every_step():

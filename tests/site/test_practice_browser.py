@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
@@ -28,8 +27,6 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    if not shutil.which("npm"):
-        pytest.skip("npm is not on PATH")
     with hosted(tmp_path_factory.mktemp("host")) as server:
         server.homework = write_homework(tmp_path_factory.mktemp("marked"))
         warm_up = write_homework(tmp_path_factory.mktemp("practice"), "Warm-up")
@@ -200,6 +197,21 @@ def test_working_is_checked_as_it_is_typed_and_is_kept(tab):
     expect(part.locator("textarea")).to_have_value("")
     press(tab, "Undo")
     expect(part.locator("textarea")).to_have_value(work)
+
+
+def test_an_answer_is_never_marked_on_a_problem_that_was_not_shown(tab):
+    part = visit(tab, place="practice").locator("#practice .question")
+    choose(part, "Your answer", "entailed")
+    tab.evaluate(
+        """() => {
+            const number = Object.assign(document.querySelector("[name=number]"), { value: "7" });
+            number.dispatchEvent(new Event("input", { bubbles: true }));
+            document.querySelector("#practice .question .main").click();
+        }"""
+    )
+    expect(tab.locator("#practice h2")).to_contain_text("number 7")
+    expect(part.locator(".verdict")).to_be_empty()
+    assert not part.locator(":checked").count() and not tab.is_visible("#practice .tally")
 
 
 def test_a_cave_is_labelled_by_keyboard_on_a_phone(tab):

@@ -31,6 +31,7 @@ function now(frame) {
     const cause = row("after", view.reveal && last?.remark && action(last));
     return [make("h2", "The end", make("small", place[0])), blocks(frame.ending), cause, offMap(), frame.gave_up && blocks(frame.gave_up)];
   }
+  const [planned, plan] = story.plans.at(view.frame);
   return [
     make("h2", `Step ${view.frame + 1}`, make("small", place.filter(Boolean).join(" "))),
     row("percept", frame.percept),
@@ -39,7 +40,7 @@ function now(frame) {
     row("learns", frame.labels && chips(frame.labels.map(([subject]) => subject), 8)),
     offMap(),
     frame.work && blocks(frame.work),
-    row("plan", story.plans.at(view.frame)[1]),
+    row("plan", plan && make("span", plan, planned < view.frame && make("small", ` (made at step ${planned + 1})`))),
     row("action", action(frame)),
     row("risk", frame.risk),
   ];

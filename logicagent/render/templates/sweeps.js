@@ -46,7 +46,7 @@ class ValueMap extends Boards {
         ...shaded(value[number], low, high),
         sign: sign + (ends || before || !frames[frame].policy ? "" : (start.arrows[actionAt(number, frame)] ?? "·")),
         labels: small ? [] : [precise ? value[number].toFixed(3) : brief(value[number])],
-        size: small ? undefined : roomy ? 0.24 : 0.3,
+        size: small ? undefined : roomy ? 0.22 : 0.3,
         fresh: !ends && !before && isNew(number, frame),
         evidence: evidence.has(square) && Boolean(before || !earlier(frame)),
       };

@@ -1,6 +1,6 @@
 // A map to paint on. It only edits the map's text, which Python reads.
 
-import { make } from "./page.js";
+import { button, make } from "./page.js";
 
 const LARGEST = 16; // squares across or down; a larger map is edited as text
 const TONES = { P: "pit", W: "wumpus", G: "gold", A: "start", S: "start", "#": "wall", "-": "wumpus" };
@@ -15,7 +15,7 @@ export class Drawing {
         this.brush = sign;
         for (const each of palette) each.setAttribute("aria-pressed", each === target);
       };
-      return make("button", { onclick, "aria-pressed": !index }, name);
+      return button(name, onclick, { "aria-pressed": !index });
     });
     this.sides = ["Columns", "Rows"].map((name) =>
       make("input", { type: "number", min: 1, max: LARGEST, "aria-label": name, onchange: () => this.resize() }),
@@ -42,13 +42,11 @@ export class Drawing {
       ...this.cells.map((cell, index) => {
         const sign = cell === "." ? "" : cell;
         const square = `[${(index % width) + 1},${height - Math.floor(index / width)}]`;
-        const properties = {
+        return button(sign, () => this.paint(index), {
           className: sign && (TONES[sign[0]] ?? "gold"),
           "aria-label": `${square} ${sign || "empty"}`,
           tabIndex: index === this.at ? 0 : -1,
-          onclick: () => this.paint(index),
-        };
-        return make("button", properties, sign);
+        });
       }),
     );
     if (focused) this.board.children[this.at].focus();

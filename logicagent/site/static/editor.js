@@ -1,6 +1,6 @@
 // What a field for formulas has around it: line numbers, and buttons for the connectives.
 
-import { make } from "./page.js";
+import { button, make } from "./page.js";
 
 const NUMBERED = 3000; // lines of a text, at most
 const KEYS = [
@@ -48,7 +48,7 @@ function keysFor(field) {
   const keys = field.dataset.numbers === "own" ? [...KEYS, ["⊥", "false, or type False"]] : KEYS;
   const key = ([sign, title]) => {
     const onmousedown = (event) => event.preventDefault(); // so a phone keeps its keyboard open
-    return make("button", { type: "button", title, tabIndex: -1, onmousedown, onclick: () => type(field, sign) }, sign.trim());
+    return button(sign.trim(), () => type(field, sign), { title, tabIndex: -1, onmousedown });
   };
   return make("div", { className: "keys" }, ...keys.map(key));
 }
