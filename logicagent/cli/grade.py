@@ -21,7 +21,7 @@ from logicagent.grading import (
     submissions_in,
 )
 from logicagent.grading.form import FORM, folded
-from logicagent.grading.settled import read_settled, settle
+from logicagent.grading.settled import read_settled, refuse_losing_marks, settle
 from logicagent.grading.sheet import sheets, student_ids
 from logicagent.grading.submissions import Submission
 from logicagent.source import Line, Source
@@ -141,6 +141,8 @@ def command(
         ) as progress:
             students = list(progress)
     students = [settle(assignment, student, by_hand) for student in students]
+    if output.format == "csv" and output.path and output.path.is_file():
+        refuse_losing_marks(output.path, assignment, students)
     _write(assignment, students, output)
     for path, student in zip(letters, students):
         Output("text", path).write(report.feedback(assignment, student))

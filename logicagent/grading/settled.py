@@ -4,9 +4,10 @@ import csv
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from io import StringIO
-from warnings import warn
+from pathlib import Path
+from warnings import catch_warnings, warn
 
-from logicagent.errors import InputWarning, printable
+from logicagent.errors import InputError, InputWarning, printable
 from logicagent.grading import Assignment, Score, Student, tidy
 from logicagent.grading.assignment import NAMING, Item
 from logicagent.grading.form import folded
@@ -57,6 +58,19 @@ def settle(assignment: Assignment, student: Student, settled: Settled) -> Studen
             warn(cause, InputWarning, stacklevel=1)
         scores.append(score)
     return student._replace(scores=scores)
+
+
+def refuse_losing_marks(path: Path, assignment: Assignment, students: Sequence[Student]) -> None:
+    """The CSV that is to be replaced may be the only record of the teacher's own marks."""
+    earlier: Settled = {}
+    with suppress(InputError), catch_warnings(record=True):  # it may be any other file
+        earlier = read_settled(Source.read(path), assignment, [s.submission for s in students])
+    for student in students:
+        for question, score in zip(assignment.questions, student.scores):
+            if score.points is None and question.name in earlier.get(student.submission, {}):
+                cause = f"this has points for {student.submission.name}'s {question.name}"
+                advice = "write to another file, and to keep them give this one to --settled"
+                raise InputError(f"{cause}, which is held; {advice}", str(path))
 
 
 def _records(source: Source, questions: Sequence[str]) -> Iterator[tuple[Line, dict[str, str]]]:

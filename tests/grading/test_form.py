@@ -346,6 +346,17 @@ def test_no_cell_is_passed_over_in_silence(cli, rows, status, message):
     assert result.exit_code == status and message in result.stderr
 
 
+def test_marking_again_keeps_the_marks_that_were_filled_in(cli):
+    hand_in(ann="q1: entailed\nq3: Because.")
+    again = "grade", "a.toml", "class", "-o", "marks.csv"
+    write("marks.csv", "something else")
+    assert cli(*again).exit_code == cli(*again).exit_code == 0
+    write("marks.csv", filled := "student,q1,q2,q3,total\nann,1,0,2,")
+    result = cli(*again)
+    assert result.exit_code == 2 and "points for ann's q3" in result.stderr
+    assert Path("marks.csv").read_text("utf-8") == filled
+
+
 @pytest.mark.parametrize("text", ["", "name,q1,q2,q3", "student,q1,q2", "student,q1,q2,q3,q3"])
 def test_another_file_settles_nothing(cli, text):
     hand_in(ann="q3: Because.")
