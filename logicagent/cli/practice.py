@@ -1,5 +1,6 @@
 """`practice`: one question at a time, with hints and as many tries as it takes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import cycle
@@ -22,6 +23,8 @@ _HELP = (
     "Type your answer, or hint, skip or quit. Each hint says more: where to look, the next step,"
     " and then the worked answer."
 )
+_MENDING = "Type keep to add to that try, or begin with a line's prompt, as in 1>, to replace it."
+_REPLACEMENT = re.compile(r"([1-9][0-9]{0,3})> ?(.*)")
 
 
 @click.command()
@@ -102,17 +105,18 @@ class _Turn:
                 case "take" if not self.one_line:
                     hint = self.attempt.exercise.hint(self.work)
                     self.go_on_from(hint.then if hint else self.work)
-                case "keep" if self.last_try and not self.one_line:
-                    self.go_on_from(self.last_try)
+                case "keep" if not self.one_line:
+                    self.go_on_from("\n".join(self.last_try.splitlines() + self.lines))
                 case "":
                     pass
+                case _ if not self.one_line and (found := _REPLACEMENT.fullmatch(line)):
+                    self.replace(int(found[1]), found[2])
                 case _:
                     self.lines, self.stage = [*self.lines, line], LOOK
             if self.lines and (self.one_line or not line.strip()):
                 if self.hand_in():
                     return
-                adding = "" if self.one_line else " To add to that try, type keep."
-                say(f"Try again, or type hint or skip.{adding}")
+                say("Try again, or type hint or skip.", *([] if self.one_line else [_MENDING]))
 
     def hint(self) -> None:
         show(*self.attempt.hint(self.work, self.stage))
@@ -120,8 +124,14 @@ class _Turn:
             say("Type take to go on with that step taken.")
         self.stage += 1
 
+    def replace(self, number: int, line: str) -> None:
+        """An empty line takes the old one away."""
+        lines = self.work.splitlines()
+        lines[number - 1 : number] = [line] if line else []
+        self.go_on_from("\n".join(lines))
+
     def go_on_from(self, work: str) -> None:
-        self.lines, self.last_try, self.stage = work.splitlines(), work, LOOK
+        self.lines, self.last_try, self.stage = work.splitlines(), "", LOOK
         say(*(Verbatim(f"{number}> {line}") for number, line in enumerate(self.lines, 1)))
 
     def hand_in(self) -> bool:
@@ -131,4 +141,8 @@ class _Turn:
         if mark.share is None:
             say("That cannot be marked:")
         show(*mark.feedback)
+        if mark.share == 1 and not self.attempt.counts:
+            say("It does not count in the tally, as the worked answer was shown.")
+        if self.attempt.exercise.gives_key_away(mark.status):  # so the first hint stood in for it
+            self.stage = max(self.stage, STEP)
         return mark.share == 1

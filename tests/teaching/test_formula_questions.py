@@ -145,6 +145,11 @@ def test_working_as_students_write_it(answer, status):
     assert question("cnf", formula="~(A | B) | C").mark(answer).status == status
 
 
+def test_a_clause_that_is_left_out_is_no_wrong_symbol():
+    mark = question("cnf", formula="A | C => B").mark("(~A | B) & (~C | B)\n~A | B")
+    assert (mark.share, mark.mistake) == (0, None)
+
+
 def test_a_caret_beside_xor_never_costs_marks(axioms):
     assert axioms("A xor B").mark("(A | B) ^ (~A | ~B)").status == "held"
     assert translation("A xor B").mark("A ^ B").share == 1
@@ -171,6 +176,9 @@ def test_many_symbols_need_no_truth_table():
         ("A => B", "A => C", "wrong symbol"),
         ("~(A & B)", "~A & B", "dropped brackets"),
         ("A & B => C", "A & B", None),
+        ("A & B", "A", None),
+        ("A", "A | B", None),
+        ("A => B", "True", None),
     ],
 )
 def test_a_translation_names_its_mistake_but_not_its_key(key, answer, mistake):

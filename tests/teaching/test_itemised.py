@@ -301,3 +301,15 @@ def test_a_teachers_mistake_is_refused(cause, values, tmp_path):
     (tmp_path / "car.csv").write_text(CAR)
     with pytest.raises(InputError, match=cause):
         set_by("labels" if "map" in values else "values", tmp_path, **values)
+
+
+def test_an_unknown_action_is_told_the_actions_and_not_their_synonyms():
+    mark = set_by("policy", model=[[".", ".", "+1"]], gamma=0.9).mark("1,1 exit")
+    assert words(mark.feedback).endswith("the actions are North, East, South, West")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_squares_that_share_a_line_are_told_not_to(kind):
+    exercise = next(drawn(kind, "easy"))
+    mark = exercise.mark(exercise.key().replace("\n", "; "))
+    assert mark.status == "held" and "a line of its own" in words(mark.feedback)

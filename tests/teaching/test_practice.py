@@ -75,6 +75,13 @@ def test_a_line_that_cannot_be_read_costs_no_other_line(kind):
     assert exercise.hint(f"{whole}\n(A &").then.strip() == whole.strip()
 
 
+@pytest.mark.parametrize("kind", DRAWN)
+def test_any_answer_may_have_comments(kind):
+    exercise = problem(kind, "easy", 1)
+    assert exercise.mark(f"# Homework 3\n{exercise.key()}  # I think\n# done").status == "right"
+    assert exercise.mark("# to do").status in ("held", "wrong")
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_only_the_worked_answer_spoils_a_later_try(kind):
     exercise = problem(kind, "easy", 1)
@@ -106,6 +113,10 @@ def practise(cli, tmp_path):
         (["hint", "hint", "hint", "entailed", *TABLE, ""], "1 of 2"),
         (["hint", "hint", "unknown", "hint", "entailed", "quit"], "1 of 2"),
         (["skip", *TABLE[:2], "", "keep", *TABLE[2:], ""], "1 of 2"),
+        (["skip", *TABLE[:2], "", TABLE[2], "keep", TABLE[3], ""], "1 of 2"),
+        (["skip", "keep", *TABLE, ""], "1 of 2"),
+        (["skip", "T T F", *TABLE[1:], "", "1> T T T", ""], "1 of 2"),
+        (["skip", "oops", *TABLE, "1>", ""], "1 of 2"),
         (["skip", "T T F", *["hint", "hint", "take"] * 4, ""], "1 of 2"),
         ([], "0 of 1"),
     ],
@@ -118,6 +129,16 @@ def test_a_wrong_try_does_not_give_the_answer_away(practise):
     shown = practise("unknown", "skip", "T T F", "")
     assert "Think of the lawn." in shown and "Not yet: 0 of 4 rows." in shown
     assert "is entailed" not in shown and "should be" not in shown
+
+
+def test_a_hint_does_not_repeat_the_one_that_a_wrong_try_got(practise):
+    shown = practise("unknown", "hint")
+    assert shown.count("Look for a model") == 1 and "It is false in no model" in shown
+
+
+def test_a_right_answer_that_does_not_count_says_so(practise):
+    assert "does not count" in practise("hint", "hint", "hint", "entailed")
+    assert "does not count" not in practise("hint", "hint", "entailed")
 
 
 def test_a_hint_starts_from_the_lines_that_are_being_typed(practise):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from itertools import chain, takewhile
+from itertools import takewhile
 from random import Random
 from typing import ClassVar, NamedTuple
 
@@ -11,7 +11,7 @@ from typing_extensions import Self
 
 from logicagent.errors import InputError, LimitError
 from logicagent.kb import And, Formula, Or, dnf, normal_forms
-from logicagent.kb.edits import edits, misapplied_laws
+from logicagent.kb.edits import misapplied_laws
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.proofs.rewrite import written_size
 from logicagent.kb.syntax.formula import as_literal, operands
@@ -188,10 +188,10 @@ class Conversion(Equivalence[Working]):
             self.contrast(bad, "the question's formula", "this line"),
         ]
         # Several edits of the line above may explain it. The best has its result on this line.
-        found = self.leading_to(bad, chain(misapplied_laws(above), edits(above, self.symbols)))
+        found = self.edits_from(above, bad, misapplied_laws(above))
         written = set(parts(bad))
         edit = min(found, key=lambda edit: edit.after not in written, default=None)
-        edit = edit or next(self.leading_to(above, edits(bad, self.symbols)), None)
+        edit = edit or next(self.edits_from(bad, above), None)
         if edit is None:
             return feedback, None
         feedback.append((f"The likely mistake: {edit.name}, at ", bracketed(edit.before), "."))

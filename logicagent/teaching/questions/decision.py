@@ -27,7 +27,7 @@ from logicagent.teaching.questions.exercise import Blank, ReadBack
 from logicagent.teaching.questions.itemised import ItemAnswer, Itemised
 from logicagent.teaching.questions.keys import NUMBER, Keys
 from logicagent.trace.events import key
-from logicagent.wording import counted
+from logicagent.wording import counted, listing
 from logicagent.worlds.gridworld import FREE, GAMMA, MAPS, WALL, Grid
 from logicagent.worlds.mdp import MDP, read_model
 from logicagent.worlds.options import Names, check_range
@@ -261,7 +261,11 @@ class Policy(DecisionExercise[int]):
 
     def answers_in(self, text: str) -> set[int]:
         words = [word for word in _WORD.findall(text) if word.lower() not in ("or", "and")]
-        return set(map(self._actions.find, [text] if text in self._actions or not words else words))
+        words = [text] if text in self._actions or not words else words
+        if strange := [word for word in words if word not in self._actions]:
+            actions = listing(self.view.actions, 8)
+            raise InputError(f"there is no action {strange[0][:40]!r}; the actions are {actions}")
+        return set(map(self._actions.find, words))
 
     def _best(self, state: int, tolerance: float) -> set[Hashable]:
         backup = self.backup(state)

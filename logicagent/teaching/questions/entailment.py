@@ -29,6 +29,7 @@ from logicagent.teaching.questions.random_formulas import (
     formula_with,
     knowledge_and_query,
 )
+from logicagent.teaching.questions.written import uncommented
 
 VERDICTS = (
     "whether the KB entails the query, refutes it (entails its negation), leaves it unknown,"
@@ -130,7 +131,7 @@ class Entailment(Exercise[str]):
         return Bracketed(self.query), f" is {word}"
 
     def read(self, answer: Source) -> str:
-        word = answer.text.strip().rstrip(".").strip().casefold()
+        word = uncommented(answer).text.strip().rstrip(".").strip().casefold()
         for meant in word, _SYNONYMS.get(word, ""):
             if meant in self.choices:
                 return meant

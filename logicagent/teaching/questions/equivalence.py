@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from logicagent.errors import InputError
-from logicagent.kb import Formula, KnowledgeBase, Symbol, all_of, equivalent, parse
+from logicagent.kb import FALSE, TRUE, Formula, KnowledgeBase, Symbol, all_of, equivalent, parse
 from logicagent.kb.columns import rows_where
 from logicagent.kb.edits import MOST_TRIED, Edit, edits
 from logicagent.kb.families import in_order
@@ -29,6 +29,7 @@ from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines, uses_xor
 
 _TABULATED = 12  # symbols; with more, the SAT solver is quicker than a truth table
+_GAP = Symbol("…")
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,15 @@ class Equivalence(Exercise[Reading]):
             return equivalent(first, second)
         return not rows_where([first ^ second], self.symbols)
 
-    def leading_to(self, meaning: Formula, edits: Iterable[Edit]) -> Iterator[Edit]:
-        """Those of the edits whose result is equivalent to `meaning`."""
-        tried = islice(edits, MOST_TRIED)
+    def edits_from(
+        self, formula: Formula, meaning: Formula, first: Iterable[Edit] = ()
+    ) -> Iterator[Edit]:
+        """Those that give the formula this meaning. Where leaving a symbol out would, no symbol
+        is put for another: A ∧ B is not one wrong symbol away from A, though A ∧ A means A."""
+        gaps = (edit for edit in islice(edits(formula, [_GAP]), MOST_TRIED) if edit.after is _GAP)
+        shorter = (gap.result.substitute({_GAP: value}) for gap in gaps for value in (TRUE, FALSE))
+        symbols = () if any(self.equivalent(one, meaning) for one in shorter) else self.symbols
+        tried = islice(chain(first, edits(formula, symbols)), MOST_TRIED)
         return (edit for edit in tried if self.equivalent(edit.result, meaning))
 
     def contrast(self, answer: Formula, ours: str, theirs: str) -> Phrase:
@@ -120,8 +127,8 @@ class Translation(Equivalence[Formula]):
             self.contrast(answer, "the sentence", "the formula"),
         ]
         # A repair shows the place. An edit of the key gives just a name, or it would show the key.
-        repair = next(self.leading_to(self.formula, edits(answer, self.symbols)), None)
-        edit = repair or next(self.leading_to(answer, edits(self.formula, self.symbols)), None)
+        repair = next(self.edits_from(answer, self.formula), None)
+        edit = repair or next(self.edits_from(self.formula, answer), None)
         if edit is None:
             return wrong(*feedback)
         place: Phrase = (", at ", bracketed(edit.before)) if repair else ""
@@ -131,7 +138,7 @@ class Translation(Equivalence[Formula]):
     def next_step(self, answer: Formula | None, work: str) -> Hint:
         if answer is not None:
             look = self.contrast(answer, "the sentence", "your formula")
-            for edit in self.leading_to(self.formula, edits(answer, self.symbols)):
+            for edit in self.edits_from(answer, self.formula):
                 step = "Change ", Bracketed(edit.before), " to ", Bracketed(edit.after), "."
                 return Hint(look, step, write(edit.result, BRACKETED))
         else:

@@ -171,6 +171,8 @@ class Exercise(ABC, Generic[Reading]):
             try:
                 return self.read(Source(work := "\n".join(lines))), work
             except InputError as error:
+                if error.line is None:
+                    break
                 lines = ["" if n == error.line else line for n, line in enumerate(lines, 1)]
         return None, ""
 

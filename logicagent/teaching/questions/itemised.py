@@ -10,6 +10,7 @@ from logicagent.errors import InputError
 from logicagent.render.blocks import Block, Group
 from logicagent.source import Line, Source
 from logicagent.teaching.questions.exercise import Exercise, Hint, Mark, right
+from logicagent.teaching.questions.written import uncommented
 from logicagent.wording import counted, listing
 from logicagent.worlds.options import Names
 
@@ -17,7 +18,6 @@ ItemAnswer = TypeVar("ItemAnswer")
 Given = dict[int, set[ItemAnswer]]  # all that a student wrote for each item, by its number
 
 _EXPLAINED = 3  # items, in the feedback on one answer
-_COMMENT = re.compile(r"(?:^|\s)#.*")
 _BEFORE_ITEM = re.compile(r"(?i)(?:[-*•] )?(?:(?:v|u|π|pi)[*_\d]*(?=[(\[]))?")  # as in V(3,3)
 _END_OF_ITEM = re.compile(r"(?!\.\d)\W|$")
 # An arrow or a dash only parts the two where it cannot be an action or a minus sign.
@@ -66,14 +66,16 @@ class Itemised(Exercise[Given[ItemAnswer]], Generic[ItemAnswer]):
         return given
 
     def _read(self, line: Line) -> list[tuple[int, ItemAnswer]]:
-        if not (text := _COMMENT.sub("", line.text).strip()):
+        if not (text := uncommented(Source(line.text)).text.strip()):
             return []
         try:
             item, rest = self._split(text.removesuffix(".").rstrip(",;"))
             counts = item in self.asked and rest
             return [(item, one) for one in self.answers_in(rest)] if counts else []
         except InputError as error:
-            raise line.error(error.cause) from None
+            is_list = any(word in self.asked.values() for word in text.split()[1:])
+            advice = f". Give each {self.names.kind} a line of its own" if is_list else ""
+            raise line.error(error.cause + advice) from None
 
     def _split(self, text: str) -> tuple[int, str]:
         """The item is the longest name that leaves an answer, as a name may have several words."""

@@ -28,7 +28,7 @@ from logicagent.teaching.questions.exercise import (
 )
 from logicagent.teaching.questions.keys import Keys, formulas_of
 from logicagent.teaching.questions.random_formulas import LEVELS, knowledge
-from logicagent.teaching.questions.written import TRUTH_VALUES, as_meant
+from logicagent.teaching.questions.written import TRUTH_VALUES, as_meant, uncommented
 from logicagent.why_not import granting
 from logicagent.wording import counted
 
@@ -82,7 +82,7 @@ class ModelCount(Exercise[int]):
 
     @staticmethod
     def read(answer: Source) -> int:
-        if not (found := _NUMBER.fullmatch(answer.text.strip())):
+        if not (found := _NUMBER.fullmatch(uncommented(answer).text.strip())):
             raise answer.error("write just the number of models, in digits")
         return int(found[1].replace(",", ""))
 
@@ -169,7 +169,7 @@ class FindModel(Exercise[Literals]):
 
     def read(self, answer: Source) -> Literals:
         """As in `A, ~B` or `A and not B` or `A = true, B = false` or `true: A; false: B`."""
-        answer = as_meant(answer, self.symbols)
+        answer = as_meant(uncommented(answer), self.symbols)
         named = {str(symbol): symbol for symbol in self.symbols}
         names = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
         tokens = (
@@ -185,11 +185,13 @@ class FindModel(Exercise[Literals]):
             side = (found["side"] or side).lower()
             if found["other"] or (side == "false" and found["not"]):  # false: ~B may mean either
                 example = _written(list(zip(self.symbols, [True, False])))
-                cause = f"write literals of the question's symbols: {example}"
+                cause = f"write literals of the question's symbols, as in {example}"
                 raise answer.error_at(found.start(), cause)
             if found["name"]:
                 value = TRUTH_VALUES[(found["value"] or side).lower()]
                 literals.append((named[found["name"]], value != bool(found["not"])))
+        if not literals:
+            raise answer.error("there is no literal")
         return literals
 
     def judge(self, answer: Literals) -> Mark:

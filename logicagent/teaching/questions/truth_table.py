@@ -20,7 +20,7 @@ from logicagent.source import Line, Source
 from logicagent.teaching.questions.exercise import Blank, Exercise, Hint, Mark, displayed, right
 from logicagent.teaching.questions.keys import Keys
 from logicagent.teaching.questions.random_formulas import LEVELS, Level
-from logicagent.teaching.questions.written import TRUTH_VALUES, as_meant
+from logicagent.teaching.questions.written import TRUTH_VALUES, as_meant, uncommented
 
 Row = tuple[bool, ...]  # the symbols' values
 Filled = Mapping[Row, Collection[bool]]  # the values that a student gave the formula
@@ -84,18 +84,18 @@ class FillTable(Exercise[Filled]):
     def read(self, answer: Source) -> Filled:
         filled: dict[Row, set[bool]] = {}
         order, width, heading = self.symbols, len(self.symbols) + 1, None
-        for line in answer.lines():
+        for line in uncommented(answer).lines():
             cells = _RULING.sub("", line.text).lower()
             if _VALUE.sub("", cells):
                 if filled:
-                    raise line.error("a row has only the values T and F, or 1 and 0")
+                    raise line.error("write only T and F in a row, or 1 and 0")
                 order, heading = self._header(line), line
             elif values := [TRUTH_VALUES[cell] for cell in _VALUE.findall(cells)]:
                 if len(values) > width and heading and not filled and self._has_working(heading):
                     width = len(values)
                 if len(values) != width:
-                    names = ", ".join(map(str, order))
-                    raise line.error(f"a row has {width} values, from {names} to the sentence")
+                    ends = f"{', '.join(map(str, order))} first, and the sentence last"
+                    raise line.error(f"write {width} values in each row, with {ends}")
                 model = dict(zip(order, values))
                 row = tuple(model[symbol] for symbol in self.symbols)
                 filled.setdefault(row, set()).add(values[-1])

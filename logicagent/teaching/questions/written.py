@@ -30,6 +30,7 @@ _LABEL = re.compile(
     r"(?!(?:and|or|xor|implies|iff|nand|nor|v|λ)\b)(?=-?[\w(\[~!¬⌐∼⊤⊥$])",
     re.MULTILINE | re.IGNORECASE,
 )
+_COMMENT = re.compile(r'("[^"\n]*")|(?<!\S)#.*')  # a name in quotes has none
 _GOES_ON = re.compile(r"[&|∧∨⊕>⇒⇔→↔(]\s*\n|\n\s*[&|∧∨⊕=⇒⇔→↔)]")  # across the end of a line
 
 
@@ -71,6 +72,10 @@ def as_meant(answer: Source, symbols: Collection[Symbol], has_xor: bool = False)
         return found[0].removesuffix(index) + _NAME.sub(respell, index)
 
     return Source(_NAME.sub(respell, with_usual_signs(answer, has_xor).text), answer.name)
+
+
+def uncommented(answer: Source) -> Source:
+    return Source(_COMMENT.sub(r"\1", answer.text), answer.name)
 
 
 def unlabelled(answer: Source) -> Source:
