@@ -177,7 +177,7 @@ def test_many_symbols_need_no_truth_table():
         ("~(A & B)", "~A & B", "dropped brackets"),
         ("A & B => C", "A & B", None),
         ("A & B", "A", None),
-        ("A", "A | B", None),
+        ("A => B", "A & C => B", None),
         ("A => B", "True", None),
     ],
 )

@@ -26,6 +26,7 @@ from logicagent.teaching.questions.exercise import (
     wrong,
 )
 from logicagent.teaching.questions.keys import Keys
+from logicagent.teaching.questions.models import model_granting
 from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines, uses_xor
 
 _TABULATED = 12  # symbols; with more, the SAT solver is quicker than a truth table
@@ -68,12 +69,11 @@ class Equivalence(Exercise[Reading]):
         return (edit for edit in tried if self.equivalent(edit.result, meaning))
 
     def contrast(self, answer: Formula, ours: str, theirs: str) -> Phrase:
-        """A model in which a wrong answer has the wrong value. The two formulas are named so."""
-        model = KnowledgeBase(answer ^ self.formula).model()
-        assert model is not None
+        """The first row in which a wrong answer has the wrong value. The two are named so."""
+        kb = KnowledgeBase(answer ^ self.formula)
+        model = model_granting(kb, (~symbol for symbol in in_order(kb.symbols)))
         true, false = (theirs, ours) if answer.holds(model) else (ours, theirs)
-        values = assignment({symbol: model[symbol] for symbol in in_order(model)})
-        return "With ", values, f", {true} is true, but {false} is false."
+        return "With ", assignment(model), f", {true} is true, but {false} is false."
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
@@ -224,16 +224,20 @@ class FindModel(Exercise[Literals]):
 
     def _model(self, preferred: Literals) -> dict[Symbol, bool]:
         """One that keeps each of these values in turn, where it still can."""
-        kb = KnowledgeBase(*self.wanted)
-        model = kb.model()
-        assert model is not None
-        model = granting(starmap(literal, preferred), model, kb.model)
-        return {symbol: model[symbol] for symbol in self.symbols}
+        return model_granting(KnowledgeBase(*self.wanted), starmap(literal, preferred))
 
     def _value_of(self, formula: Formula, model: dict[Symbol, bool]) -> Phrase:
         if self.query is not None and formula is self.wanted[-1]:
             formula = self.query
         return Bracketed(formula), f" is {str(formula.holds(model)).lower()}"
+
+
+def model_granting(kb: KnowledgeBase, wishes: Iterable[Formula]) -> dict[Symbol, bool]:
+    """A model of a consistent KB, with its symbols in order, that grants each wish if it can."""
+    model = kb.model()
+    assert model is not None
+    model = granting(wishes, model, kb.model)
+    return {symbol: model[symbol] for symbol in in_order(model)}
 
 
 def _written(literals: Literals) -> str:
