@@ -47,10 +47,6 @@ class Row(NamedTuple):
     depth: int  # in drawn subproofs
     visible: Sequence[int] = ()  # the lines that the next may cite
 
-    def repeats(self, other: "Row") -> bool:
-        """Depths may differ: until a subproof ends, its bar may be read as the outermost one."""
-        return (self.number, self.formula) == (other.number, other.formula)
-
     @property
     def why(self) -> str:
         rules, cites, ranges = self.reason
@@ -66,8 +62,10 @@ def written(rows: Sequence[Row]) -> str:
 
 
 def shared(proof: Sequence[Row], rows: Sequence[Row]) -> int:
-    """How many rows both start with."""
-    return len([*takewhile(bool, map(Row.repeats, proof, rows))])
+    """How many rows both start with, at any depth: until a subproof ends, its bar may be read as
+    the outermost one."""
+    same = (a.number == b.number and a.formula == b.formula for a, b in zip(proof, rows))
+    return sum(takewhile(bool, same))
 
 
 def right_rows(

@@ -1,8 +1,6 @@
 """Natural deduction that follows a tableau. Its proofs are long, but it needs no search: each step
 takes one formula apart, and what is left still entails the goal."""
 
-from collections.abc import Sequence
-
 from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import FALSE, And, Formula, Iff, Implies, KnowledgeBase, Not, Or
@@ -22,10 +20,6 @@ def tableau(goal: Formula, known: Known) -> Fact:
 def subproof(assumed: Fact, result: Fact) -> Fact:
     """It has no rule, and is from its two ends."""
     return Fact(result.formula, "", (assumed, result))
-
-
-def _entails(lines: Sequence[Fact], goal: Formula) -> bool:
-    return KnowledgeBase(*(line.formula for line in lines)).entails(goal)
 
 
 class _Tableau:
@@ -63,7 +57,7 @@ class _Tableau:
                 return _clash(line, known[~formula])
         for line in lines:  # the oldest first, so that what was derived from them is kept
             rest = [other for other in lines if other is not line]
-            if _entails(rest, FALSE):
+            if not KnowledgeBase(*(other.formula for other in rest)).consistent():
                 lines = rest
         compound = [line for line in lines if not as_literal(line.formula)]
         line = min(compound or lines, key=lambda line: type(line.formula) in (Or, Iff))

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from logicagent.errors import InputError
-from logicagent.kb import FALSE, TRUE, Formula, KnowledgeBase, Symbol, all_of, equivalent, parse
+from logicagent.kb import FALSE, TRUE, Formula, Symbol, all_of, equivalent, parse
 from logicagent.kb.columns import rows_where
 from logicagent.kb.edits import MOST_TRIED, Edit, edits
 from logicagent.kb.families import in_order
@@ -26,7 +26,7 @@ from logicagent.teaching.questions.exercise import (
     wrong,
 )
 from logicagent.teaching.questions.keys import Keys
-from logicagent.teaching.questions.models import model_granting
+from logicagent.teaching.questions.models import model_of
 from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, formula_lines, uses_xor
 
 _TABULATED = 12  # symbols; with more, the SAT solver is quicker than a truth table
@@ -70,8 +70,8 @@ class Equivalence(Exercise[Reading]):
 
     def contrast(self, answer: Formula, ours: str, theirs: str) -> Phrase:
         """The first row in which a wrong answer has the wrong value. The two are named so."""
-        kb = KnowledgeBase(answer ^ self.formula)
-        model = model_granting(kb, (~symbol for symbol in in_order(kb.symbols)))
+        differ = answer ^ self.formula
+        model = model_of([differ], (~symbol for symbol in in_order(differ.symbols())))
         true, false = (theirs, ours) if answer.holds(model) else (ours, theirs)
         return "With ", assignment(model), f", {true} is true, but {false} is false."
 

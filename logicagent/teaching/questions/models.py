@@ -160,10 +160,10 @@ class FindModel(Exercise[Literals]):
         return Blank("cells", [how], cells, choices={"true": "true", "false": "false"})
 
     def key(self) -> str:
-        return _written(self._model([]).items())
+        return _written(model_of(self.wanted).items())
 
     def working(self) -> Iterator[Block]:
-        model = self._model([])
+        model = model_of(self.wanted)
         yield "One model is ", assignment(model), ". In it:"
         yield indented(self._value_of(formula, model) for formula in self.wanted)
 
@@ -213,7 +213,7 @@ class FindModel(Exercise[Literals]):
     def next_step(self, answer: Literals | None, work: str) -> Hint:
         """The first literal that no model allows is mended. If there is none, one is added."""
         given = dict(answer or ())
-        model = self._model(given.items())
+        model = model_of(self.wanted, starmap(literal, given.items()))
         misfits = [symbol for symbol in given if given[symbol] != model[symbol]]
         lacking = [symbol for symbol in self.symbols if symbol not in given]
         symbol = (misfits or lacking or self.symbols)[0]
@@ -222,18 +222,15 @@ class FindModel(Exercise[Literals]):
         look = "See where ", symbol, " occurs", advice
         return Hint(look, ("Take ", assignment(step), "."), _written((given | step).items()))
 
-    def _model(self, preferred: Literals) -> dict[Symbol, bool]:
-        """One that keeps each of these values in turn, where it still can."""
-        return model_granting(KnowledgeBase(*self.wanted), starmap(literal, preferred))
-
     def _value_of(self, formula: Formula, model: dict[Symbol, bool]) -> Phrase:
         if self.query is not None and formula is self.wanted[-1]:
             formula = self.query
         return Bracketed(formula), f" is {str(formula.holds(model)).lower()}"
 
 
-def model_granting(kb: KnowledgeBase, wishes: Iterable[Formula]) -> dict[Symbol, bool]:
-    """A model of a consistent KB, with its symbols in order, that grants each wish if it can."""
+def model_of(formulas: Iterable[Formula], wishes: Iterable[Formula] = ()) -> dict[Symbol, bool]:
+    """They must have one. It grants each wish in turn if it can, and has its symbols in order."""
+    kb = KnowledgeBase(*formulas)
     model = kb.model()
     assert model is not None
     model = granting(wishes, model, kb.model)

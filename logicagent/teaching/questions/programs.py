@@ -25,6 +25,7 @@ from logicagent.wording import counted
 from logicagent.worlds.registry import world_class
 
 _OPTIONS = {"clauses": str, "formulas": str, "equisatisfiable": bool}  # of `check code`
+_HIDDEN = shutil.ignore_patterns(".*", "__pycache__")  # such as .venv, and stale compiled files
 
 
 @contextmanager
@@ -35,7 +36,7 @@ def _in_a_copy(path: Path, name: str) -> Iterator[Path]:
     with TemporaryDirectory() as scratch, redirect_stderr(StringIO()):  # for what it prints
         folder = Path(scratch, "submission").resolve()
         shutil.copytree(
-            path.parent, folder, symlinks=True, ignore=_hidden, copy_function=shutil.copyfile
+            path.parent, folder, symlinks=True, ignore=_HIDDEN, copy_function=shutil.copyfile
         )
         (folder / path.name).unlink()  # Python would not load it as AGENT.PY
         file = shutil.copyfile(path, folder / Path(name).name)
@@ -44,11 +45,6 @@ def _in_a_copy(path: Path, name: str) -> Iterator[Path]:
             yield file
         finally:
             os.chdir(before)
-
-
-def _hidden(folder: str, names: list[str]) -> list[str]:
-    """Such as .git and .venv, and compiled files, which may be stale."""
-    return [name for name in names if name.startswith(".") or name == "__pycache__"]
 
 
 def _as_written(text: str) -> Block:
