@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from logicagent.cli.inputs import refuse_overwriting
+from logicagent.cli.inputs import refuse_overwriting, stop_watching
 from logicagent.cli.output import Output, format_of, note, one_of, output_options
 from logicagent.cli.terminal import tidy_termination
 from logicagent.errors import InputError
@@ -142,6 +142,7 @@ def command(
             students = list(progress)
     students = [settle(assignment, student, by_hand) for student in students]
     if output.format == "csv" and output.path and output.path.is_file():
+        stop_watching(output.path)
         refuse_losing_marks(output.path, assignment, students)
     _write(assignment, students, output)
     for path, student in zip(letters, students):

@@ -44,6 +44,12 @@ def check_unread(destination: Path) -> None:
         raise _refusal(destination)
 
 
+def stop_watching(destination: Path) -> None:
+    """For a command that has read all its inputs, and now looks at what it would replace."""
+    check_unread(destination)
+    _watched.pop(destination, None)
+
+
 def refuse_overwriting(
     destinations: Iterable[Path], files: Iterable[Path], folders: Iterable[Path]
 ) -> None:
