@@ -26,8 +26,9 @@ from logicagent.kb.vocabulary import Told
 from logicagent.source import Source
 from logicagent.teaching.proof_check import reading
 from logicagent.teaching.proof_check.matching import absurd, canonical, fits, has_clause
+from logicagent.teaching.proof_check.names import AllowedRules, allowed_rules, rules_named
 from logicagent.teaching.proof_check.reading import Claim, WrittenProof
-from logicagent.teaching.proof_check.reasons import AllowedRules, Reason, allowed_rules, rules_named
+from logicagent.teaching.proof_check.reasons import Reason
 from logicagent.teaching.proof_check.rules import GIVEN, LAWS, REARRANGING, RULES, SWEEPING
 from logicagent.teaching.proof_check.subproofs import Cited, Scope, WrongLine, lines, numbers_of
 

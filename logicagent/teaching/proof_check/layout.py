@@ -8,7 +8,8 @@ from logicagent.errors import InputError
 from logicagent.kb.formats.layout import content
 from logicagent.kb.syntax.parse import parse
 from logicagent.source import Line, Source
-from logicagent.teaching.proof_check.reasons import reasons_in, rules_named
+from logicagent.teaching.proof_check.names import rules_named
+from logicagent.teaching.proof_check.reasons import reasons_in
 from logicagent.teaching.proof_check.rules import GIVEN
 
 # The groups of a table's row are the borders of its cells, in Markdown or LaTeX.

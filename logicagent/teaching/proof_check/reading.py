@@ -36,7 +36,8 @@ from logicagent.teaching.proof_check.layout import (
     plain_lines,
 )
 from logicagent.teaching.proof_check.matching import has_clause
-from logicagent.teaching.proof_check.reasons import Reason, masked, reasons_in, unknown_rule
+from logicagent.teaching.proof_check.names import unknown_rule
+from logicagent.teaching.proof_check.reasons import Reason, masked, reasons_in
 from logicagent.teaching.proof_check.rules import DISCHARGING, GIVEN
 
 _MOST_TRIES = 12  # at finding where a line's formula starts or ends

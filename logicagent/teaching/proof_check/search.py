@@ -28,7 +28,8 @@ from logicagent.kb.syntax.formula import opposite
 from logicagent.source import Source
 from logicagent.teaching.proof_check import Checker, WrongLine, check_proof, reading
 from logicagent.teaching.proof_check.matching import Bindings, Matcher
-from logicagent.teaching.proof_check.reasons import AllowedRules, Reason, allowed_rules
+from logicagent.teaching.proof_check.names import AllowedRules, allowed_rules
+from logicagent.teaching.proof_check.reasons import Reason
 from logicagent.teaching.proof_check.rules import GIVEN, RULES, Schema
 from logicagent.teaching.proof_check.tableau import Known, subproof, tableau
 

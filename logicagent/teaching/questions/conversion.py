@@ -143,7 +143,7 @@ class Conversion(Equivalence[Working]):
 
     def next_step(self, answer: Working | None, work: str) -> Hint:
         lines, good = (answer.lines, self._right_formulas(answer)) if answer else ([], [])
-        look = "Start from the question's formula."
+        look = "Look for ⇔ first, then for ⇒, then for a ¬ before a bracket. Distribute last."
         if len(good) < len(lines):
             look = f"Check line {lines[len(good)][0].number}. Its meaning has changed."
         elif good:

@@ -11,7 +11,7 @@ from logicagent.kb.columns import rows_where
 from logicagent.kb.proofs.rewrite import everywhere, flatten
 from logicagent.kb.syntax.formula import as_literal
 from logicagent.teaching.proof_check import allowed_rules, search
-from logicagent.teaching.proof_check.reasons import AllowedRules
+from logicagent.teaching.proof_check.names import AllowedRules
 from logicagent.teaching.proof_check.rules import RULES, Schema
 
 _STEPS = {"easy": 4, "medium": 6, "hard": 8}  # beside the premises; a short cut may save a few
