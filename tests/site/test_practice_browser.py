@@ -195,8 +195,13 @@ def test_working_is_checked_as_it_is_typed_and_is_kept(tab):
     expect(part.locator("textarea")).to_have_value(work)
     press(part, "Clear")
     expect(part.locator("textarea")).to_have_value("")
+    press(tab.locator(".picking"), "Next problem")
+    expect(tab.locator("#practice h2")).to_contain_text("number 2")
+    part.locator("textarea").fill("B")
     press(tab, "Undo")
     expect(part.locator("textarea")).to_have_value(work)
+    press(tab.locator(".picking"), "Next problem")
+    expect(part.locator("textarea")).to_have_value("B")  # Undo took back the one answer alone
 
 
 def test_an_answer_is_never_marked_on_a_problem_that_was_not_shown(tab):

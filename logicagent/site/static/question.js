@@ -2,29 +2,22 @@
 
 import { inputFor } from "./blanks.js";
 import { $, $$, TYPING, button, clone, complaint, help, make, showResult } from "./page.js";
+import { tableIn, withEntry } from "./state.js";
 
 const STAGES = ["Hint", "Show next step", "Show the answer"];
 const TITLES = ["Where to look", "The next step", "The worked answer"];
 const TONES = { right: "correct", wrong: "wrong" };
 const TICKS = { right: "✓", wrong: "✗" };
 
-/** A field of the state that holds a table, as JSON. It may have come from anyone's link. */
+/** A field of the state that holds a table. */
 export class Table {
   constructor(site, field) {
     Object.assign(this, { site, field });
   }
 
-  all() {
-    try {
-      const entries = Object.entries(JSON.parse(this.site.fields[this.field]));
-      return Object.fromEntries(entries.filter(([, text]) => typeof text === "string"));
-    } catch {
-      return {};
-    }
-  }
-
+  all = () => tableIn(this.site.fields[this.field]);
   get = (key) => this.all()[key];
-  with = (key, text) => ({ [this.field]: JSON.stringify({ ...this.all(), [key]: text }) });
+  with = (key, text) => ({ [this.field]: withEntry(this.site.fields[this.field], key, text) });
 }
 
 /** A try is "open", "right" or "shown". Whichever of the last two comes first stands. */
@@ -82,7 +75,7 @@ export class Question {
   }
 
   replace(deed, work) {
-    this.site.replace(deed, { ...this.where, ...this.works.with(this.key, work) });
+    this.site.replace(deed, { ...this.where, ...this.works.with(this.key, work) }, [this.works.field, this.key]);
   }
 
   /** No verdict outlives the text that it was for. A hint stays, as the student is following it. */

@@ -29,9 +29,9 @@ const site = {
   change: (fields) => site.replace(undefined, fields),
 
   /** The same, for a `deed` that the student can undo, such as "loading the zebra". */
-  replace(deed, fields) {
+  replace(deed, fields, entry) {
     notify();
-    state.set(fields, deed);
+    state.set(fields, deed, entry);
     update();
   },
 

@@ -13,6 +13,17 @@ const same = (a, b) => Object.keys({ ...a, ...b }).every((name) => a[name] === b
 const pick = (fields, wanted) => Object.fromEntries(Object.entries(fields).filter(([name]) => wanted(name)));
 const workIn = (fields) => pick(fields, (name) => !LOOKING.includes(name));
 
+/** Some fields hold a table of texts, as JSON. It may have come from anyone's link. */
+export function tableIn(json) {
+  try {
+    return Object.fromEntries(Object.entries(JSON.parse(json)).filter(([, text]) => typeof text === "string"));
+  } catch {
+    return {};
+  }
+}
+
+export const withEntry = (json, key, text) => JSON.stringify({ ...tableIn(json), [key]: text });
+
 export class State extends EventTarget {
   borrowed = {};
   own = {};
@@ -60,14 +71,15 @@ export class State extends EventTarget {
     return desk;
   }
 
-  /** Edit fields. With a `deed`, such as "loading the zebra", what they held can be had back. */
-  set(fields, deed) {
+  /** Edit fields. With a `deed`, such as "loading the zebra", what they held can be had back.
+   * A deed that is done to one `entry` of a table, [field, key], is undone for that entry alone. */
+  set(fields, deed, entry) {
     for (const place in this.places) {
       const [desk, given] = [this.desk(place), this.part(place, fields)];
       const before = pick(desk.fields, (name) => name in given);
       if (same(before, given)) continue;
       if (deed) {
-        this.setAside(desk.undo, deed, before);
+        this.setAside(desk.undo, deed, before, entry);
         this.forked.delete(place); // as the other tab's work is no longer on top
       }
       Object.assign(desk.fields, given);
@@ -82,16 +94,18 @@ export class State extends EventTarget {
   turn(way) {
     const desk = this.desk();
     if (!desk[way].length) return;
-    const { deed, fields } = desk[way].pop();
+    const { deed, fields, entry } = desk[way].pop();
+    const [table, key] = entry ?? [];
     this.forked.delete(this.place);
-    this.setAside(desk[way === "undo" ? "redo" : "undo"], deed, pick(desk.fields, (name) => name in fields));
+    this.setAside(desk[way === "undo" ? "redo" : "undo"], deed, pick(desk.fields, (name) => name in fields), entry);
+    if (entry) fields[table] = withEntry(desk.fields[table], key, tableIn(fields[table])[key]);
     Object.assign(desk.fields, fields);
     this.keep(this.place);
     this.changed();
   }
 
-  setAside(pile, deed, fields) {
-    pile.push({ deed, fields });
+  setAside(pile, deed, fields, entry) {
+    pile.push({ deed, fields, entry });
     while (pile.length > MOST_UNDONE || (pile.length > 1 && JSON.stringify(pile).length > ROOM)) pile.shift();
   }
 
