@@ -86,3 +86,12 @@ def test_a_handout_does_not_give_its_seed(cli, format):
     assert seed not in handout.stdout and "seed" not in handout.stdout
     assert cli(*options, "--no-answers", "--seed", seed).stdout == handout.stdout
     assert seed in cli(*options, "--seed", seed).stdout
+
+
+@pytest.mark.parametrize(
+    ("kind", "move"),
+    [("resolution", "resolve"), ("dpll", "unit"), ("forward", "facts"), ("backward", "concludes")],
+)
+def test_the_first_hint_is_in_the_terms_of_the_method(cli, kind, move):
+    shown = cli("practice", "--kind", kind, "-n1", "--seed=2", input="hint\nquit\n").stdout
+    assert move in shown.partition("> hint")[2]

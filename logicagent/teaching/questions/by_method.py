@@ -14,12 +14,23 @@ from logicagent.kb.syntax.formula import opposite
 from logicagent.render import methods
 from logicagent.render.blocks import Block
 from logicagent.teaching.questions.entailment import VERDICTS, Entailment
+from logicagent.teaching.questions.exercise import Hint
 
 _NAMES = {
     "truth-table": "a truth table",
     "dpll": "DPLL",
     "forward": "forward chaining",
     "backward": "backward chaining",
+}
+_TO_REFUTE = "To refute it, suppose the query and try to reach False."
+_BEGINNINGS = {
+    "truth-table": "List every model. Look at the query in those in which the KB is true.",
+    "resolution": "Put the KB and the query's negation in CNF, and resolve to the empty clause"
+    f" if you can. {_TO_REFUTE}",
+    "dpll": "Put the KB and the query's negation in CNF. Set pure symbols and unit clauses before"
+    f" you guess. If there is no model, the query is proved. {_TO_REFUTE}",
+    "forward": f"Start from the facts, and fire each rule whose premises are known. {_TO_REFUTE}",
+    "backward": f"Find a rule that concludes the query, and prove its premises. {_TO_REFUTE}",
 }
 
 
@@ -45,6 +56,11 @@ class ByMethod(Entailment):
                 "Any other resolvent is always true, or contains one of these clauses."
                 " So the empty clause cannot be derived, and this fails."
             )
+
+    def next_step(self, answer: str | None, work: str) -> Hint:
+        """Say how the method begins. The models that come next are a check on its result."""
+        hint = super().next_step(answer, work)
+        return hint._replace(look=_BEGINNINGS.get(self.method, hint.look))
 
     def steps(self) -> int:
         """In the worked answer: the resolvents, or the moves of a search."""

@@ -157,12 +157,12 @@ class Entailment(Exercise[str]):
         wanted = ", and for one in which it is ".join(misjudged)
         look = f"Look for a {among} in which ", Bracketed(self.query), f" is {wanted}."
         steps = [
-            f"It is {value} in no {among}."
+            f"{value} in no {among}"
             if (model := models[value]) is None
-            else f"It is {value} in the model ({model_in_words(model)})."
+            else f"{value} in the model ({model_in_words(model)})"
             for value in misjudged
         ]
-        return Hint(look, " ".join(steps), self.key())
+        return Hint(look, (Bracketed(self.query), f" is {', and '.join(steps)}."), self.key())
 
     __str__ = printed
 
