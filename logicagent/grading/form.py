@@ -101,11 +101,11 @@ def _out_of_place(name: str, lines: Sequence[tuple[str | None, str]], text: str)
 
 
 def _near_miss(name: str, lines: Sequence[tuple[str | None, str]]) -> dict[str, str]:
-    """Where q2 has no answer, a line that begins `q2.`, `(Q 2)` or `Question 2`, or that has `q2:`
-    further on, puts q2 in doubt, and the answer that the line is in too."""
+    """Where q2 has no answer, a line that begins `q2.`, `(Q 2)`, `Question 2` or `2:`, or that
+    has `q2:` further on, puts q2 in doubt, and the answer that the line is in too."""
     runs = re.findall(r"\d+|[^\W\d_]+", name)
     spelt = r"[\W_]{0,3}".join("q(?:uestion)?" if run.lower() == "q" else run for run in runs)
-    near = re.compile(rf"^\W*{spelt}(?![^\W_])|\b{spelt}\s*:", re.IGNORECASE)
+    near = re.compile(rf"^\W*{spelt}(?![^\W_])|^\W*{runs[-1]}\s*:|\b{spelt}\s*:", re.IGNORECASE)
     for number, (owner, line) in enumerate(lines, 1):
         if near.search(line):
             cause = f"line {number} may be meant to begin with {name} and a colon"

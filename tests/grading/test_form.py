@@ -194,6 +194,7 @@ FORMS = {
     "q1: entailed\nq2: Lit => On\nq1: refuted": "held held missing",
     "q1: entailed\nq2. Lit => On": "held held missing",
     "q1: entailed\nQuestion 2) Lit => On": "held held missing",
+    "q1: entailed\n2: Lit => On": "held held missing",
     "q1: entailed, q2: Lit => On": "held held missing",
     "(Q 1) entailed\nq2: Lit => On": "held right missing",
     "entailed\nLit => On": "held held held",
