@@ -1,13 +1,13 @@
 """Questions whose answer must be equivalent to a formula. The plainest is a translation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 
 from logicagent.errors import InputError
 from logicagent.kb import FALSE, TRUE, Formula, Symbol, all_of, equivalent, parse
-from logicagent.kb.columns import rows_where
+from logicagent.kb.columns import column, every_row, symbol_columns
 from logicagent.kb.edits import MOST_TRIED, Edit, edits
 from logicagent.kb.families import in_order
 from logicagent.kb.syntax.notation import BRACKETED, write
@@ -31,6 +31,7 @@ from logicagent.teaching.questions.written import HOW_TO_WRITE, formula_in, form
 
 _TABULATED = 12  # symbols; with more, the SAT solver is quicker than a truth table
 _GAP = Symbol("…")
+_Test = Callable[[Formula], bool]
 
 
 @dataclass(frozen=True)
@@ -53,20 +54,26 @@ class Equivalence(Exercise[Reading]):
         return mark
 
     def equivalent(self, first: Formula, second: Formula) -> bool:
+        return self._test_for(second)(first)
+
+    def _test_for(self, meaning: Formula) -> _Test:
+        """The formulas that it is given share most of their parts, so their columns are kept."""
         if len(self.symbols) > _TABULATED:
-            return equivalent(first, second)
-        return not rows_where([first ^ second], self.symbols)
+            return partial(equivalent, meaning)
+        known, every = symbol_columns(self.symbols), every_row(len(self.symbols))
+        wanted = column(meaning, known, every)
+        return lambda formula: column(formula, known, every) == wanted
 
     def edits_from(
         self, formula: Formula, meaning: Formula, first: Iterable[Edit] = ()
     ) -> Iterator[Edit]:
         """Those that give the formula this meaning. Where leaving a symbol out would, no symbol
         is put for another: A ∧ B is not one wrong symbol away from A, though A ∧ A means A."""
-        gaps = (edit for edit in islice(edits(formula, [_GAP]), MOST_TRIED) if edit.after is _GAP)
-        shorter = (gap.result.substitute({_GAP: value}) for gap in gaps for value in (TRUE, FALSE))
-        symbols = () if any(self.equivalent(one, meaning) for one in shorter) else self.symbols
-        tried = islice(chain(first, edits(formula, symbols)), MOST_TRIED)
-        return (edit for edit in tried if self.equivalent(edit.result, meaning))
+        means_it = self._test_for(meaning)
+        has_one_too_many = cache(lambda: any(map(means_it, _less_a_symbol(formula))))
+        for edit in islice(chain(first, edits(formula, self.symbols)), MOST_TRIED):
+            if means_it(edit.result) and not (edit.name == "wrong symbol" and has_one_too_many()):
+                yield edit
 
     def contrast(self, answer: Formula, ours: str, theirs: str) -> Phrase:
         """The first row in which a wrong answer has the wrong value. The two are named so."""
@@ -74,6 +81,12 @@ class Equivalence(Exercise[Reading]):
         model = model_of([differ], (~symbol for symbol in in_order(differ.symbols())))
         true, false = (theirs, ours) if answer.holds(model) else (ours, theirs)
         return "With ", assignment(model), f", {true} is true, but {false} is false."
+
+
+def _less_a_symbol(formula: Formula) -> Iterator[Formula]:
+    """With True or False in one symbol's place."""
+    gaps = (edit for edit in islice(edits(formula, [_GAP]), MOST_TRIED) if edit.after is _GAP)
+    return (gap.result.substitute({_GAP: value}) for gap in gaps for value in (TRUE, FALSE))
 
 
 @dataclass(frozen=True)

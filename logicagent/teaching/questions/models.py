@@ -9,7 +9,7 @@ from itertools import starmap
 from random import Random
 
 from logicagent.errors import InputError
-from logicagent.kb import Formula, KnowledgeBase, Symbol, all_of
+from logicagent.kb import Formula, KnowledgeBase, Model, Symbol, all_of
 from logicagent.kb.families import in_order
 from logicagent.kb.syntax.formula import literal
 from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, indented, listed
@@ -78,7 +78,11 @@ class ModelCount(Exercise[int]):
     def working(self) -> Iterator[Block]:
         if self.count:
             yield f"There {'is' if self.count == 1 else 'are'} {counted(self.count, 'model')}:"
-        yield from model_list(*first_models(KnowledgeBase(*self.sentences), _MOST_LISTED))
+        yield from model_list(*self._models)
+
+    @cached_property
+    def _models(self) -> tuple[list[Model], bool]:
+        return first_models(KnowledgeBase(*self.sentences), _MOST_LISTED)
 
     @staticmethod
     def read(answer: Source) -> int:

@@ -12,7 +12,7 @@ from logicagent import limits
 from logicagent.errors import InputError
 from logicagent.kb import Formula, Symbol, parse
 from logicagent.kb.families import in_order
-from logicagent.kb.methods import infer
+from logicagent.kb.methods import Result, infer
 from logicagent.kb.methods.truth_table import SHOWN, TruthTable
 from logicagent.render.blocks import Block, Bracketed, Phrase, assignment, listed
 from logicagent.render.logic import truth_table
@@ -156,10 +156,13 @@ class FillTable(Exercise[Filled]):
         """The rows that are wrong, left out or given both values."""
         return [row for row, value in self.values.items() if [*filled.get(row, ())] != [value]]
 
+    @cached_property
+    def _result(self) -> Result:
+        return infer("truth-table", (), self.formula)
+
     def _worked(self, rows: Collection[Row]) -> Iterator[Block]:
         """These rows, with a column for each subformula."""
-        result = infer("truth-table", (), self.formula)
-        (table,) = result.work
+        (table,) = self._result.work
         assert isinstance(table, TruthTable)
         places = [table.symbols.index(symbol) for symbol in self.symbols]
         worked = (
@@ -167,7 +170,7 @@ class FillTable(Exercise[Filled]):
         )
         shown = tuple(sorted(row for row in worked if row.symbols in rows))
         table = replace(table, symbols=tuple(self.symbols), rows=shown)
-        *blocks, _summary = truth_table.describe(table, result)  # of the whole table
+        *blocks, _summary = truth_table.describe(table, self._result)  # of the whole table
         return iter(blocks)
 
 
