@@ -16,6 +16,7 @@ from typing import NamedTuple
 from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.incremental.conclusions import Conclusions
+from logicagent.kb.incremental.connected import connected
 from logicagent.kb.incremental.propagation import Bound, Conflict, Propagator, Reason
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
@@ -29,6 +30,7 @@ _SHRUNK = 64  # how many of the solver's smallest cores are made minimal
 _CONFLICT = 50  # the effort of one of the solver's conflicts, in literals
 
 Option = tuple[list[Sentence], list[int] | None]  # with what they force; None for a contradiction
+Part = tuple[tuple[int, Constraints], ...]  # sentences' numbers, with what each still demands
 
 
 class Contradiction(Exception):
@@ -164,6 +166,7 @@ class _FewestSentences:
         self._sentences, self._numbers = [QUERY], {id(QUERY): 0}
         self._left: dict[int, list[Bounded]] = {}  # what each sentence still demands
         self._backbones: dict[Constraints, list[int] | None] = {}
+        self._cores_of: dict[Part, list[list[int]]] = {}
         self._possible: set[int] = set()  # literals that are true in some model
         self._effort = limits.Budget(limits.STEP_EFFORT, "units of effort")
 
@@ -171,7 +174,7 @@ class _FewestSentences:
         """Sets of one size. A LimitError if they would be too large, or too hard to find."""
         self._left = self._demands()
         singles = ([n] for n in sorted(self._left) if n)
-        return self._options([[]]) or self._options(singles) or self._options(self._cores())
+        return self._options([[]]) or self._options(singles) or self._options(self._smallest())
 
     def _demands(self) -> dict[int, list[Bounded]]:
         left = defaultdict(list)
@@ -217,16 +220,36 @@ class _FewestSentences:
         assert answer is not None  # or else the effort ran out just above
         return solver.model() if answer else None
 
-    def _cores(self) -> list[list[int]]:
+    def _smallest(self) -> list[list[int]]:
+        """A core lies within one part, and a part that no step has touched keeps its cores."""
+        known = self._cores_of
+        self._cores_of = {p: known[p] if p in known else self._cores(p) for p in self._parts()}
+        if not (cores := sorted(chain.from_iterable(self._cores_of.values()))):
+            raise LimitError(f"more than {limits.STEP_SENTENCES} sentences in one step")
+        size = min(map(len, cores))
+        return [core for core in cores if len(core) == size]
+
+    def _parts(self) -> Iterator[Part]:
+        """Sentences are in one part if open variables link them."""
+        variables = {n: [abs(v) for *_, vs in left for v in vs] for n, left in self._left.items()}
+        occurs, seen = defaultdict(list), set[int]()
+        for n in variables:
+            for variable in variables[n]:
+                occurs[variable].append(n)
+        for n in variables:
+            if part := set(connected([n], variables.get, occurs, seen)):
+                yield tuple((m, tuple(left)) for m, left in self._left.items() if m in part)
+
+    def _cores(self, part: Part) -> list[list[int]]:
         """For each literal that follows, the solver names sentences. The fewest are kept."""
-        owners = [n for n, bounded in self._left.items() for _ in 2 * bounded]  # of each bound
-        problem = tuple(chain.from_iterable(self._left.values()))
+        owners = [n for n, bounded in part for _ in 2 * bounded]  # of each bound
+        problem = tuple(constraint for _, bounded in part for constraint in bounded)
         variables = dict.fromkeys(abs(v) for _, _, literals in problem for v in literals)
         groups, numbering = encode_bounds(problem, size_of(problem))
         first = len(numbering.symbol)  # assuming first + n switches sentence n on
         solver = Solver([*c, -first - n] for n, group in zip(owners, groups) for c in group)
         solver.add([[first]])
-        everything = [first + number for number in self._left if number]
+        everything = [first + number for number, _ in part if number]
 
         def core(denial: int, selectors: Sequence[int]) -> list[int] | None:
             if self._model(solver, [*selectors, denial]) is not None:
@@ -237,7 +260,7 @@ class _FewestSentences:
         for denial in (-sign * v for v in variables for sign in (1, -1)):
             if self._wanted(-denial) and denial not in self._possible:
                 if (found := core(denial, everything)) is None:
-                    self._possible.update(solver.model())
+                    self._possible.update(v for v in solver.model() if abs(v) in variables)
                 else:
                     cores.append((found, denial))
         best: list[list[int]] = []
@@ -252,6 +275,4 @@ class _FewestSentences:
                     found = [selector for selector in smaller if selector not in needed]
             if len(needed) <= size:
                 best, size = [*best, needed] if len(needed) == size else [needed], len(needed)
-        if not best:
-            raise LimitError(f"more than {limits.STEP_SENTENCES} sentences in one step")
-        return sorted(sorted(selector - first for selector in needed) for needed in best)
+        return [sorted(selector - first for selector in needed) for needed in best]

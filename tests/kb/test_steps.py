@@ -80,6 +80,17 @@ def test_whole_solutions_and_clashes():
     assert combined > 20
 
 
+def test_puzzles_that_share_no_symbol():
+    over, combined = symbols("a b c d e f g h"), 0
+    for seed in range(60):
+        rng = random.Random(seed)
+        sentences = [*random_puzzle(rng, over[::2]), *random_puzzle(rng, over[1::2])]
+        sentences = rng.sample(sentences, len(sentences) * 2 // 3)
+        steps = check_verdict(sentences, rng.choice(over[::2]).iff(rng.choice(over[1::2])), over)
+        combined += any(len(step.sentences) > 1 for step in steps)
+    assert combined > 10
+
+
 def test_no_fewer_sentences_would_give_anything():
     over = symbols("a b c d e")
     for seed in range(60):
