@@ -3,6 +3,8 @@
 import compileall
 import os
 import random
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -27,6 +29,13 @@ def cells(row: Row) -> list[str]:
     return [work, row.via, f"{row.seconds:.3g}", peer, f"{ratio:,.2f}×" if ratio else "", target]
 
 
+def print_table(part: str, seed: int) -> None:
+    click.echo(f"\n### {part} (seed {seed})\n")
+    click.echo("| work | via | seconds | peer, seconds | ratio | target |\n" + "|---" * 6 + "|")
+    for row in import_module(f"bench_{part}").rows(seed):
+        click.echo(f"| {' | '.join(cells(row))} |")
+
+
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--seed", type=int, help="Repeat a run's inputs. By default they are fresh.")
@@ -36,11 +45,12 @@ def main(parts: tuple[str, ...], seed: int | None) -> None:
     # As pip does on installing, so that no command is timed compiling its own source.
     for folder in "logicagent", "kb", "worlds":
         compileall.compile_dir(Path(__file__).parents[1] / folder, quiet=1)
+    if len(parts) == 1:
+        print_table(parts[0], seed)
+        return
+    # Each part has a process of its own, or one would gain from another's shared decisions.
     for part in parts or PARTS:
-        click.echo(f"\n### {part} (seed {seed})\n")
-        click.echo("| work | via | seconds | peer, seconds | ratio | target |\n" + "|---" * 6 + "|")
-        for row in import_module(f"bench_{part}").rows(seed):
-            click.echo(f"| {' | '.join(cells(row))} |")
+        subprocess.run([sys.executable, __file__, part, f"--seed={seed}"], check=True)
 
 
 if __name__ == "__main__":
