@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 from typing_extensions import Self
 
 from logicagent.errors import InputError, LimitError
-from logicagent.kb import And, Formula, Or, dnf, normal_forms
+from logicagent.kb import And, Formula, Iff, Implies, Or, dnf, normal_forms
 from logicagent.kb.edits import misapplied_laws
 from logicagent.kb.proofs.proof import Proof
 from logicagent.kb.proofs.rewrite import written_size
@@ -133,6 +133,8 @@ class Conversion(Equivalence[Working]):
             raise answer.unread[0]
         if self._is_listed([formula for _, formula in answer.lines[len(good) :]]):
             return held("the answer is right only if its last lines are read as one formula")
+        if self._ends_in_the_answer(result):
+            return held("the answer is right only if its arrows join steps; write one on each line")
         if misplaced is not None:
             cause = f"Line {last.number} is not in {self.kind.upper()}, which is {self.form}."
             place = " This part stands where only a literal may:"
@@ -173,6 +175,12 @@ class Conversion(Equivalence[Working]):
         """Whether the last lines are the right clauses or terms, with one on each."""
         listed = list(takewhile(lambda one: not [*self._misplaced(one, True)], reversed(formulas)))
         return len(listed) > 1 and self.equivalent(self.outer(*listed), self.formula)
+
+    def _ends_in_the_answer(self, formula: Formula) -> bool:
+        """On paper, ⇔ or ⇒ often stands between one step and the next."""
+        while isinstance(formula, Iff | Implies):
+            formula = formula.args[-1]
+        return not [*self._misplaced(formula)] and self.equivalent(formula, self.formula)
 
     def _first_mistake(
         self, working: Working, good: list[Formula]
