@@ -47,7 +47,8 @@ class Combined(NamedTuple):
     premises: Sequence[int]
 
     def bounds(self, literal: int) -> Sequence[Bound]:
-        return [Bound(sentence, self.premises, -1) for sentence in self.sentences]
+        """The premises cannot all hold with the literal's opposite."""
+        return [Bound(sentence, [*self.premises, -literal], -1) for sentence in self.sentences]
 
 
 class EasiestFirst(Propagator):

@@ -3,7 +3,7 @@ from itertools import combinations
 from statistics import median
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from pysat.solvers import Glucose4
 
 import puzzles
@@ -56,6 +56,7 @@ def check_verdict(sentences, query, over):
 
 
 @given(knowledge, formulas)
+@example([parse("B | C"), parse("~A xor (B | C) xor A")], parse("A"))  # C comes before a queued ¬C
 def test_any_verdict_is_explained(sentences, query):
     check_verdict(sentences, query, SYMBOLS)
 
