@@ -25,6 +25,7 @@ from logicagent.wording import counted
 
 CALL_SECONDS = 2  # after which a call is taken to be endless, unless the function is slow
 CHECK_SECONDS = 10  # after which no further input is drawn
+SHRINK_SECONDS = 0.8, 3  # for an endless loop, which has used its own time, and for other faults
 WRONG, CHANGED = "wrong result", "changed argument"
 _SLOWER = 20  # a call may take this many times as long as the slower ones before it
 _ADDRESS = re.compile(r" at 0x\w+")  # in a repr, where it would make each report differ
@@ -214,7 +215,7 @@ class _Search:
         These calls are cut short early, so an endless loop is confirmed at the end. If there is
         none, the first call may have been held up by the machine, and is made again."""
         endless = first.fault == ENDLESS
-        seconds = (0.8 if endless else 3) + 50 * self._slow
+        seconds = SHRINK_SECONDS[0 if endless else 1] + 50 * self._slow
         best, end = first, monotonic() + min(seconds, CHECK_SECONDS)
         simpler = self.task.simpler(*best.case)
         while (case := next(simpler, None)) is not None and monotonic() < end:

@@ -82,7 +82,10 @@ def test_a_right_function_passes(name, task, monkeypatch):
 
 
 @pytest.mark.parametrize(("name", "task", "fault"), FAULTS)
-def test_a_fault_is_shown_on_a_small_input_with_a_test_that_fails(name, task, fault, impatient):
+def test_a_fault_is_shown_on_a_small_input_with_a_test_that_fails(
+    name, task, fault, impatient, monkeypatch
+):
+    monkeypatch.setattr(algorithms, "SHRINK_SECONDS", (10, 10))  # however busy the machine is
     function, threads = getattr(faulty, name), threading.active_count()
     checked = check_function(function, task)
     assert checked.found.fault == fault
