@@ -1,11 +1,10 @@
 """The literals that hold in every model of a small problem. No problem is solved twice."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from itertools import accumulate
 
-from logicagent.kb.incremental.connected import connected
+from logicagent.kb.incremental.connected import components
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
 from logicagent.kb.sat.tseitin import Bounded, Constraints, Encoder, encode_bounds, size_of
@@ -80,16 +79,11 @@ def _parts(
 ) -> list[tuple[Constraints, tuple[int, ...], Renumbering]]:
     """Each connected part, renumbered, with its counted literals and the renumbering."""
     alone: list[Bounded] = [(0, 1, (literal,)) for literal in counted]  # so each is in some part
-    occurs = defaultdict(list)
-    for constraint in (*alone, *problem):
-        for literal in constraint[2]:
-            occurs[abs(literal)].append(constraint)
-    parts, seen, is_counted = [], set[Bounded](), set(counted)
-    for seed in (*alone, *problem):
-        if members := connected([seed], lambda constraint: constraint[2], occurs, seen):
-            new = Renumbering()
-            part = tuple((low, high, new.of(literals)) for low, high, literals in members)
-            parts.append((part, tuple(new[old] for old in new if old in is_counted), new))
+    parts, is_counted = [], set(counted)
+    for members in components((*alone, *problem), lambda constraint: constraint[2]):
+        new = Renumbering()
+        part = tuple((low, high, new.of(literals)) for low, high, literals in members)
+        parts.append((part, tuple(new[old] for old in new if old in is_counted), new))
     return parts
 
 

@@ -1,9 +1,21 @@
 """Connected components of constraints: two are joined if they share a variable."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 C = TypeVar("C", bound=Hashable)  # a constraint, in whatever form the caller keeps it
+
+
+def components(
+    constraints: Collection[C], literals: Callable[[C], Iterable[int]]
+) -> Iterator[list[C]]:
+    """All of them, in the order of their first constraints."""
+    occurs, seen = defaultdict(list), set[C]()
+    for constraint in constraints:
+        for literal in literals(constraint):
+            occurs[abs(literal)].append(constraint)
+    return filter(None, (connected([seed], literals, occurs, seen) for seed in constraints))
 
 
 def connected(

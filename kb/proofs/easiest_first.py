@@ -16,7 +16,7 @@ from typing import NamedTuple
 from logicagent import limits
 from logicagent.errors import LimitError
 from logicagent.kb.incremental.conclusions import Conclusions
-from logicagent.kb.incremental.connected import connected
+from logicagent.kb.incremental.connected import components
 from logicagent.kb.incremental.propagation import Bound, Conflict, Propagator, Reason
 from logicagent.kb.sat.cores import find_core
 from logicagent.kb.sat.solver import CountingSolver, Renumbering, Solver
@@ -232,14 +232,9 @@ class _FewestSentences:
 
     def _parts(self) -> Iterator[Part]:
         """Sentences are in one part if open variables link them."""
-        variables = {n: [abs(v) for *_, vs in left for v in vs] for n, left in self._left.items()}
-        occurs, seen = defaultdict(list), set[int]()
-        for n in variables:
-            for variable in variables[n]:
-                occurs[variable].append(n)
-        for n in variables:
-            if part := set(connected([n], variables.get, occurs, seen)):
-                yield tuple((m, tuple(left)) for m, left in self._left.items() if m in part)
+        literals = {n: [v for *_, vs in left for v in vs] for n, left in self._left.items()}
+        for part in map(set, components(literals, literals.__getitem__)):
+            yield tuple((n, tuple(left)) for n, left in self._left.items() if n in part)
 
     def _cores(self, part: Part) -> list[list[int]]:
         """For each literal that follows, the solver names sentences. The fewest are kept."""

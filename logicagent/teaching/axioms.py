@@ -31,7 +31,7 @@ from logicagent.kb import (
 )
 from logicagent.kb.answer import InconsistentError
 from logicagent.kb.edits import MOST_TRIED, edits
-from logicagent.kb.incremental.connected import connected
+from logicagent.kb.incremental.connected import components
 from logicagent.kb.readings import are_twins, note
 from logicagent.kb.syntax.formula import operands
 from logicagent.kb.vocabulary import Told
@@ -251,17 +251,11 @@ def _groups(kb: KnowledgeBase, standard: Mapping[Symbol, Symbol]) -> list[_Group
     names = {symbol: standard.get(symbol, Symbol(f"helper {symbol.name}")) for symbol in kb.symbols}
     helpers = {symbol: n for n, symbol in enumerate(names) if symbol not in standard}
     uses = [[helpers[s] for s in sentence.formula.symbols() if s in helpers] for sentence in kb]
-    users: dict[int, list[int]] = {}
-    for i, used in enumerate(uses):
-        for helper in used:
-            users.setdefault(helper, []).append(i)
-    seen: set[int] = set()
     groups, told = [], kb.sentences
-    for first in range(len(told)):
-        if members := connected([first], uses.__getitem__, users, seen):
-            sentences = [told[i] for i in sorted(members)]
-            formulas = [sentence.formula.substitute(names) for sentence in sentences]
-            groups.append(_Group(sentences, formulas, bool(uses[first])))
+    for members in components(range(len(told)), uses.__getitem__):
+        sentences = [told[i] for i in sorted(members)]
+        formulas = [sentence.formula.substitute(names) for sentence in sentences]
+        groups.append(_Group(sentences, formulas, bool(uses[members[0]])))
     return groups
 
 
