@@ -59,8 +59,7 @@ class ByMethod(Entailment):
 
     def next_step(self, answer: str | None, work: str) -> Hint:
         """Say how the method begins. The models that come next are a check on its result."""
-        hint = super().next_step(answer, work)
-        return hint._replace(look=_BEGINNINGS.get(self.method, hint.look))
+        return super().next_step(answer, work)._replace(look=_BEGINNINGS[self.method])
 
     def steps(self) -> int:
         """In the worked answer: the resolvents, or the moves of a search."""

@@ -125,17 +125,16 @@ class Conversion(Equivalence[Working]):
     def judge(self, answer: Working) -> Mark:
         good = self._right_formulas(answer)
         last, result = answer.lines[-1]
-        misplaced = next(self._misplaced(result), None)
         feedback, mistake = self._first_mistake(answer, good)
-        if misplaced is None and self.equivalent(result, self.formula):
+        if self._is_the_answer(result):
             return right("The answer is right.", *feedback)
         if answer.unread:  # it may be a part of the answer
             raise answer.unread[0]
         if self._is_listed([formula for _, formula in answer.lines[len(good) :]]):
             return held("the answer is right only if its last lines are read as one formula")
-        if self._ends_in_the_answer(result):
+        if self._is_the_answer(_after_the_arrows(result)):
             return held("the answer is right only if its arrows join steps; write one on each line")
-        if misplaced is not None:
+        if (misplaced := next(self._misplaced(result), None)) is not None:
             cause = f"Line {last.number} is not in {self.kind.upper()}, which is {self.form}."
             place = " This part stands where only a literal may:"
             feedback += [cause + place, indented([bracketed(misplaced)])]
@@ -176,11 +175,9 @@ class Conversion(Equivalence[Working]):
         listed = list(takewhile(lambda one: not [*self._misplaced(one, True)], reversed(formulas)))
         return len(listed) > 1 and self.equivalent(self.outer(*listed), self.formula)
 
-    def _ends_in_the_answer(self, formula: Formula) -> bool:
-        """On paper, ⇔ or ⇒ often stands between one step and the next."""
-        while isinstance(formula, Iff | Implies):
-            formula = formula.args[-1]
-        return not [*self._misplaced(formula)] and self.equivalent(formula, self.formula)
+    def _is_the_answer(self, formula: Formula) -> bool:
+        is_in_form = next(self._misplaced(formula), None) is None
+        return is_in_form and self.equivalent(formula, self.formula)
 
     def _first_mistake(
         self, working: Working, good: list[Formula]
@@ -204,6 +201,13 @@ class Conversion(Equivalence[Working]):
             return feedback, None
         feedback.append((f"The likely mistake: {edit.name}, at ", bracketed(edit.before), "."))
         return feedback, edit.name
+
+
+def _after_the_arrows(formula: Formula) -> Formula:
+    """On paper, ⇔ or ⇒ often stands between one step and the next."""
+    while isinstance(formula, Iff | Implies):
+        formula = formula.args[-1]
+    return formula
 
 
 class ToCNF(Conversion):
