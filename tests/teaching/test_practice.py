@@ -133,7 +133,7 @@ def test_a_wrong_try_does_not_give_the_answer_away(practise):
 
 def test_a_hint_does_not_repeat_the_one_that_a_wrong_try_got(practise):
     shown = practise("unknown", "hint")
-    assert shown.count("Look for a model") == 1 and " is false in no model" in shown
+    assert shown.count("Look for a model") == 1 and "¬Rain is false in no model" in shown
 
 
 def test_a_right_answer_that_does_not_count_says_so(practise):
